@@ -1,0 +1,1 @@
+//! Lowers the SSA graph through Cranelift and installs the code.

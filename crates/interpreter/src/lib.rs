@@ -1,0 +1,1 @@
+//! Runs the register form, and counts and profiles it.

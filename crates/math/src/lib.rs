@@ -1,0 +1,1 @@
+//! The functions of java.lang.Math and StrictMath.

@@ -1,0 +1,1 @@
+//! The native methods of the JDK's class library.

@@ -1,0 +1,1 @@
+//! The SSA graph and its passes.

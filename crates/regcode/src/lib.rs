@@ -1,0 +1,1 @@
+//! Translates stack bytecode into a register form.

@@ -1,0 +1,1 @@
+//! Class loading, linking, threads, monitors, frames and exceptions.

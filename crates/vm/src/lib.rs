@@ -1,0 +1,1 @@
+//! Boots the JDK, runs programs and decides what to compile.
