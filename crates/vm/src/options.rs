@@ -1,0 +1,307 @@
+//! The VM's whole configuration, and the program that it runs, as plain data.
+//!
+//! Text that comes from the operating system stays an `OsString`: the class library decodes it.
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use crate::jdk::{Jdk, JdkError};
+
+/// Everything that can be set before the VM starts. Sizes are in bytes, and `None` leaves the choice to the VM.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// The JDK whose class library runs. `None` takes the one that [`Jdk::discover`] finds.
+    pub jdk: Option<Jdk>,
+    /// The value of `java.class.path`, wildcards already expanded. Empty stands for the working folder.
+    pub class_path: OsString,
+    /// System properties in the order given, `jdk.module.*` among them. The last value of a key wins.
+    pub properties: Vec<(OsString, OsString)>,
+    pub assertions: Assertions,
+    pub enable_preview: bool,
+    pub verify: Verify,
+    /// Whether a `NullPointerException` says what was null.
+    pub show_code_details_in_exception_messages: bool,
+
+    pub max_heap_size: Option<usize>,
+    pub initial_heap_size: Option<usize>,
+    /// The stack of the main thread, and of each thread that asks for no size of its own.
+    pub stack_size: Option<usize>,
+    pub max_direct_memory_size: Option<usize>,
+    /// What `Runtime.availableProcessors` reports.
+    pub active_processor_count: Option<usize>,
+
+    pub mode: ExecutionMode,
+    /// A thread that makes a method hot waits for its compiled code.
+    pub batch: bool,
+    pub compile_threshold: Option<u32>,
+    /// Methods that are never compiled.
+    pub compile_exclusions: Vec<MethodPattern>,
+    /// Names of optimizer passes to leave out.
+    pub disabled_passes: Vec<String>,
+
+    pub share: Share,
+    /// Whether compiled code is kept between runs.
+    pub code_cache: bool,
+
+    pub print_compilation: bool,
+    pub verbose_gc: bool,
+    pub verbose_class: bool,
+    /// Print a summary of the run when it ends.
+    pub stats: bool,
+    /// Write `/tmp/perf-<pid>.map`, which names compiled methods for `perf`.
+    pub perf_map: bool,
+
+    /// Check the graph after every optimizer pass.
+    pub verify_ir: bool,
+    /// Check the heap at every collection.
+    pub verify_heap: bool,
+    /// Collect far more often than needed.
+    pub stress_gc: bool,
+    /// Make guards fail although their condition holds.
+    pub stress_guards: bool,
+
+    /// The options as typed, for `RuntimeMXBean.getInputArguments`.
+    pub vm_arguments: Vec<OsString>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            jdk: None,
+            class_path: OsString::new(),
+            properties: Vec::new(),
+            assertions: Assertions::default(),
+            enable_preview: false,
+            verify: Verify::Remote,
+            show_code_details_in_exception_messages: true,
+            max_heap_size: None,
+            initial_heap_size: None,
+            stack_size: None,
+            max_direct_memory_size: None,
+            active_processor_count: None,
+            mode: ExecutionMode::Mixed,
+            batch: false,
+            compile_threshold: None,
+            compile_exclusions: Vec::new(),
+            disabled_passes: Vec::new(),
+            share: Share::Auto,
+            code_cache: true,
+            print_compilation: false,
+            verbose_gc: false,
+            verbose_class: false,
+            stats: false,
+            perf_map: false,
+            verify_ir: false,
+            verify_heap: false,
+            stress_gc: false,
+            stress_guards: false,
+            vm_arguments: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    /// The JDK that was set, or else the one that the environment names.
+    pub fn find_jdk(&self) -> Result<Jdk, JdkError> {
+        self.jdk.clone().map_or_else(Jdk::discover, Ok)
+    }
+
+    /// The value that a system property was last given.
+    pub fn property(&self, key: &str) -> Option<&OsStr> {
+        self.properties.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_os_str())
+    }
+
+    /// The system properties that follow from these options and the program: [`Options::properties`], then
+    /// `java.class.path` (for a jar, the jar), `jdk.module.main`, `sun.java.command`, `sun.java.launcher` and
+    /// `sun.nio.MaxDirectMemorySize`. The last value of a key wins.
+    pub fn launch_properties(&self, program: &Program) -> Vec<(OsString, OsString)> {
+        let mut properties = self.properties.clone();
+        let mut set = |key: &str, value: OsString| properties.push((key.into(), value));
+        match &program.entry {
+            Entry::Jar(jar) => set("java.class.path", jar.into()),
+            Entry::Class(_) | Entry::Module { .. } => set("java.class.path", self.class_path.clone()),
+        }
+        if let Entry::Module { module, .. } = &program.entry {
+            set("jdk.module.main", module.into());
+        }
+        set("sun.java.command", program.command());
+        set("sun.java.launcher", "SUN_STANDARD".into());
+        if let Some(size) = self.max_direct_memory_size {
+            set("sun.nio.MaxDirectMemorySize", size.to_string().into());
+        }
+        properties
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExecutionMode {
+    /// Interpret, and compile what is hot.
+    Mixed,
+    /// Never compile.
+    Interpret,
+    /// Compile every method before its first call.
+    Compile,
+}
+
+/// Which classes the bytecode verifier checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verify {
+    None,
+    /// All but the boot loader's.
+    Remote,
+    All,
+}
+
+/// Whether the VM starts from its snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    Off,
+    /// When there is one that fits.
+    Auto,
+    /// Starting without one is an error.
+    On,
+}
+
+/// The switches `-ea`, `-da`, `-esa` and `-dsa`. Names are dotted, and the lists are in the order given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Assertions {
+    pub user_default: bool,
+    /// The default for the boot loader's classes.
+    pub system_default: bool,
+    pub classes: Vec<(String, bool)>,
+    /// Each covers its subpackages too. The empty name is the unnamed package.
+    pub packages: Vec<(String, bool)>,
+}
+
+impl Assertions {
+    /// Whether assertions are on in a class, named with dots or slashes. The most specific switch decides.
+    pub fn is_enabled(&self, class: &str, in_boot_loader: bool) -> bool {
+        let last_switch = |switches: &[(String, bool)], name: &str| {
+            switches.iter().rev().find(|(switch, _)| dotted(name).eq(switch.bytes())).map(|&(_, enabled)| enabled)
+        };
+        let mut enclosing_packages = class.rmatch_indices(['.', '/']).map(|(end, _)| &class[..end]).peekable();
+        last_switch(&self.classes, class)
+            .or_else(|| match enclosing_packages.peek() {
+                Some(_) => enclosing_packages.find_map(|package| last_switch(&self.packages, package)),
+                None => last_switch(&self.packages, ""),
+            })
+            .unwrap_or(if in_boot_loader { self.system_default } else { self.user_default })
+    }
+}
+
+/// `Class::method`, where either part may start or end with `*`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MethodPattern {
+    pub class: String,
+    pub method: String,
+}
+
+impl MethodPattern {
+    /// Whether the pattern covers a method. Its class is named with dots or slashes.
+    pub fn matches(&self, class: &str, method: &str) -> bool {
+        wildcard_matches(&self.class.replace('/', "."), &class.replace('/', "."))
+            && wildcard_matches(&self.method, method)
+    }
+}
+
+fn wildcard_matches(pattern: &str, name: &str) -> bool {
+    let fixed = pattern.trim_matches('*');
+    match (pattern.starts_with('*'), pattern.ends_with('*')) {
+        (true, true) => name.contains(fixed),
+        (true, false) => name.ends_with(fixed),
+        (false, true) => name.starts_with(fixed),
+        (false, false) => name == fixed,
+    }
+}
+
+fn dotted(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().map(|byte| if byte == b'/' { b'.' } else { byte })
+}
+
+/// What to run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub entry: Entry,
+    /// What `main` receives.
+    pub arguments: Vec<OsString>,
+}
+
+/// Where a program's main class comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A class on the class path, such as `pkg.Main`.
+    Class(String),
+    /// The `Main-Class` of a jar's manifest.
+    Jar(PathBuf),
+    /// A class of a module, by default the main class that the module records.
+    Module { module: String, class: Option<String> },
+}
+
+impl Entry {
+    /// The entry as the JDK's `LauncherHelper` takes it: `pkg.Main`, `app.jar` or `module/pkg.Main`.
+    pub fn name(&self) -> OsString {
+        match self {
+            Entry::Class(name) | Entry::Module { module: name, class: None } => name.into(),
+            Entry::Jar(jar) => jar.into(),
+            Entry::Module { module, class: Some(class) } => format!("{module}/{class}").into(),
+        }
+    }
+}
+
+impl Program {
+    /// The entry and the arguments, with spaces between them.
+    fn command(&self) -> OsString {
+        let mut command = self.entry.name();
+        for argument in &self.arguments {
+            command.push(" ");
+            command.push(argument);
+        }
+        command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_most_specific_and_then_the_last_assertion_switch_wins() {
+        let assertions = Assertions {
+            user_default: true,
+            system_default: false,
+            classes: vec![("a.b.On".into(), false), ("a.b.On".into(), true)],
+            packages: vec![("a.b.c".into(), true), ("a".into(), false), (String::new(), false)],
+        };
+        assert!(assertions.is_enabled("a/b/On", false));
+        assert!(assertions.is_enabled("a.b.c.d.Deep", false));
+        assert!(!assertions.is_enabled("a.b.Other", false));
+        assert!(!assertions.is_enabled("Unnamed", false));
+        assert!(assertions.is_enabled("ab.Main", false));
+        assert!(!assertions.is_enabled("java/lang/String", true));
+    }
+
+    #[test]
+    fn method_patterns_take_a_star_at_either_end() {
+        let pattern = |class: &str, method: &str| MethodPattern { class: class.into(), method: method.into() };
+        assert!(pattern("java.lang.String", "length").matches("java/lang/String", "length"));
+        assert!(pattern("java/util/*", "*").matches("java.util.HashMap", "get"));
+        assert!(pattern("*Map", "*Node*").matches("java/util/HashMap", "getNodeAt"));
+        assert!(!pattern("Main", "run").matches("Main", "runAll"));
+    }
+
+    #[test]
+    fn launch_properties_describe_the_program() {
+        let options = Options { class_path: "lib".into(), max_direct_memory_size: Some(1024), ..Options::default() };
+        let launch = |entry| {
+            let properties = options.launch_properties(&Program { entry, arguments: vec!["x".into()] });
+            Options { properties, ..Options::default() }
+        };
+        let jar = launch(Entry::Jar("app.jar".into()));
+        assert_eq!(jar.property("java.class.path").unwrap(), "app.jar");
+        assert_eq!(jar.property("sun.nio.MaxDirectMemorySize").unwrap(), "1024");
+        let module = launch(Entry::Module { module: "m".into(), class: Some("p.Main".into()) });
+        assert_eq!(module.property("java.class.path").unwrap(), "lib");
+        assert_eq!(module.property("jdk.module.main").unwrap(), "m");
+        assert_eq!(module.property("sun.java.command").unwrap(), "m/p.Main x");
+    }
+}
