@@ -1,1 +1,22 @@
-//! Translates stack bytecode into a register form.
+//! The register form: bytecode with the operand stack removed.
+//!
+//! Local slot `n` is register `n`, and the stack entry at depth `d` is register `stack_base + d`. Loads and
+//! constants fold into the instruction that consumes them, a store folds into the instruction that produces its
+//! value, and a comparison fuses with its branch. The interpreter runs this form and the JIT builds its graph from
+//! it, so a [`Position`] in a [`Body`] and a [`Reg`] mean the same to both.
+#![forbid(unsafe_code)]
+
+mod body;
+mod display;
+mod instr;
+mod intrinsic;
+mod kinds;
+mod liveness;
+mod translate;
+
+pub use body::{Body, Handler, SwitchTable};
+pub use instr::{Element, Immediate, Instr, Operand, Position, Reg};
+pub use intrinsic::{Intrinsic, MemoryOrder};
+pub use kinds::SlotKinds;
+pub use liveness::{Liveness, RegSet};
+pub use translate::{Folding, Source, TranslateError, translate};

@@ -1,0 +1,150 @@
+//! The JDK methods that the VM knows by name, listed once for both tiers.
+//!
+//! An intrinsic always has an ordinary body too, in bytecode or as a native method, so a tier may ignore any of them.
+
+use classfile::BasicType;
+
+/// The ordering of a memory access, from weakest to strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum MemoryOrder {
+    Plain,
+    Opaque,
+    /// Acquire for a load, release for a store.
+    AcquireRelease,
+    Volatile,
+}
+
+macro_rules! intrinsics {
+    ($($class:literal { $($variant:ident = $name:literal $descriptor:pat,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Intrinsic {
+            $($($variant,)*)*
+            /// `Unsafe.getInt(Object, long)` and its kin.
+            UnsafeGet(BasicType, MemoryOrder),
+            UnsafePut(BasicType, MemoryOrder),
+            UnsafeCompareAndSet(BasicType),
+            UnsafeCompareAndExchange(BasicType),
+            UnsafeGetAndAdd(BasicType),
+            UnsafeGetAndSet(BasicType),
+        }
+
+        impl Intrinsic {
+            /// How to recognise the intrinsics of a boot class by name and descriptor, if it has any.
+            pub fn of_class(class: &str) -> Option<fn(&str, &str) -> Option<Intrinsic>> {
+                match class {
+                    $($class => Some(|name, descriptor| match (name, descriptor) {
+                        $(($name, $descriptor) => Some(Intrinsic::$variant),)*
+                        _ if $class == UNSAFE => unsafe_access(name, descriptor),
+                        _ => None,
+                    }),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+const UNSAFE: &str = "jdk/internal/misc/Unsafe";
+
+intrinsics! {
+    "java/lang/Object" {
+        GetClass = "getClass" _,
+        ObjectHashCode = "hashCode" _,
+        Clone = "clone" _,
+    }
+    "java/lang/System" {
+        ArrayCopy = "arraycopy" _,
+        IdentityHashCode = "identityHashCode" _,
+        NanoTime = "nanoTime" _,
+    }
+    "java/lang/Thread" {
+        CurrentThread = "currentThread" _,
+    }
+    "java/lang/Class" {
+        IsInstance = "isInstance" _,
+    }
+    "java/lang/Math" {
+        Sqrt = "sqrt" _,
+        Sin = "sin" _,
+        Cos = "cos" _,
+        Tan = "tan" _,
+        Exp = "exp" _,
+        Log = "log" _,
+        Log10 = "log10" _,
+        Pow = "pow" _,
+        Floor = "floor" _,
+        Ceil = "ceil" _,
+        Rint = "rint" _,
+        FmaDouble = "fma" "(DDD)D",
+        FmaFloat = "fma" "(FFF)F",
+        AbsInt = "abs" "(I)I",
+        AbsLong = "abs" "(J)J",
+        AbsFloat = "abs" "(F)F",
+        AbsDouble = "abs" "(D)D",
+        MinInt = "min" "(II)I",
+        MinLong = "min" "(JJ)J",
+        MinFloat = "min" "(FF)F",
+        MinDouble = "min" "(DD)D",
+        MaxInt = "max" "(II)I",
+        MaxLong = "max" "(JJ)J",
+        MaxFloat = "max" "(FF)F",
+        MaxDouble = "max" "(DD)D",
+        MultiplyHigh = "multiplyHigh" _,
+        UnsignedMultiplyHigh = "unsignedMultiplyHigh" _,
+    }
+    "java/lang/Integer" {
+        BitCountInt = "bitCount" _,
+        LeadingZerosInt = "numberOfLeadingZeros" _,
+        TrailingZerosInt = "numberOfTrailingZeros" _,
+        ReverseBytesInt = "reverseBytes" _,
+    }
+    "java/lang/Long" {
+        BitCountLong = "bitCount" _,
+        LeadingZerosLong = "numberOfLeadingZeros" _,
+        TrailingZerosLong = "numberOfTrailingZeros" _,
+        ReverseBytesLong = "reverseBytes" _,
+    }
+    "java/lang/Float" {
+        FloatToBits = "floatToRawIntBits" _,
+        FloatFromBits = "intBitsToFloat" _,
+    }
+    "java/lang/Double" {
+        DoubleToBits = "doubleToRawLongBits" _,
+        DoubleFromBits = "longBitsToDouble" _,
+    }
+    "java/lang/ref/Reference" {
+        ReachabilityFence = "reachabilityFence" _,
+    }
+    "jdk/internal/misc/Unsafe" {
+        LoadFence = "loadFence" _,
+        StoreFence = "storeFence" _,
+        FullFence = "fullFence" _,
+    }
+}
+
+/// Reads a name such as `getIntAcquire` as a verb, a type and a suffix.
+fn unsafe_access(name: &str, descriptor: &str) -> Option<Intrinsic> {
+    use BasicType::{Int, Long, Reference};
+    const TYPES: [&str; 9] = ["Boolean", "Char", "Float", "Double", "Byte", "Short", "Int", "Long", "Reference"];
+    let parameters = descriptor.strip_prefix("(Ljava/lang/Object;J")?;
+    let types = BasicType::PRIMITIVES.into_iter().chain([Reference]);
+    let (ty, (verb, suffix)) = types.zip(TYPES).find_map(|(ty, word)| Some((ty, name.split_once(word)?)))?;
+    let order = match suffix {
+        // The other forms of the unaligned accesses take a byte order.
+        "Unaligned" if parameters.contains("Z)") => return None,
+        "" | "Plain" | "Unaligned" => MemoryOrder::Plain,
+        "Opaque" => MemoryOrder::Opaque,
+        "Acquire" | "Release" => MemoryOrder::AcquireRelease,
+        "Volatile" => MemoryOrder::Volatile,
+        _ => return None,
+    };
+    Some(match (verb, ty) {
+        ("get", _) => Intrinsic::UnsafeGet(ty, order),
+        ("put", _) => Intrinsic::UnsafePut(ty, order),
+        ("compareAndSet" | "weakCompareAndSet", Int | Long | Reference) => Intrinsic::UnsafeCompareAndSet(ty),
+        ("compareAndExchange", Int | Long | Reference) => Intrinsic::UnsafeCompareAndExchange(ty),
+        ("getAndAdd", Int | Long) => Intrinsic::UnsafeGetAndAdd(ty),
+        ("getAndSet", Int | Long | Reference) => Intrinsic::UnsafeGetAndSet(ty),
+        _ => return None,
+    })
+}

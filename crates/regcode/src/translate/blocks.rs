@@ -1,0 +1,173 @@
+//! Finds a method's blocks, keeps the list of those still to translate, and lays them out.
+//!
+//! Subroutines are inlined: a block is a bytecode offset together with the chain of `jsr`s that led to it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use classfile::{Bytecode, Code, Kind};
+
+use super::stack::Kinds;
+use super::{Cause, Result};
+use crate::{Body, Handler, Instr, Position};
+
+/// One active subroutine. Context zero is the method's own code.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Context {
+    caller: usize,
+    entry: u32,
+    return_offset: u32,
+}
+
+struct Block {
+    context: usize,
+    offset: u32,
+    kinds: Kinds,
+    /// Where its instructions are, in the order of translation.
+    emitted: Range<usize>,
+    falls_into: Option<Position>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Inside,
+    Instruction,
+    BlockStart,
+}
+
+pub struct Blocks {
+    marks: Vec<Mark>,
+    contexts: Vec<Context>,
+    /// Blocks are translated in the order of this list; the first `started` have begun.
+    blocks: Vec<Block>,
+    started: usize,
+    /// Block numbers by context and offset, which is also the order of the layout.
+    numbers: BTreeMap<(usize, u32), Position>,
+}
+
+impl Blocks {
+    pub fn find(code: &Code) -> Result<Self> {
+        let mut marks = vec![Mark::Inside; code.bytes.len()];
+        let mut targets: Vec<u32> = code.handlers.iter().map(|handler| handler.target.into()).collect();
+        for instruction in code.instructions() {
+            let (offset, bytecode) = instruction?;
+            marks[offset as usize] = Mark::Instruction;
+            bytecode.for_each_target(|target| targets.push(target));
+        }
+        for target in targets {
+            *marks.get_mut(target as usize).filter(|mark| **mark != Mark::Inside).ok_or(Cause::Target)? =
+                Mark::BlockStart;
+        }
+        Ok(Blocks { marks, contexts: vec![Context::default()], blocks: vec![], started: 0, numbers: BTreeMap::new() })
+    }
+
+    pub fn starts_at(&self, offset: u32) -> bool {
+        self.marks.get(offset as usize) == Some(&Mark::BlockStart)
+    }
+
+    fn context(&self) -> usize {
+        self.started.checked_sub(1).map_or(0, |current| self.blocks[current].context)
+    }
+
+    /// The number of the block at `offset`, which is entered with a stack of `kinds`.
+    pub fn reach(&mut self, offset: u32, kinds: &[Kind]) -> Result<Position> {
+        self.reach_in(self.context(), offset, kinds)
+    }
+
+    fn reach_in(&mut self, context: usize, offset: u32, kinds: &[Kind]) -> Result<Position> {
+        let number = *self.numbers.entry((context, offset)).or_insert_with(|| {
+            self.blocks.push(Block { context, offset, kinds: kinds.into(), emitted: 0..0, falls_into: None });
+            self.blocks.len() as Position - 1
+        });
+        if self.blocks[number as usize].kinds[..] == *kinds { Ok(number) } else { Err(Cause::Merge) }
+    }
+
+    /// The active subroutines, innermost first.
+    fn active(&self) -> impl Iterator<Item = Context> {
+        let numbers = std::iter::successors(Some(self.context()), |&number| Some(self.contexts[number].caller));
+        numbers.take_while(|&number| number != 0).map(|number| self.contexts[number])
+    }
+
+    pub fn call_subroutine(&mut self, entry: u32, return_offset: u32, kinds: &[Kind]) -> Result<Position> {
+        // Subroutines cannot recurse, so one that seems active was left by a jump or an exception.
+        let caller = self.active().find(|active| active.entry == entry).map_or(self.context(), |left| left.caller);
+        let context = Context { caller, entry, return_offset };
+        let number = self.contexts.iter().position(|&known| known == context).unwrap_or_else(|| {
+            self.contexts.push(context);
+            self.contexts.len() - 1
+        });
+        self.reach_in(number, entry, kinds)
+    }
+
+    /// Returns from the subroutine that keeps its return address in `slot`, which need not be the innermost.
+    pub fn return_from_subroutine(&mut self, slot: u16, kinds: &[Kind], code: &Code) -> Result<Position> {
+        let store = Bytecode::Store { kind: Kind::Reference, slot };
+        let owns_slot =
+            |active: &Context| Bytecode::decode(code.bytes, active.entry).is_ok_and(|(first, _)| first == store);
+        let left = self.active().find(owns_slot).or_else(|| self.active().next()).ok_or(Cause::Ret)?;
+        self.reach_in(left.caller, left.return_offset, kinds)
+    }
+
+    /// Begins the next block, and returns its offset and its stack.
+    pub fn start_next(&mut self, emitted: usize) -> Option<(u32, Kinds)> {
+        let block = self.blocks.get_mut(self.started)?;
+        self.started += 1;
+        block.emitted.start = emitted;
+        Some((block.offset, block.kinds.clone()))
+    }
+
+    pub fn fall_into(&mut self, successor: Position) {
+        self.blocks[self.started - 1].falls_into = Some(successor);
+    }
+
+    /// Ends the current block, which spans `offsets`, and reaches the handlers that cover any of it.
+    pub fn end(&mut self, emitted: usize, offsets: Range<u32>, code: &Code) -> Result<()> {
+        self.blocks[self.started - 1].emitted.end = emitted;
+        for handler in &code.handlers {
+            if u32::from(handler.start) < offsets.end && offsets.start < handler.end.into() {
+                self.reach(handler.target.into(), &[Kind::Reference])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends the blocks to `body` in bytecode order, turning block numbers into positions.
+    pub fn lay_out(&self, instrs: &[Instr], offsets: &[u16], code: &Code, body: &mut Body) {
+        let mut positions = vec![0; self.blocks.len()];
+        let mut context_spans: Vec<(usize, Range<usize>)> = Vec::with_capacity(1);
+        let mut order = self.numbers.values().copied().peekable();
+        body.instrs.reserve(instrs.len());
+        while let Some(number) = order.next() {
+            let (block, start) = (&self.blocks[number as usize], body.instrs.len());
+            positions[number as usize] = start as Position;
+            body.instrs.extend(&instrs[block.emitted.clone()]);
+            body.offsets.extend(&offsets[block.emitted.clone()]);
+            if let Some(target) = block.falls_into.filter(|target| order.peek() != Some(target)) {
+                body.instrs.push(Instr::Goto { target });
+                body.offsets.push(body.offsets[start..].last().map_or(block.offset as u16, |&last| last));
+            }
+            match context_spans.last_mut() {
+                Some((context, span)) if *context == block.context => span.end = body.instrs.len(),
+                _ => context_spans.push((block.context, start..body.instrs.len())),
+            }
+        }
+        let place = |target: &mut Position| *target = positions[*target as usize];
+        for instr in &mut body.instrs {
+            if let Instr::If { target, .. } | Instr::Goto { target } = instr {
+                place(target);
+            }
+        }
+        for table in &mut body.switches {
+            table.cases.iter_mut().map(|(_, target)| target).chain([&mut table.default]).for_each(place);
+        }
+        for (context, span) in context_spans {
+            let at =
+                |offset| (span.start + body.offsets[span.clone()].partition_point(|&other| other < offset)) as Position;
+            let handlers = code.handlers.iter().filter_map(|handler| {
+                let target = positions[*self.numbers.get(&(context, handler.target.into()))? as usize];
+                Some(Handler { start: at(handler.start), end: at(handler.end), target, catch_type: handler.catch_type })
+            });
+            body.handlers.extend(handlers.filter(|handler| handler.start < handler.end));
+        }
+    }
+}
