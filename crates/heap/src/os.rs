@@ -1,0 +1,130 @@
+//! Virtual memory and cache hints: all that the crate asks of the operating system and the processor.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::fd::AsRawFd;
+
+const READ_WRITE: i32 = libc::PROT_READ | libc::PROT_WRITE;
+
+/// The size of a page of virtual memory.
+pub fn page_size() -> usize {
+    // SAFETY: `sysconf` has no preconditions.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
+/// A range of addresses, readable and writable, whose pages read as zero and cost nothing until they are touched.
+///
+/// A region hands out addresses and never references, so whoever dereferences one answers for what it holds.
+#[derive(Debug)]
+pub struct Region {
+    start: usize,
+    len: usize,
+}
+
+impl Region {
+    /// Reserves `len` bytes wherever there is room.
+    pub fn reserve(len: usize) -> io::Result<Region> {
+        Region::map(0, len, 0)
+    }
+
+    /// Reserves `len` bytes at a page-aligned address. Fails with `AlreadyExists` if any of them is taken.
+    pub fn reserve_at(address: usize, len: usize) -> io::Result<Region> {
+        let region = Region::map(address, len, libc::MAP_FIXED_NOREPLACE)?;
+        // Emulators and old kernels take the address as a hint.
+        if region.start == address { Ok(region) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+    }
+
+    fn map(address: usize, len: usize, placement: i32) -> io::Result<Region> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | placement;
+        // SAFETY: without `MAP_FIXED`, a new mapping replaces nothing.
+        let start = unsafe { libc::mmap(address as *mut _, len, READ_WRITE, flags, -1, 0) };
+        if start == libc::MAP_FAILED {
+            return Err(io::Error::last_os_error());
+        }
+        Ok(Region { start: start as usize, len })
+    }
+
+    /// The first address.
+    #[inline]
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// The address after the last.
+    #[inline]
+    pub fn end(&self) -> usize {
+        self.start + self.len
+    }
+
+    /// The first address, as a pointer.
+    #[inline]
+    pub fn as_ptr(&self) -> *mut u8 {
+        self.start as *mut u8
+    }
+
+    /// Gives back the whole pages within `addresses`. They read as zero again, or as the file mapped there.
+    pub fn release(&self, addresses: Range<usize>) {
+        self.advise(addresses, libc::MADV_DONTNEED);
+    }
+
+    /// Asks for huge pages within `addresses`.
+    pub fn prefer_huge_pages(&self, addresses: Range<usize>) {
+        self.advise(addresses, libc::MADV_HUGEPAGE);
+    }
+
+    /// Commits the whole pages within `addresses` at once, which is cheaper than a fault on each.
+    pub fn populate(&self, addresses: Range<usize>) {
+        self.advise(addresses, libc::MADV_POPULATE_WRITE);
+    }
+
+    fn advise(&self, addresses: Range<usize>, advice: i32) {
+        let page = page_size();
+        let (start, end) = (addresses.start.next_multiple_of(page), addresses.end / page * page);
+        if start < end {
+            assert!(self.start <= start && end <= self.end(), "{addresses:x?} is outside {self:x?}");
+            // SAFETY: the pages belong to this region, which lends no references.
+            let failed = unsafe { libc::madvise(start as *mut _, end - start, advice) } != 0;
+            // Locked pages cannot be released, yet callers count on zeroes. The other kinds of advice are hints.
+            if failed && advice == libc::MADV_DONTNEED {
+                // SAFETY: as above.
+                unsafe { (start as *mut u8).write_bytes(0, end - start) };
+            }
+        }
+    }
+
+    /// Lays a copy-on-write view of `len` bytes of `file` over the pages at `address`.
+    /// Both `address` and `offset` must be page-aligned.
+    pub fn map_file(&self, address: usize, file: &File, offset: u64, len: usize) -> io::Result<()> {
+        assert!(self.start <= address && len <= self.end() - address, "{address:#x} + {len} is outside {self:x?}");
+        if offset.saturating_add(len as u64) > file.metadata()?.len() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let flags = libc::MAP_PRIVATE | libc::MAP_FIXED;
+        // SAFETY: the pages that are replaced belong to this region, which lends no references.
+        let mapped = unsafe { libc::mmap(address as *mut _, len, READ_WRITE, flags, file.as_raw_fd(), offset as i64) };
+        if mapped == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(()) }
+    }
+}
+
+impl Drop for Region {
+    fn drop(&mut self) {
+        // SAFETY: the mapping belongs to this region alone.
+        unsafe { libc::munmap(self.start as *mut _, self.len) };
+    }
+}
+
+/// Starts loading the cache line at `address`, which need not be mapped.
+#[inline(always)]
+pub(crate) fn prefetch(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch neither faults nor changes memory.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address as *const i8, std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch neither faults nor changes memory.
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+}

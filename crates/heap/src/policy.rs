@@ -1,0 +1,141 @@
+//! The sizes of the spaces: where an object goes, when a collection is due, and how the limits follow the program.
+
+use std::time::Duration;
+
+use crate::config::Config;
+use crate::layout::{OBJECT_ALIGNMENT, YOUNG_OBJECT_LIMIT};
+use crate::spaces::Spaces;
+
+const MIN_EDEN: usize = 4 * YOUNG_OBJECT_LIMIT;
+const INITIAL_EDEN: usize = 4 << 20;
+const MAX_EDEN: usize = 64 << 20;
+/// The least that the old space may grow between full collections.
+const MIN_OLD_GROWTH: usize = 24 << 20;
+
+/// The length of a collection, and of the time since the last one of its kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Timing {
+    pub pause: Duration,
+    pub interval: Duration,
+}
+
+impl Timing {
+    fn exceeds_percent(self, percent: u32) -> bool {
+        self.pause * 100 > self.interval * percent
+    }
+}
+
+/// The bytes that a minor collection found in each young space, and those that survived.
+pub(crate) struct Survival {
+    pub eden: usize,
+    pub from_eden: usize,
+    pub survivors: usize,
+    pub from_survivors: usize,
+}
+
+pub(crate) struct Policy {
+    pub max_size: usize,
+    pub max_eden: usize,
+    eden_size: usize,
+    /// Whether the last survivors mostly survived again, so that copying them twice was wasted.
+    promote_early: bool,
+    min_old_limit: usize,
+    /// A full collection is due when the old space is larger than this.
+    old_limit: usize,
+    free_after_full: usize,
+}
+
+impl Policy {
+    pub fn new(config: &Config) -> Policy {
+        let align = |size: usize| size / OBJECT_ALIGNMENT * OBJECT_ALIGNMENT;
+        let max_size = align(config.max_size);
+        let fixed_eden = config.eden_size.map(|size| align(size.clamp(MIN_EDEN, max_size / 2)));
+        let max_eden = fixed_eden.unwrap_or(align(MAX_EDEN.min(max_size / 4)));
+        let min_old_limit = config.initial_size.max(MIN_OLD_GROWTH).min(max_size);
+        Policy {
+            max_size,
+            max_eden,
+            eden_size: fixed_eden.unwrap_or(INITIAL_EDEN.min(max_eden)),
+            promote_early: false,
+            min_old_limit,
+            old_limit: min_old_limit,
+            free_after_full: max_size,
+        }
+    }
+
+    pub fn max_survivors(&self) -> usize {
+        self.max_eden / 2
+    }
+
+    /// How much the next minor collection may keep young. Early promotion keeps a sample, to notice when to stop.
+    pub fn survivor_size(&self) -> usize {
+        self.eden_size / if self.promote_early { 16 } else { 2 }
+    }
+
+    fn free(&self, spaces: &Spaces) -> usize {
+        self.max_size - spaces.used()
+    }
+
+    pub fn committed(&self, spaces: &Spaces) -> usize {
+        (self.old_limit.max(spaces.old.used()) + spaces.survivors.used() + self.eden_size).min(self.max_size)
+    }
+
+    /// Whether an object of this size is allocated in the old space.
+    pub fn is_large(&self, bytes: usize) -> bool {
+        bytes > self.eden_size / 4
+    }
+
+    /// The bytes that may be allocated in eden before a collection.
+    pub fn eden_room(&self, spaces: &Spaces) -> usize {
+        (self.eden_size - spaces.eden.used()).min(self.free(spaces))
+    }
+
+    pub fn fits(&self, spaces: &Spaces, bytes: usize) -> bool {
+        if self.is_large(bytes) {
+            bytes <= self.old_limit.saturating_sub(spaces.old.used()).min(self.free(spaces))
+        } else {
+            bytes <= self.eden_room(spaces)
+        }
+    }
+
+    /// Whether to go straight to a full collection.
+    pub fn full_is_due(&self, spaces: &Spaces, bytes: usize) -> bool {
+        let large = if self.is_large(bytes) { bytes } else { 0 };
+        spaces.old.used().saturating_add(large) > self.old_limit
+    }
+
+    /// Whether a minor collection has left so little room that a full one must follow.
+    pub fn is_cramped(&self, spaces: &Spaces, bytes: usize) -> bool {
+        !self.fits(spaces, bytes) || self.free(spaces) < self.eden_size.min(self.free_after_full) / 2
+    }
+
+    /// Whether a full collection has made room. A last sliver does not count, or the program would do nothing but
+    /// collect; it is left for reporting the error.
+    pub fn is_satisfied(&self, spaces: &Spaces, bytes: usize) -> bool {
+        bytes == 0 || (self.fits(spaces, bytes) && self.free(spaces) - bytes >= self.max_size / 256)
+    }
+
+    /// Eden grows while minor collections cost much, and otherwise stays small enough for the cache.
+    pub fn after_minor(&mut self, survival: &Survival, timing: Timing) {
+        self.promote_early =
+            survival.survivors > self.eden_size / 64 && survival.from_survivors > survival.survivors / 4 * 3;
+        let was_filled = survival.eden > self.eden_size / 2;
+        if was_filled && (survival.from_eden > survival.eden / 8 || timing.exceeds_percent(2)) {
+            self.eden_size = (self.eden_size * 2).min(self.max_eden);
+        }
+    }
+
+    /// The old space may grow in proportion to what is live, which keeps the total cost of collection linear.
+    pub fn after_full(&mut self, spaces: &Spaces, bytes: usize, timing: Timing) {
+        self.free_after_full = self.free(spaces);
+        let live = spaces.used() + if bytes <= self.free_after_full { bytes } else { 0 };
+        let growth = (live / 2).max(MIN_OLD_GROWTH) * if timing.exceeds_percent(5) { 2 } else { 1 };
+        self.old_limit = (live + growth).clamp(self.min_old_limit, self.max_size);
+    }
+
+    /// Gives back the young pages that the maximum size no longer leaves room for.
+    pub fn trim_young(&self, spaces: &mut Spaces) {
+        let eden_size = self.eden_room(spaces);
+        spaces.trim_young(eden_size, self.survivor_size().min((self.free(spaces) - eden_size) / 2));
+    }
+}

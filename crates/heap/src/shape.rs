@@ -1,0 +1,169 @@
+//! What the collector knows about a class: the size of its objects and where their references are.
+
+use std::mem::offset_of;
+
+use crate::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, OBJECT_ALIGNMENT, REFERENCE_SIZE, array_size};
+
+/// References at offsets below this are in a shape's bitmap, and the rest in its overflow list.
+const MAPPED_BYTES: u32 = u64::BITS * REFERENCE_SIZE as u32;
+
+/// How firmly a `java.lang.ref.Reference` holds its referent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Strength {
+    /// Cleared only on request, or when memory would otherwise run out.
+    Soft = 1,
+    /// Cleared when nothing stronger holds the referent.
+    Weak,
+    /// Cleared along with weak references, since no collection revives an object.
+    Phantom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Kind {
+    /// An instance whose references are all strong and all in the bitmap.
+    Plain,
+    /// An instance with an overflow list or a referent.
+    Irregular,
+    PrimitiveArray,
+    ReferenceArray,
+}
+
+/// The start of a class's metadata. Its address, below 4 GiB, is the class id in the header of each object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(8))]
+pub struct Shape {
+    base_size: u32,
+    pub(crate) kind: Kind,
+    element_shift: u8,
+    strength: Option<Strength>,
+    referent_offset: u8,
+    /// Bit `n` is set if there is a strong reference at offset `4 * n`.
+    reference_map: u64,
+    overflow_address: u32,
+    overflow_len: u32,
+}
+
+impl Shape {
+    /// Where the `u32` [`Shape::instance_size`] lies.
+    pub const INSTANCE_SIZE_OFFSET: usize = offset_of!(Shape, base_size);
+    /// Where the `u8` [`Shape::element_shift`] lies.
+    pub const ELEMENT_SHIFT_OFFSET: usize = offset_of!(Shape, element_shift);
+
+    const EMPTY: Shape = Shape {
+        base_size: ARRAY_ELEMENTS_OFFSET as u32,
+        kind: Kind::Plain,
+        element_shift: 0,
+        strength: None,
+        referent_offset: 0,
+        reference_map: 0,
+        overflow_address: 0,
+        overflow_len: 0,
+    };
+
+    /// Instances whose fields end at offset `size`, with references at `reference_offsets` (inherited ones too).
+    ///
+    /// If some lie far into the object, `store_overflow` is called to copy their offsets to permanent memory below
+    /// 4 GiB and return the address.
+    pub fn instance(size: u32, reference_offsets: &[u32], store_overflow: impl FnOnce(&[u32]) -> u32) -> Shape {
+        let base_size = size.max(HEADER_SIZE as u32).next_multiple_of(OBJECT_ALIGNMENT as u32);
+        let mut shape = Shape { base_size, ..Shape::EMPTY };
+        let mut overflow = Vec::new();
+        for &offset in reference_offsets {
+            let aligned = offset.is_multiple_of(REFERENCE_SIZE as u32);
+            assert!(aligned && (HEADER_SIZE as u32..base_size).contains(&offset), "no field can be at {offset}");
+            if offset < MAPPED_BYTES {
+                shape.reference_map |= map_bit(offset);
+            } else {
+                overflow.push(offset);
+            }
+        }
+        if !overflow.is_empty() {
+            shape.kind = Kind::Irregular;
+            shape.overflow_address = store_overflow(&overflow);
+            shape.overflow_len = overflow.len() as u32;
+        }
+        shape
+    }
+
+    /// Makes the field at `offset` the referent of a `java.lang.ref.Reference`, whether or not it was listed as strong.
+    pub fn with_referent(self, strength: Strength, offset: u32) -> Shape {
+        assert!(!self.is_array() && offset < MAPPED_BYTES.min(self.base_size), "no referent can be at {offset}");
+        Shape {
+            kind: Kind::Irregular,
+            strength: Some(strength),
+            referent_offset: offset as u8,
+            reference_map: self.reference_map & !map_bit(offset),
+            ..self
+        }
+    }
+
+    /// Arrays whose elements take 1, 2, 4 or 8 bytes.
+    pub const fn primitive_array(element_size: u32) -> Shape {
+        assert!(matches!(element_size, 1 | 2 | 4 | 8));
+        Shape { kind: Kind::PrimitiveArray, element_shift: element_size.ilog2() as u8, ..Shape::EMPTY }
+    }
+
+    /// Arrays of references.
+    pub const fn reference_array() -> Shape {
+        Shape { kind: Kind::ReferenceArray, ..Shape::primitive_array(REFERENCE_SIZE as u32) }
+    }
+
+    /// Whether the objects are arrays.
+    #[inline]
+    pub fn is_array(&self) -> bool {
+        matches!(self.kind, Kind::PrimitiveArray | Kind::ReferenceArray)
+    }
+
+    /// Whether the objects are arrays of references.
+    #[inline]
+    pub fn is_reference_array(&self) -> bool {
+        self.kind == Kind::ReferenceArray
+    }
+
+    /// The aligned size of an instance, header included.
+    #[inline]
+    pub fn instance_size(&self) -> usize {
+        self.base_size as usize
+    }
+
+    /// The logarithm of the size of an array's element.
+    #[inline]
+    pub fn element_shift(&self) -> u32 {
+        self.element_shift.into()
+    }
+
+    /// The aligned size of an array of `length` elements, header included.
+    #[inline]
+    pub fn array_size(&self, length: u32) -> usize {
+        array_size(self.element_shift(), length)
+    }
+
+    /// The strength and offset of the referent, if the objects are `Reference`s.
+    #[inline]
+    pub fn referent(&self) -> Option<(Strength, usize)> {
+        self.strength.map(|strength| (strength, self.referent_offset.into()))
+    }
+
+    /// Calls `visit` with the offset of each strong reference field, the last first: a stack then yields them in order.
+    #[inline(always)]
+    pub(crate) fn for_each_strong_field(&self, mut visit: impl FnMut(usize)) {
+        let mut map = self.reference_map;
+        if self.overflow_len != 0 {
+            let list = self.overflow_address as usize as *const u32;
+            // SAFETY: `store_overflow` put this many offsets there for good.
+            let offsets = unsafe { std::slice::from_raw_parts(list, self.overflow_len as usize) };
+            offsets.iter().rev().for_each(|&offset| visit(offset as usize));
+        }
+        while map != 0 {
+            let index = map.ilog2();
+            map ^= 1 << index;
+            visit(index as usize * REFERENCE_SIZE);
+        }
+    }
+}
+
+fn map_bit(offset: u32) -> u64 {
+    1 << (offset / REFERENCE_SIZE as u32)
+}

@@ -1,0 +1,194 @@
+//! The heap's address range, divided into bump-allocated spaces.
+//!
+//! ```text
+//! | old | survivor | survivor | eden |
+//!       ^ the young boundary
+//! ```
+//!
+//! The old space alone can hold the maximum heap size, and all spaces together never hold more. So every collection has
+//! room for whatever survives.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+
+use crate::config::HeapError;
+use crate::layout::{ADDRESS_LIMIT, HEAP_BASE, compress};
+use crate::object::ObjRef;
+use crate::os::{Region, page_size};
+
+/// Spaces start at multiples of the usual size of a huge page.
+const HUGE_PAGE: usize = 2 << 20;
+/// The distance between the addresses tried for a heap.
+const PLACEMENT_STEP: usize = 64 << 20;
+/// Copying an object may read and write this many bytes past its end. Every space has that much to spare.
+pub(crate) const COPY_OVERRUN: usize = 32;
+/// As a class id this is an address in the unmapped first pages; as a reference, one below the heap.
+const POISON: u64 = 0x0000_0bad_0000_0bad;
+
+/// A space holds objects from `start` to `top`.
+#[derive(Clone, Copy)]
+pub(crate) struct Space {
+    pub start: usize,
+    pub top: usize,
+    /// Memory above both this and `top` is zero.
+    dirty_end: usize,
+}
+
+impl Space {
+    fn empty_at(start: usize) -> Space {
+        Space { start, top: start, dirty_end: start }
+    }
+
+    pub fn used(&self) -> usize {
+        self.top - self.start
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.top
+    }
+
+    /// Claims `bytes`, for which the caller has checked that there is room.
+    pub fn claim(&mut self, bytes: usize) -> Claim {
+        let start = self.top;
+        self.top += bytes;
+        Claim { addresses: start..self.top, dirty_end: self.dirty_end.clamp(start, self.top) }
+    }
+
+    /// Moves `top` to where a collector stopped copying.
+    pub fn set_top(&mut self, top: usize) {
+        self.dirty_end = self.dirty_end.max(self.top.max(top) + COPY_OVERRUN);
+        self.top = top;
+    }
+
+    /// Discards the objects, all of which have died or moved.
+    pub fn evacuated(&mut self, poison: bool) {
+        if poison {
+            // SAFETY: the space is mapped, and nothing refers to its contents any more.
+            unsafe { std::slice::from_raw_parts_mut(self.start as *mut u64, self.used() / size_of::<u64>()) }
+                .fill(POISON);
+        }
+        self.set_top(self.start);
+    }
+
+    /// Gives back the pages that lie above both `top` and `floor`.
+    fn trim(&mut self, region: &Region, floor: usize) {
+        let keep = self.top.max(floor).next_multiple_of(page_size());
+        if keep < self.dirty_end {
+            region.release(keep..self.dirty_end.next_multiple_of(HUGE_PAGE));
+            self.dirty_end = keep;
+        }
+    }
+
+    /// The objects of a space that has no gaps, which is any but eden.
+    pub fn objects(&self) -> impl Iterator<Item = ObjRef> {
+        let Space { start, top, .. } = *self;
+        // SAFETY: each object starts where the last one ends.
+        let object_at = move |address| (address < top).then(|| unsafe { ObjRef::at(address) });
+        std::iter::successors(object_at(start), move |object| object_at(object.address() + object.size()))
+    }
+}
+
+/// Memory that one thread has claimed, and can zero without holding the heap's lock.
+pub(crate) struct Claim {
+    addresses: Range<usize>,
+    dirty_end: usize,
+}
+
+impl Claim {
+    pub fn zeroed(self) -> Range<usize> {
+        // SAFETY: the memory is mapped and belongs to this claim.
+        unsafe { (self.addresses.start as *mut u8).write_bytes(0, self.dirty_end - self.addresses.start) };
+        self.addresses
+    }
+}
+
+pub(crate) struct Spaces {
+    region: Region,
+    pub old: Space,
+    /// The objects that have survived one collection.
+    pub survivors: Space,
+    /// The other survivor space, empty between collections.
+    pub reserve: Space,
+    pub eden: Space,
+    /// Pages of the old space below this are backed by a file, so releasing them would not zero them.
+    image_end: usize,
+}
+
+impl Spaces {
+    pub fn reserve(max_size: usize, max_survivors: usize, max_eden: usize) -> Result<Spaces, HeapError> {
+        let [old, survivors, eden] =
+            [max_size, max_survivors, max_eden].map(|size| (size + COPY_OVERRUN).next_multiple_of(HUGE_PAGE));
+        let bytes = old + 2 * survivors + eden;
+        let region = reserve_low(bytes).map_err(|source| HeapError::Reserve { bytes, source })?;
+        let young_start = region.start() + old;
+        let eden_start = young_start + 2 * survivors;
+        // A short program stays within the first, small pages of each space.
+        for (start, size) in
+            [(region.start(), old), (young_start, survivors), (young_start + survivors, survivors), (eden_start, eden)]
+        {
+            region.prefer_huge_pages(start + HUGE_PAGE..start + size);
+        }
+        Ok(Spaces {
+            old: Space::empty_at(region.start()),
+            survivors: Space::empty_at(young_start),
+            reserve: Space::empty_at(young_start + survivors),
+            eden: Space::empty_at(eden_start),
+            image_end: region.start(),
+            region,
+        })
+    }
+
+    pub fn addresses(&self) -> Range<usize> {
+        self.region.start()..self.region.end()
+    }
+
+    pub fn young_start(&self) -> usize {
+        self.survivors.start.min(self.reserve.start)
+    }
+
+    pub fn young_boundary(&self) -> u32 {
+        compress(self.young_start())
+    }
+
+    pub fn used(&self) -> usize {
+        self.old.used() + self.survivors.used() + self.eden.used()
+    }
+
+    /// Where there are objects, in order of address.
+    pub fn occupied(&self) -> [Range<usize>; 3] {
+        [self.old.range(), self.survivors.range(), self.eden.range()]
+    }
+
+    /// Gives back the free pages of the old space.
+    pub fn trim_old(&mut self) {
+        self.old.trim(&self.region, self.image_end);
+    }
+
+    /// Gives back the free young pages beyond the given sizes.
+    pub fn trim_young(&mut self, eden_size: usize, survivor_size: usize) {
+        for (space, size) in
+            [(&mut self.eden, eden_size), (&mut self.survivors, survivor_size), (&mut self.reserve, survivor_size)]
+        {
+            space.trim(&self.region, space.start + size + COPY_OVERRUN);
+        }
+    }
+
+    /// Makes `len` bytes of `file` the contents of the old space, which is empty.
+    pub fn map_image(&mut self, file: &File, offset: u64, len: usize) -> io::Result<()> {
+        self.region.map_file(self.old.start, file, offset, len)?;
+        self.old.top = self.old.start + len;
+        self.image_end = self.old.top.next_multiple_of(page_size());
+        self.old.dirty_end = self.old.dirty_end.max(self.image_end);
+        Ok(())
+    }
+}
+
+/// Reserves `bytes` at the lowest free place that references can reach.
+fn reserve_low(bytes: usize) -> io::Result<Region> {
+    (HEAP_BASE..=ADDRESS_LIMIT.saturating_sub(bytes))
+        .step_by(PLACEMENT_STEP)
+        .map(|address| Region::reserve_at(address, bytes))
+        .find(|attempt| !attempt.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists))
+        .unwrap_or_else(|| Err(io::Error::other("no range that large is free below 32 GB")))
+}
