@@ -192,3 +192,23 @@ pub unsafe extern "C" fn remember_range(mutator: &Mutator, first_slot: usize, co
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::layout::ARRAY_ELEMENTS_OFFSET;
+    use crate::{Config, Heap};
+
+    #[test]
+    fn stores_to_the_same_slots_are_logged_once() {
+        let heap = Heap::new(Config::new(16 << 20)).unwrap();
+        let mutator = heap.new_mutator();
+        let (old, young) = (heap.allocate(&mutator, 2 << 20).unwrap(), heap.allocate(&mutator, 8));
+        for round in 0..100_000 {
+            // SAFETY: the offset is within the allocation, and no collection reads it.
+            unsafe { mutator.store_reference(old, ARRAY_ELEMENTS_OFFSET + round % 2 * 4096, young) };
+        }
+        let mut cards = Vec::new();
+        mutator.flush(&mut cards);
+        assert_eq!(cards.len(), 2);
+    }
+}
