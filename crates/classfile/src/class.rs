@@ -31,6 +31,8 @@ pub struct ClassFile<'a> {
     pub bytes: &'a [u8],
     pub version: Version,
     pub index: PoolIndex,
+    /// The offset of the first byte after the constant pool.
+    pub pool_end: usize,
     pub access: Access,
     pub this_class: u16,
     /// Zero for `java.lang.Object`.
@@ -52,6 +54,7 @@ impl<'a> ClassFile<'a> {
             bytes,
             version: Version { minor: reader.u16()?, major: reader.u16()? },
             index: PoolIndex::read(bytes, &mut reader)?,
+            pool_end: bytes.len() - reader.rest().len(),
             access: Access::from_bits_retain(reader.u16()?),
             this_class: reader.u16()?,
             super_class: reader.u16()?,

@@ -1,1 +1,67 @@
-fn main() {}
+//! The `stacklift` command: takes `java`'s command line and runs the program on the VM.
+
+#![forbid(unsafe_code)]
+
+mod class_file;
+mod class_path;
+mod command_line;
+mod error;
+mod launch;
+mod source;
+mod text;
+
+use std::env;
+use std::io::{self, Write};
+use std::process;
+
+use command_line::{Invocation, Request};
+use error::Error;
+use launch::Launch;
+
+/// HotSpot's exit code for a program that could not be started.
+const LAUNCH_FAILED: i32 = 1;
+
+fn main() {
+    process::exit(run().unwrap_or_else(|error| {
+        print_line(io::stderr(), &format!("Error: {error}"));
+        LAUNCH_FAILED
+    }))
+}
+
+fn run() -> Result<i32, Error> {
+    let invocation = command_line::parse(env::args_os().skip(1), |variable| env::var_os(variable))?;
+    for note in &invocation.notes {
+        print_line(io::stderr(), note);
+    }
+    match invocation.request {
+        Request::Run if invocation.target.is_none() => {
+            print_line(io::stderr(), &command_line::help());
+            return Ok(LAUNCH_FAILED);
+        }
+        Request::Run => return run_program(invocation),
+        Request::Help => print_line(io::stdout(), &command_line::help()),
+        Request::VersionOnStdout => print_version(io::stdout(), &invocation)?,
+        Request::VersionOnStderr => print_version(io::stderr(), &invocation)?,
+    }
+    Ok(0)
+}
+
+fn run_program(invocation: Invocation) -> Result<i32, Error> {
+    if invocation.show_version {
+        print_version(io::stderr(), &invocation)?;
+    }
+    let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
+    Err(Error::NoVm(Box::new((options, program))))
+}
+
+fn print_version(mut stream: impl Write, invocation: &Invocation) -> Result<(), Error> {
+    print_line(&mut stream, concat!("stacklift ", env!("CARGO_PKG_VERSION")));
+    let jdk = invocation.find_jdk()?;
+    print_line(stream, &format!("class library: JDK {} at {}", jdk.version(), jdk.home().display()));
+    Ok(())
+}
+
+/// Unlike `println!`, does not panic when the reader has closed the pipe.
+fn print_line(mut stream: impl Write, line: &str) {
+    let _ = stream.write_all(format!("{line}\n").as_bytes());
+}

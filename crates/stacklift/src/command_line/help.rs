@@ -1,0 +1,33 @@
+//! The text of `--help`, made from the option table.
+
+use super::table::SECTIONS;
+
+const USAGE: &str = "\
+Usage: stacklift [options] <class> [args]                 run a class from the class path
+       stacklift [options] <file>.java [args]             compile a source file and run it
+       stacklift [options] <file>.class [args]            run a class file
+       stacklift [options] -jar <file>.jar [args]         run a jar
+       stacklift [options] -m <module>[/<class>] [args]   run a module
+";
+
+const NOTES: &str = "
+A <size> is a number of bytes, or ends in k, m, g or t. A <path> is a list with `:` between its entries.
+@<file> reads arguments from a file. JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS add options.
+HotSpot's tuning options, such as -server or -XX:+UseG1GC, are accepted and ignored.";
+
+const SYNOPSIS_WIDTH: usize = 32;
+
+pub fn help() -> String {
+    let mut text = USAGE.to_owned();
+    for (title, specs) in SECTIONS {
+        text += &format!("\n{title}:\n");
+        for spec in specs.iter().filter(|spec| !spec.help.is_empty()) {
+            let mut synopsis = spec.to_string();
+            if synopsis.len() > SYNOPSIS_WIDTH {
+                text += &format!("  {}\n", std::mem::take(&mut synopsis));
+            }
+            text += &format!("  {synopsis:SYNOPSIS_WIDTH$}  {}\n", spec.help);
+        }
+    }
+    text + NOTES
+}

@@ -1,0 +1,151 @@
+//! `java`'s command line: options, then what to run, then the program's arguments.
+//!
+//! Options come from `JAVA_TOOL_OPTIONS`, then `JDK_JAVA_OPTIONS`, then the arguments, so the later source wins.
+
+mod help;
+mod invocation;
+mod spec;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod values;
+mod words;
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use vm::Entry;
+
+pub use self::help::help;
+pub use self::invocation::{Invocation, Request, Target};
+use self::spec::{Form, Found, Spec};
+use self::words::Words;
+use crate::error::Error;
+use crate::text;
+
+/// The variables that hold options, each with the words in which HotSpot announces it.
+const OPTION_VARIABLES: [(&str, &str); 2] =
+    [("JAVA_TOOL_OPTIONS", "Picked up"), ("JDK_JAVA_OPTIONS", "NOTE: Picked up")];
+
+pub fn parse(
+    arguments: impl IntoIterator<Item = OsString>,
+    environment: impl Fn(&str) -> Option<OsString>,
+) -> Result<Invocation, Error> {
+    let mut parser = Parser::default();
+    parser.invocation.options.class_path = environment("CLASSPATH").unwrap_or_default();
+    for (variable, announcement) in OPTION_VARIABLES {
+        let Some(value) = environment(variable) else { continue };
+        parser.invocation.notes.push(format!("{announcement} {variable}: {}", value.display()));
+        parser.read(&mut Words::of_variable(variable, &value)?)?;
+        if !parser.invocation.wants_more_options() || parser.invocation.runs_jar {
+            return Err(Error::Usage(format!(
+                "{variable} may hold only options, not what to run: {}",
+                value.display()
+            )));
+        }
+    }
+    let mut words = Words::new(arguments);
+    parser.read(&mut words)?;
+    parser.invocation.arguments = words.into_rest();
+    parser.finish()
+}
+
+#[derive(Default)]
+struct Parser {
+    invocation: Invocation,
+    ignored: Vec<String>,
+    unknown: Vec<String>,
+}
+
+impl Parser {
+    fn read(&mut self, words: &mut Words) -> Result<(), Error> {
+        while self.invocation.wants_more_options() {
+            let Some(word) = words.next()? else { break };
+            if text::strip_prefix(&word, "-").is_none() {
+                self.invocation.target = Some(self.target(word)?);
+            } else if let Some((spec, found)) = table::specs().find_map(|spec| Some((spec, spec.find_in(&word)?))) {
+                self.apply(spec, found, &word, words)?;
+            } else {
+                self.set_aside(&word)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, spec: &Spec, found: Found, word: &OsStr, words: &mut Words) -> Result<(), Error> {
+        let mut typed = word.to_owned();
+        let value = match found {
+            Found::Value(value) => value.to_owned(),
+            Found::ValueFollows => {
+                let value = words.next()?.filter(|value| text::strip_prefix(value, "-").is_none());
+                let value = value.ok_or_else(|| Error::Usage(format!("{} needs a value: {spec}", word.display())))?;
+                typed.extend([OsStr::new("="), &value]);
+                value
+            }
+        };
+        (spec.apply)(&mut self.invocation, &value)
+            .map_err(|reason| Error::Usage(format!("invalid option {}: {reason}", typed.display())))?;
+        if spec.is_vm_argument {
+            self.invocation.options.vm_arguments.push(typed);
+        }
+        Ok(())
+    }
+
+    /// Deals with an option that is not in the table.
+    fn set_aside(&mut self, word: &OsStr) -> Result<(), Error> {
+        let option = word.to_string_lossy().into_owned();
+        if let Some(feature) = tuning::unsupported_feature(&option) {
+            return Err(Error::Usage(format!("{option}: {feature} are not supported. Remove the option.")));
+        }
+        if tuning::is_tuning_flag(&option) { &mut self.ignored } else { &mut self.unknown }.push(option);
+        self.invocation.options.vm_arguments.push(word.to_owned());
+        Ok(())
+    }
+
+    fn target(&self, word: OsString) -> Result<Target, Error> {
+        let path = Path::new(&word);
+        let has_extension = |wanted| path.extension().is_some_and(|extension| extension == wanted);
+        Ok(if self.invocation.runs_jar {
+            Target::Entry(Entry::Jar(word.into()))
+        } else if self.invocation.source_version.is_some() || has_extension("java") {
+            Target::Source(word.into())
+        } else if has_extension("class") {
+            Target::ClassFile(word.into())
+        } else if has_extension("jar") && path.is_file() {
+            Target::Entry(Entry::Jar(word.into()))
+        } else {
+            let class = word.to_str().ok_or_else(|| Error::not_runnable(path, "a class name must be UTF-8"))?;
+            Target::Entry(Entry::Class(class.to_owned()))
+        })
+    }
+
+    fn finish(self) -> Result<Invocation, Error> {
+        let Parser { mut invocation, mut ignored, mut unknown } = self;
+        if ignored.iter().any(|option| option == tuning::IGNORE_UNKNOWN) {
+            ignored.append(&mut unknown);
+        }
+        if let Some(option) = unknown.first() {
+            return Err(Error::Usage(format!("unrecognized option {option}{}", suggestion(option))));
+        }
+        if !ignored.is_empty() {
+            invocation.notes.push(format!("Note: ignoring HotSpot's tuning options: {}", ignored.join(" ")));
+        }
+        invocation.check().map_err(|reason| Error::Usage(reason.into()))?;
+        Ok(invocation)
+    }
+}
+
+/// Names the option that a typing mistake most likely meant.
+fn suggestion(option: &str) -> String {
+    let typed = option.split_inclusive('=').next().unwrap_or(option).to_lowercase();
+    let spelling = |spec: &Spec, name: &str| match spec.form {
+        Form::Switch => format!("-XX:{}{name}", if option.starts_with("-XX:-") { '-' } else { '+' }),
+        _ => name.to_owned(),
+    };
+    let known = table::specs().flat_map(|spec| spec.names.iter().map(move |name| spelling(spec, name)));
+    match known.map(|name| (strsim::osa_distance(&name.to_lowercase(), &typed), name)).min() {
+        Some((distance, name)) if distance <= (typed.len() / 4).min(2) => format!(" (did you mean {name}?)"),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,159 @@
+//! Every option that has an effect, listed once for the parser and for `--help`.
+
+use vm::{ExecutionMode, Share, Verify};
+
+use super::invocation::{Request, Target};
+use super::spec::Form::{Flag, Joined, Optional, Separate, Switch};
+use super::spec::Spec;
+use super::values::{self, choice, heap_size, number, size, stack_size, utf8};
+
+/// A table row. Its last part is a statement over the invocation and the option's value, in which `?` rejects the value.
+macro_rules! row {
+    ($($name:literal)|+, $form:expr, $help:literal, |$it:ident, $value:pat_param| $effect:expr) => {
+        Spec::new(&[$($name),+], $form, $help, |$it, $value| {
+            $effect;
+            Ok(())
+        })
+    };
+}
+
+pub fn specs() -> impl Iterator<Item = &'static Spec> {
+    SECTIONS.iter().flat_map(|(_, specs)| *specs)
+}
+
+pub static SECTIONS: &[(&str, &[Spec])] = &[
+    ("Program", PROGRAM),
+    ("Modules", MODULES),
+    ("Memory and threads", RESOURCES),
+    ("Compilation", COMPILATION),
+    ("Reports", REPORTS),
+    ("Testing the VM", TESTING),
+];
+
+#[rustfmt::skip]
+const PROGRAM: &[Spec] = &[
+    row!("-cp" | "-classpath" | "--class-path", Separate("<path>"),
+        "folders and jars to load classes from; lib/* is every jar in lib",
+        |it, path| it.options.class_path = path.to_owned()).launcher_only(),
+    row!("-Djava.class.path=", Joined("<path>"), "", |it, path| it.options.class_path = path.to_owned()).launcher_only(),
+    row!("-jar", Flag, "run the main class of a jar", |it, _| it.runs_jar = true).launcher_only(),
+    row!("--source", Separate("<version>"), "the language version of a source file, which may then have any name",
+        |it, version| it.source_version = Some(number(version)?)).launcher_only(),
+    row!("--java-home", Separate("<folder>"), "the JDK to use (default: JAVA_HOME, then `java` on the PATH)",
+        |it, home| it.java_home = Some(home.into())).launcher_only(),
+    row!("-D", Joined("<name>=<value>"), "set a system property",
+        |it, property| it.options.properties.push(values::property(property)?)),
+    row!("-ea" | "-enableassertions", Optional("<class>|<package>..."), "enable assertions",
+        |it, scope| values::switch_assertions(&mut it.options.assertions, utf8(scope)?, true)),
+    row!("-da" | "-disableassertions", Optional("<class>|<package>..."), "disable assertions",
+        |it, scope| values::switch_assertions(&mut it.options.assertions, utf8(scope)?, false)),
+    row!("-esa" | "-enablesystemassertions", Flag, "enable assertions in the JDK",
+        |it, _| it.options.assertions.system_default = true),
+    row!("-dsa" | "-disablesystemassertions", Flag, "disable assertions in the JDK",
+        |it, _| it.options.assertions.system_default = false),
+    row!("--enable-preview", Flag, "allow the JDK's preview features", |it, _| it.options.enable_preview = true),
+    row!("-Xverify:", Joined("none|remote|all"), "which classes to verify (default: remote, all but the JDK's)",
+        |it, which| it.options.verify =
+            choice(which, [("none", Verify::None), ("remote", Verify::Remote), ("all", Verify::All)])?),
+    row!("-Xverify" | "-verify", Flag, "", |it, _| it.options.verify = Verify::All),
+    row!("-noverify", Flag, "", |it, _| it.options.verify = Verify::None),
+    row!("ShowCodeDetailsInExceptionMessages", Switch, "say what was null in a NullPointerException (default: on)",
+        |it, sign| it.options.show_code_details_in_exception_messages = sign == "+"),
+];
+
+#[rustfmt::skip]
+const MODULES: &[Spec] = &[
+    row!("-m" | "--module", Separate("<module>[/<class>]"), "run a module",
+        |it, module| it.target = Some(Target::Entry(values::module_entry(utf8(module)?)))).launcher_only(),
+    row!("-p" | "--module-path", Separate("<path>"), "where to find modules",
+        |it, path| it.also_for_javac("--module-path", path).set_property("jdk.module.path", path)),
+    row!("--upgrade-module-path", Separate("<path>"), "modules that replace the JDK's upgradeable ones",
+        |it, path| it.also_for_javac("--upgrade-module-path", path).set_property("jdk.module.upgrade.path", path)),
+    row!("--add-modules", Separate("<module>,..."), "more root modules",
+        |it, modules| {
+            // javac resolves the default modules anyway, and rejects the name.
+            for module in utf8(modules)?.split(',').filter(|module| *module != "ALL-DEFAULT") {
+                it.also_for_javac("--add-modules", module.as_ref());
+            }
+            it.add_numbered_property("jdk.module.addmods.", modules)
+        }),
+    row!("--limit-modules", Separate("<module>,..."), "hide all modules but these and what they need",
+        |it, modules| it.also_for_javac("--limit-modules", modules).set_property("jdk.module.limitmods", modules)),
+    row!("--add-exports", Separate("<module>/<package>=<module>,..."), "export a package",
+        |it, export| it.also_for_javac("--add-exports", export).add_numbered_property("jdk.module.addexports.", export)),
+    row!("--add-opens", Separate("<module>/<package>=<module>,..."), "open a package to reflection",
+        |it, opens| it.add_numbered_property("jdk.module.addopens.", opens)),
+    row!("--add-reads", Separate("<module>=<module>,..."), "let a module read others",
+        |it, reads| it.add_numbered_property("jdk.module.addreads.", reads)),
+    row!("--patch-module", Separate("<module>=<path>"), "add or replace classes in a module",
+        |it, patch| it.add_numbered_property("jdk.module.patch.", patch)),
+    row!("--enable-native-access", Separate("<module>,..."), "let modules call restricted methods",
+        |it, modules| it.add_numbered_property("jdk.module.enable.native.access.", modules)),
+    row!("--illegal-native-access=", Joined("allow|warn|deny"), "how to treat other modules that do (JDK 25)",
+        |it, mode| it.set_property("jdk.module.illegal.native.access", values::one_of(mode, ["allow", "warn", "deny"])?)),
+    row!("--sun-misc-unsafe-memory-access=", Joined("allow|warn|debug|deny"), "how to treat sun.misc.Unsafe (JDK 25)",
+        |it, mode| it.set_property(
+            "sun.misc.unsafe.memory.access", values::one_of(mode, ["allow", "warn", "debug", "deny"])?)),
+];
+
+#[rustfmt::skip]
+const RESOURCES: &[Spec] = &[
+    row!("-Xmx" | "-XX:MaxHeapSize=", Joined("<size>"), "the maximum heap size",
+        |it, bytes| it.options.max_heap_size = Some(heap_size(size(bytes)?)?)),
+    row!("-Xms" | "-XX:InitialHeapSize=", Joined("<size>"), "the initial heap size",
+        |it, bytes| it.options.initial_heap_size = values::unless_zero(size(bytes)?)),
+    row!("-Xss", Joined("<size>"), "the stack size of a thread",
+        |it, bytes| it.options.stack_size = stack_size(size(bytes)?)?),
+    row!("-XX:ThreadStackSize=", Joined("<kilobytes>"), "",
+        |it, kilobytes| it.options.stack_size = stack_size(size(kilobytes)?.saturating_mul(1024))?),
+    row!("-XX:MaxDirectMemorySize=", Joined("<size>"), "the limit on direct buffers",
+        |it, bytes| it.options.max_direct_memory_size = Some(size(bytes)?)),
+    row!("-XX:ActiveProcessorCount=", Joined("<n>"), "the number of processors that the program sees",
+        |it, count| it.options.active_processor_count =
+            if count == "-1" { None } else { values::unless_zero(number(count)?) }),
+];
+
+#[rustfmt::skip]
+const COMPILATION: &[Spec] = &[
+    row!("-Xmixed", Flag, "interpret, and compile what is hot (the default)",
+        |it, _| it.options.mode = ExecutionMode::Mixed),
+    row!("-Xint", Flag, "only interpret", |it, _| it.options.mode = ExecutionMode::Interpret),
+    row!("-Xcomp", Flag, "compile every method before its first call", |it, _| it.options.mode = ExecutionMode::Compile),
+    row!("-Xbatch", Flag, "wait for each compilation", |it, _| it.options.batch = true),
+    row!("BackgroundCompilation", Switch, "", |it, sign| it.options.batch = sign == "-"),
+    row!("-XX:CompileThreshold=", Joined("<n>"), "the number of calls that makes a method hot",
+        |it, calls| it.options.compile_threshold = Some(number(calls)?)),
+    row!("-XX:CompileCommand=exclude,", Joined("<class>::<method>"), "never compile a method; * matches at either end",
+        |it, method| it.options.compile_exclusions.push(values::method_pattern(utf8(method)?)?)),
+    row!("-Xshare:", Joined("off|auto|on"), "whether to start from the snapshot (default: auto)",
+        |it, when| it.options.share = choice(when, [("off", Share::Off), ("auto", Share::Auto), ("on", Share::On)])?),
+    row!("--no-code-cache", Flag, "neither load nor save compiled code", |it, _| it.options.code_cache = false),
+];
+
+#[rustfmt::skip]
+const REPORTS: &[Spec] = &[
+    row!("PrintCompilation", Switch, "print each compilation, refusal and deoptimization",
+        |it, sign| it.options.print_compilation = sign == "+"),
+    row!("-verbose:gc" | "-verbosegc" | "-Xlog:gc", Flag, "print each collection", |it, _| it.options.verbose_gc = true),
+    row!("PrintGC", Switch, "", |it, sign| it.options.verbose_gc = sign == "+"),
+    row!("-verbose:class" | "-verbose" | "-Xlog:class+load", Flag, "print each class that is loaded",
+        |it, _| it.options.verbose_class = true),
+    row!("--stats", Flag, "print a summary when the program ends", |it, _| it.options.stats = true),
+    row!("PerfMap", Switch, "name compiled methods for `perf`", |it, sign| it.options.perf_map = sign == "+"),
+    row!("--version", Flag, "print the version and exit", |it, _| it.request = Request::VersionOnStdout),
+    row!("-version", Flag, "the same, on standard error", |it, _| it.request = Request::VersionOnStderr),
+    row!("-showversion" | "--show-version", Flag, "print the version and go on",
+        |it, _| it.show_version = true).launcher_only(),
+    row!("--help" | "-help" | "-h" | "-?" | "-X" | "--help-extra", Flag, "print this text and exit",
+        |it, _| it.request = Request::Help),
+];
+
+#[rustfmt::skip]
+const TESTING: &[Spec] = &[
+    row!("-XX:DisablePass=", Joined("<pass>,..."), "leave out optimizer passes",
+        |it, passes| it.options.disabled_passes.extend(utf8(passes)?.split_terminator(',').map(str::to_owned))),
+    row!("VerifyIR", Switch, "check the graph after every pass", |it, sign| it.options.verify_ir = sign == "+"),
+    row!("VerifyHeap", Switch, "check the heap at every collection", |it, sign| it.options.verify_heap = sign == "+"),
+    row!("StressGC", Switch, "collect far more often than needed", |it, sign| it.options.stress_gc = sign == "+"),
+    row!("StressGuards", Switch, "make guards in compiled code fail", |it, sign| it.options.stress_guards = sign == "+"),
+];

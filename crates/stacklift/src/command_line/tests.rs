@@ -1,0 +1,167 @@
+//! Whole command lines, and what they come to.
+
+use std::os::unix::ffi::OsStringExt;
+
+use vm::{ExecutionMode, Options, Share, Verify};
+
+use super::*;
+
+fn parse_with(line: &str, environment: &[(&str, &str)]) -> Result<Invocation, Error> {
+    let variable = |wanted: &str| environment.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.into());
+    parse(line.split_whitespace().map(OsString::from), variable)
+}
+
+fn parsed(line: &str) -> Invocation {
+    parse_with(line, &[]).unwrap()
+}
+
+#[test]
+fn the_first_word_that_is_no_option_is_the_program() {
+    let module = Entry::Module { module: "m".into(), class: Some("p.Main".into()) };
+    for (line, target) in [
+        ("-cp out p.Main", Target::Entry(Entry::Class("p.Main".into()))),
+        ("-jar -Xint app.jar", Target::Entry(Entry::Jar("app.jar".into()))),
+        ("--module=m/p.Main", Target::Entry(module)),
+        ("out/p/Main.class", Target::ClassFile("out/p/Main.class".into())),
+        ("Main.java", Target::Source("Main.java".into())),
+        ("--source 17 script", Target::Source("script".into())),
+    ] {
+        let invocation = parsed(&format!("{line} -version @literal"));
+        assert_eq!(invocation.target, Some(target));
+        assert_eq!(invocation.arguments, ["-version", "@literal"]);
+    }
+}
+
+#[test]
+fn options_reach_the_vm() {
+    let line = "-Xmx1G -Xms0x400k -Xss2m -Xint -Xcomp -Xbatch -XX:CompileThreshold=7 -XX:+PrintCompilation -verbose:gc \
+        -verbose:class --enable-preview -XX:ActiveProcessorCount=3 -noverify -Xshare:off --no-code-cache --stats \
+        -XX:+PerfMap -XX:CompileCommand=exclude,p.A::run -XX:DisablePass=a,b -XX:+VerifyIR -XX:+StressGC \
+        -XX:+VerifyHeap -XX:+StressGuards -XX:-ShowCodeDetailsInExceptionMessages -XX:MaxDirectMemorySize=5 \
+        -ea -da:p... -ea:... -enableassertions:p.A -esa -Da=b=c -Dflag";
+    let expected = Options {
+        jdk: None,
+        class_path: "out".into(),
+        properties: vec![("a".into(), "b=c".into()), ("flag".into(), "".into())],
+        assertions: vm::Assertions {
+            user_default: true,
+            system_default: true,
+            classes: vec![("p.A".into(), true)],
+            packages: vec![("p".into(), false), (String::new(), true)],
+        },
+        enable_preview: true,
+        verify: Verify::None,
+        show_code_details_in_exception_messages: false,
+        max_heap_size: Some(1 << 30),
+        initial_heap_size: Some(1 << 20),
+        stack_size: Some(2 << 20),
+        max_direct_memory_size: Some(5),
+        active_processor_count: Some(3),
+        mode: ExecutionMode::Compile,
+        batch: true,
+        compile_threshold: Some(7),
+        compile_exclusions: vec![vm::MethodPattern { class: "p.A".into(), method: "run".into() }],
+        disabled_passes: vec!["a".into(), "b".into()],
+        share: Share::Off,
+        code_cache: false,
+        print_compilation: true,
+        verbose_gc: true,
+        verbose_class: true,
+        stats: true,
+        perf_map: true,
+        verify_ir: true,
+        verify_heap: true,
+        stress_gc: true,
+        stress_guards: true,
+        vm_arguments: line.split_whitespace().map(OsString::from).collect(),
+    };
+    assert_eq!(parsed(&format!("{line} --class-path=out Main")).options, expected);
+}
+
+#[test]
+fn module_options_become_properties() {
+    let invocation = parsed("-p mods --add-opens a/p=b --add-modules x,ALL-DEFAULT --add-opens=a/q=b -m m");
+    let properties = [
+        ("jdk.module.path", "mods"),
+        ("jdk.module.addopens.0", "a/p=b"),
+        ("jdk.module.addmods.0", "x,ALL-DEFAULT"),
+        ("jdk.module.addopens.1", "a/q=b"),
+    ];
+    assert_eq!(invocation.options.properties, properties.map(|(key, value)| (key.into(), value.into())));
+    assert_eq!(invocation.options.vm_arguments[1], "--add-opens=a/p=b");
+    assert_eq!(invocation.javac_options, ["--module-path", "mods", "--add-modules", "x"]);
+}
+
+#[test]
+fn the_command_line_overrides_the_environment() {
+    let environment =
+        [("CLASSPATH", "env"), ("JAVA_TOOL_OPTIONS", "-Da=1 -Db=1 -Dc=1"), ("JDK_JAVA_OPTIONS", "-Db=2 -Dc=2")];
+    let Invocation { options, notes, .. } = parse_with("-Dc=3 Main", &environment).unwrap();
+    assert_eq!(["a", "b", "c"].map(|key| options.property(key).unwrap()), ["1", "2", "3"]);
+    assert_eq!(options.class_path, "env");
+    assert_eq!(
+        notes,
+        ["Picked up JAVA_TOOL_OPTIONS: -Da=1 -Db=1 -Dc=1", "NOTE: Picked up JDK_JAVA_OPTIONS: -Db=2 -Dc=2"]
+    );
+    assert_eq!(parse_with("-cp given Main", &environment).unwrap().options.class_path, "given");
+    assert!(parse_with("Main", &[("JDK_JAVA_OPTIONS", "Other")]).is_err());
+}
+
+#[test]
+fn an_argument_file_may_hold_the_program_and_its_arguments() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "\u{FEFF}-cp \"my lib\"\r\nMain @first\r\n").unwrap();
+    let invocation = parsed(&format!("@{} second", file.path().display()));
+    assert_eq!(invocation.options.class_path, "my lib");
+    assert_eq!(invocation.arguments, ["@first", "second"]);
+    assert_eq!(parsed("-cp @@lib Main").options.class_path, "@lib");
+    assert_eq!(parsed("--disable-@files -cp @lib Main").options.class_path, "@lib");
+}
+
+#[test]
+fn bytes_that_are_not_utf8_pass_through() {
+    let word = |bytes: &[u8]| OsString::from_vec(bytes.to_vec());
+    let invocation = parse([&b"--class-path=\xE9"[..], b"-Da=\xE9", b"Main", b"\xE9"].map(word), |_| None).unwrap();
+    let Invocation { options, arguments, .. } = invocation;
+    assert_eq!([&*options.class_path, options.property("a").unwrap(), &arguments[0]], [&*word(b"\xE9"); 3]);
+}
+
+#[test]
+fn tuning_options_get_one_note() {
+    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:MaxRAMPercentage=75 -XX:CompileCommand=quiet";
+    assert_eq!(parsed(&format!("{flags} Main")).notes, [format!("Note: ignoring HotSpot's tuning options: {flags}")]);
+    assert_eq!(parsed("-XX:+Bogus -XX:+IgnoreUnrecognizedVMOptions Main").notes.len(), 1);
+}
+
+#[test]
+fn each_mistake_is_named() {
+    for (line, message) in [
+        ("--bogus Main", "unrecognized option --bogus\n"),
+        ("-XX:+Bogus Main", "unrecognized option -XX:+Bogus\n"),
+        ("-XX:+PrintCompilaton Main", "did you mean -XX:+PrintCompilation?"),
+        ("--classpath out Main", "did you mean --class-path?"),
+        ("-Xmx2gb Main", "invalid option -Xmx2gb: expected a size"),
+        ("-Xmx99999999999t Main", "expected a size"),
+        ("-Xmx512 Main", "at least 2m"),
+        ("-Xss1k Main", "from 136k to 1g"),
+        ("-Xms2g -Xmx1g Main", "larger than the maximum"),
+        ("-Xshare:maybe Main", "expected one of off, auto, on"),
+        ("-XX:CompileThreshold=-1 Main", "a whole number"),
+        ("-D a=b Main", "no space after -D"),
+        ("-cp", "-cp needs a value"),
+        ("-jar", "needs the name of a jar"),
+        ("--source 17 -jar app.jar", "cannot be combined"),
+        ("-javaagent:a.jar Main", "agents and debuggers are not supported"),
+        ("@no-such-file", "cannot read the argument file no-such-file"),
+    ] {
+        let error = parse_with(line, &[]).unwrap_err().to_string();
+        assert!(error.contains(message), "{line}: {error}");
+    }
+}
+
+#[test]
+fn the_manual_lists_every_option() {
+    let manual = include_str!("../../../../docs/command-line.md");
+    let missing: Vec<_> = table::specs().flat_map(|spec| spec.names).filter(|name| !manual.contains(**name)).collect();
+    assert!(missing.is_empty(), "docs/command-line.md lacks {missing:?}");
+}

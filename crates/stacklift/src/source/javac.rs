@@ -1,0 +1,155 @@
+//! Runs the JDK's javac on a source file, in a scratch folder.
+//!
+//! The folder holds `overlay/`, with the source file and any neighbour that had to be adapted for javac, and `root`, a
+//! link to the real source root, whose own path javac might be unable to spell. javac searches them in that order.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use vm::{Jdk, Options};
+
+use super::file::SourceFile;
+use super::inputs::{self, Input};
+use crate::error::{Error, FileContext};
+use crate::{class_path, text};
+
+/// What `java` compiles a source file with.
+const SOURCE_MODE_OPTIONS: [&str; 4] =
+    ["-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options", "-Xprefer:source"];
+
+/// javac runs briefly, so its own VM should start fast. Its progress lines are read here, so they must be English.
+const JAVAC_VM_OPTIONS: [&str; 4] =
+    ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-Duser.language=en"];
+
+const PROGRESS_PREFIXES: [&str; 6] = ["[parsing ", "[search path ", "[loading ", "[checking ", "[wrote ", "[total "];
+
+pub struct Compiler<'a> {
+    jdk: &'a Jdk,
+    class_path: OsString,
+    options: Vec<OsString>,
+}
+
+/// What javac reported, on one run.
+#[derive(Default)]
+struct Report {
+    succeeded: bool,
+    inputs: BTreeSet<Input>,
+    diagnostics: String,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        jdk: &'a Jdk,
+        vm_options: &Options,
+        source_version: Option<u32>,
+        mut options: Vec<OsString>,
+    ) -> Result<Compiler<'a>, Error> {
+        let own_version = jdk.feature_version();
+        let version = source_version.unwrap_or(own_version);
+        if version > own_version {
+            let problem = format!("--source {version} is newer than the JDK at {}", jdk.home().display());
+            return Err(Error::Usage(format!("{problem}. Choose a newer JDK with --java-home.")));
+        }
+        // `--release` would rule out `--add-exports`, and is needed only for an older version's API.
+        options
+            .extend([if version == own_version { "--source" } else { "--release" }.into(), version.to_string().into()]);
+        options.extend(vm_options.enable_preview.then(|| "--enable-preview".into()));
+        let encoding = vm_options.property("file.encoding").filter(|encoding| *encoding != "COMPAT");
+        options.extend(["-encoding".into(), encoding.unwrap_or("UTF-8".as_ref()).to_owned()]);
+        let class_path = if vm_options.class_path.is_empty() { ".".into() } else { vm_options.class_path.clone() };
+        Ok(Compiler { jdk, class_path, options })
+    }
+
+    /// Covers everything that is known to decide the classes before javac has run.
+    pub fn key(&self, source: &SourceFile) -> String {
+        let jars = std::env::split_paths(&self.class_path).filter(|entry| entry.extension().is_some());
+        let jars: Vec<_> = jars.map(|jar| inputs::library_stamp(&jar)).collect();
+        let compiler = (env!("CARGO_PKG_VERSION"), SOURCE_MODE_OPTIONS, self.jdk.identity(), &self.options);
+        inputs::digest(&(compiler, &self.class_path, jars, source.file_name(), &source.text))
+    }
+
+    /// Compiles into `classes`, prints javac's messages, and returns what else it read.
+    pub fn compile(&self, source: &SourceFile, scratch: &Path, classes: &Path) -> Result<Vec<Input>, Error> {
+        let (overlay, root) = (scratch.join("overlay"), scratch.join("root"));
+        symlink(&source.root, &root).trying_to("create", &root)?;
+        let (name, text) = source.for_javac();
+        let file = overlay.join(source.outline.package_folder()).join(name);
+        write(&file, &text)?;
+
+        let mut inputs = BTreeSet::new();
+        let report = loop {
+            let mut report = self.run(&file, &overlay, &root, classes)?;
+            let adapted = adapt_neighbours(report.inputs.difference(&inputs), &root, &overlay)?;
+            inputs.append(&mut report.inputs);
+            if !adapted {
+                break report;
+            }
+        };
+
+        let real_root = source.root.display().to_string();
+        let diagnostics = report
+            .diagnostics
+            .replace(&*file.to_string_lossy(), &source.path.to_string_lossy())
+            .replace(&*overlay.to_string_lossy(), &real_root)
+            .replace(&*root.to_string_lossy(), &real_root);
+        let _ = io::stderr().write_all(diagnostics.as_bytes());
+        if report.succeeded { Ok(inputs.into_iter().collect()) } else { Err(Error::CompilationFailed) }
+    }
+
+    fn run(&self, file: &Path, overlay: &Path, root: &Path, classes: &Path) -> Result<Report, Error> {
+        let javac = self.jdk.tool("javac");
+        let mut command = Command::new(&javac);
+        command.args(JAVAC_VM_OPTIONS).args(SOURCE_MODE_OPTIONS).args(&self.options).arg("-verbose");
+        command.arg("-cp").arg(&self.class_path).arg("-sourcepath").arg(class_path::join([overlay, root])?);
+        command.arg("-d").arg(classes).arg(file).stdin(Stdio::null());
+        // In the C locale the JDK can name no file that has an accent.
+        command.env("LC_ALL", "C.UTF-8");
+        for variable in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"] {
+            command.env_remove(variable);
+        }
+        let output = command.output().map_err(|cause| Error::NoCompiler { javac, cause })?;
+
+        let mut report = Report { succeeded: output.status.success(), ..Report::default() };
+        for line in String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).lines() {
+            if let Some(loaded) = line.strip_prefix("[loading ").and_then(|rest| rest.strip_suffix(']')) {
+                report.inputs.extend(input(loaded, root));
+            } else if !PROGRESS_PREFIXES.iter().any(|prefix| line.starts_with(prefix)) {
+                report.diagnostics.extend([line, "\n"]);
+            }
+        }
+        Ok(report)
+    }
+}
+
+/// Reads `<root>/p/A.java`, `out/p/A.class` or `a.jar(/p/A.class)`. The JDK's own classes are no files.
+fn input(loaded: &str, root: &Path) -> Option<Input> {
+    if let Ok(neighbour) = Path::new(loaded).strip_prefix(root) {
+        return Some(Input::Neighbour(neighbour.to_str()?.to_owned()));
+    }
+    let in_jar = loaded.strip_suffix(')').and_then(|entry| entry.rsplit_once('('));
+    let library = in_jar.map_or(loaded, |(jar, _)| jar);
+    (!library.ends_with(".java") && Path::new(library).is_file()).then(|| Input::Library(library.to_owned()))
+}
+
+/// Copies neighbours with a byte order mark, which javac rejects, into the overlay. Tells whether there were any.
+fn adapt_neighbours<'a>(inputs: impl Iterator<Item = &'a Input>, root: &Path, overlay: &Path) -> Result<bool, Error> {
+    let mut adapted = false;
+    for neighbour in inputs.filter(|input| matches!(input, Input::Neighbour(_))) {
+        let Ok(saved) = fs::read(neighbour.path(root)) else { continue };
+        let text = text::without_byte_order_mark(&saved);
+        if text != saved {
+            write(&neighbour.path(overlay), &text)?;
+            adapted = true;
+        }
+    }
+    Ok(adapted)
+}
+
+fn write(file: &Path, contents: &[u8]) -> Result<(), Error> {
+    vm::cache_dir::write_atomically(file, contents).trying_to("write", file)
+}
