@@ -7,10 +7,13 @@ use crate::collection::{CollectionKind, Roots};
 use crate::layout::compress;
 use crate::live_map::LiveMap;
 use crate::object::ObjRef;
+use crate::os::prefetch;
 use crate::spaces::Spaces;
 
 /// A long run of live objects is moved in pieces of about this size, while each is still in the cache.
 const PIECE_SIZE: usize = 16 << 10;
+/// How many bytes ahead to fetch. The processor does not foresee a walk that skips dead objects.
+const PREFETCH_DISTANCE: usize = 2 << 10;
 
 /// Compacts the heap, and updates `roots` and `cleared`.
 pub(crate) fn compact(
@@ -33,8 +36,7 @@ pub(crate) fn compact(
 
     let end = spaces.occupied().into_iter().fold(spaces.old.start, |to, space| compactor.slide(space, to));
     assert_eq!(end, top, "the objects that moved are not those that were marked");
-    spaces.old.set_top(top);
-    spaces.trim_old();
+    spaces.old.compacted(top, poison);
     spaces.survivors.evacuated(poison);
     spaces.eden.evacuated(poison);
 }
@@ -76,6 +78,7 @@ impl Compactor<'_, '_> {
         while address < starts.end {
             // SAFETY: a run of marked words is a sequence of whole objects.
             let object = unsafe { ObjRef::at(address) };
+            prefetch(address + PREFETCH_DISTANCE);
             address += object.size();
             object.for_each_slot(|slot| {
                 // Not writing what stays the same also keeps the pages of an image shared.

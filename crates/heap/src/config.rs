@@ -29,7 +29,11 @@ impl Config {
 /// Why a heap could not be made, or could not adopt an image.
 #[derive(Debug, thiserror::Error)]
 pub enum HeapError {
-    #[error("the maximum heap size must be from {} MB to {} GB, not {size} bytes", MIN_HEAP_SIZE >> 20, MAX_HEAP_SIZE >> 30)]
+    #[error(
+        "the maximum heap size must be from {} MB to {} GB, not {size} bytes",
+        MIN_HEAP_SIZE >> 20,
+        MAX_HEAP_SIZE >> 30
+    )]
     MaxSize { size: usize },
     #[error("could not reserve {} MB of address space for the heap: {source}", bytes >> 20)]
     Reserve { bytes: usize, source: io::Error },

@@ -201,7 +201,7 @@ impl State {
             }
             satisfied = self.policy.is_satisfied(&self.spaces, bytes);
         }
-        self.policy.trim_young(&mut self.spaces);
+        self.policy.trim_to_maximum(&mut self.spaces);
 
         let elapsed = start.elapsed();
         let (count, time) = match kind {
@@ -251,6 +251,7 @@ impl State {
 
         let timing = Timing { pause: start.elapsed(), interval: start - self.last_full_collection };
         self.policy.after_full(&self.spaces, bytes, timing);
+        self.policy.trim_after_full(&mut self.spaces, bytes);
         self.last_full_collection = Instant::now();
         kept_soft
     }

@@ -6,6 +6,8 @@ use crate::object::{ObjRef, Slots};
 use crate::os::prefetch;
 use crate::shape::Strength;
 
+const PREFETCH_DISTANCE: usize = 16;
+
 /// Marks all that `roots` and `cleared` reach, and adds the `Reference`s that it clears to `cleared`.
 /// Returns whether it met a soft reference that it could have cleared.
 pub(crate) fn mark(live: &mut LiveMap, roots: &mut dyn Roots, clear_soft: bool, cleared: &mut Vec<ObjRef>) -> bool {
@@ -42,18 +44,30 @@ impl Marker<'_, '_> {
         if let Some(object) = reference
             && self.live.mark(object)
         {
-            prefetch(object.address());
             self.objects.push(object);
         }
     }
 
     fn drain(&mut self) {
+        // Objects wait in a short queue between the stack and their scan, while their headers are fetched.
+        let mut queue = [None; PREFETCH_DISTANCE];
+        let (mut entered, mut left) = (0, 0);
         loop {
-            while let Some(object) = self.objects.pop() {
-                self.scan(object);
+            while entered - left < PREFETCH_DISTANCE
+                && let Some(object) = self.objects.pop()
+            {
+                prefetch(object.address());
+                queue[entered % PREFETCH_DISTANCE] = Some(object);
+                entered += 1;
             }
-            let Some(elements) = self.arrays.pop() else { break };
-            self.scan_elements(elements);
+            if let Some(object) = queue[left % PREFETCH_DISTANCE].take() {
+                left += 1;
+                self.scan(object);
+            } else if let Some(elements) = self.arrays.pop() {
+                self.scan_elements(elements);
+            } else {
+                break;
+            }
         }
     }
 

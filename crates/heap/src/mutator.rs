@@ -13,6 +13,7 @@ use crate::remembered::{CARD_SIZE, Card, RememberedSet};
 const MIN_BUFFER: usize = 1 << 10;
 /// A buffer is zeroed just before use, and one of this size is still in the cache when its objects are written.
 const MAX_BUFFER: usize = 32 << 10;
+const BATCH: usize = 32;
 
 /// The allocation and barrier state of one thread, made by [`Heap::new_mutator`](crate::Heap::new_mutator).
 /// It may be moved, and must not be used once its heap is gone.
@@ -25,6 +26,9 @@ pub struct Mutator {
     buffer_size: Cell<u32>,
     remembered: RememberedSet,
     log: UnsafeCell<Vec<Card>>,
+    /// Slots on their way to the remembered set. An atomic update waits for all earlier stores, so they go in batches.
+    pending: [Cell<usize>; BATCH],
+    pending_count: Cell<usize>,
     /// The bytes allocated so far, counting all of the present buffer.
     claimed: Cell<u64>,
 }
@@ -45,6 +49,8 @@ impl Mutator {
             buffer_size: Cell::new(MIN_BUFFER as u32),
             remembered,
             log: UnsafeCell::default(),
+            pending: [const { Cell::new(0) }; BATCH],
+            pending_count: Cell::new(0),
             claimed: Cell::new(0),
         }
     }
@@ -120,10 +126,20 @@ impl Mutator {
         }
     }
 
+    #[inline]
+    fn insert(&self, card: Card, slots: u64) {
+        if self.remembered.insert(card, slots) {
+            // SAFETY: a mutator is not `Sync`, and no borrow of the log outlives a method.
+            unsafe { (*self.log.get()).push(card) }
+        }
+    }
+
     #[inline(never)]
-    fn log(&self, card: Card) {
-        // SAFETY: a mutator is not `Sync`, and no borrow of the log outlives a method.
-        unsafe { (*self.log.get()).push(card) }
+    fn insert_pending(&self) {
+        for slot in &self.pending[..self.pending_count.take()] {
+            let (card, bit) = RememberedSet::locate(slot.get());
+            self.insert(card, bit);
+        }
     }
 
     /// What is left of the buffer.
@@ -149,7 +165,8 @@ impl Mutator {
     pub(crate) fn flush(&self, cards: &mut Vec<Card>) {
         self.replace_buffer(0..0);
         self.buffer_size.set((self.buffer_size.get() / 4).max(MIN_BUFFER as u32));
-        // SAFETY: as in `log`.
+        self.insert_pending();
+        // SAFETY: as in `insert`.
         cards.append(unsafe { &mut *self.log.get() });
     }
 }
@@ -160,9 +177,11 @@ impl Mutator {
 /// `slot` must be the address of a reference in an old object of the mutator's heap.
 #[inline(never)]
 pub unsafe extern "C" fn remember(mutator: &Mutator, slot: usize) {
-    let (card, bit) = RememberedSet::locate(slot);
-    if mutator.remembered.insert(card, bit) {
-        mutator.log(card);
+    let count = mutator.pending_count.get();
+    mutator.pending[count % BATCH].set(slot);
+    mutator.pending_count.set(count + 1);
+    if count + 1 == BATCH {
+        mutator.insert_pending();
     }
 }
 
@@ -187,8 +206,8 @@ pub unsafe extern "C" fn remember_range(mutator: &Mutator, first_slot: usize, co
             bit <<= 1;
             slot += REFERENCE_SIZE;
         }
-        if young != 0 && mutator.remembered.insert(card, young) {
-            mutator.log(card);
+        if young != 0 {
+            mutator.insert(card, young);
         }
     }
 }

@@ -73,11 +73,6 @@ impl Region {
         self.advise(addresses, libc::MADV_HUGEPAGE);
     }
 
-    /// Commits the whole pages within `addresses` at once, which is cheaper than a fault on each.
-    pub fn populate(&self, addresses: Range<usize>) {
-        self.advise(addresses, libc::MADV_POPULATE_WRITE);
-    }
-
     fn advise(&self, addresses: Range<usize>, advice: i32) {
         let page = page_size();
         let (start, end) = (addresses.start.next_multiple_of(page), addresses.end / page * page);
@@ -85,7 +80,7 @@ impl Region {
             assert!(self.start <= start && end <= self.end(), "{addresses:x?} is outside {self:x?}");
             // SAFETY: the pages belong to this region, which lends no references.
             let failed = unsafe { libc::madvise(start as *mut _, end - start, advice) } != 0;
-            // Locked pages cannot be released, yet callers count on zeroes. The other kinds of advice are hints.
+            // Locked pages cannot be released, yet callers count on zeroes. Huge pages are only a hint.
             if failed && advice == libc::MADV_DONTNEED {
                 // SAFETY: as above.
                 unsafe { (start as *mut u8).write_bytes(0, end - start) };
@@ -127,4 +122,12 @@ pub(crate) fn prefetch(address: usize) {
     unsafe {
         std::arch::asm!("prfm pstl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
+}
+
+/// Starts loading the cache lines on either side of the one at `address`.
+#[inline(always)]
+pub(crate) fn prefetch_neighbours(address: usize) {
+    const CACHE_LINE: usize = 64;
+    prefetch(address - CACHE_LINE);
+    prefetch(address + CACHE_LINE);
 }

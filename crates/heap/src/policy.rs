@@ -20,8 +20,9 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    fn exceeds_percent(self, percent: u32) -> bool {
-        self.pause * 100 > self.interval * percent
+    /// Whether the pause was more than one part in `parts` of the interval.
+    fn share_exceeds(self, parts: u32) -> bool {
+        self.pause * parts > self.interval
     }
 }
 
@@ -36,7 +37,11 @@ pub(crate) struct Survival {
 pub(crate) struct Policy {
     pub max_size: usize,
     pub max_eden: usize,
+    min_eden: usize,
     eden_size: usize,
+    /// How many minor collections in a row have cost much, or next to nothing.
+    costly_streak: u64,
+    cheap_streak: u64,
     /// Whether the last survivors mostly survived again, so that copying them twice was wasted.
     promote_early: bool,
     min_old_limit: usize,
@@ -47,15 +52,18 @@ pub(crate) struct Policy {
 
 impl Policy {
     pub fn new(config: &Config) -> Policy {
-        let align = |size: usize| size / OBJECT_ALIGNMENT * OBJECT_ALIGNMENT;
         let max_size = align(config.max_size);
         let fixed_eden = config.eden_size.map(|size| align(size.clamp(MIN_EDEN, max_size / 2)));
         let max_eden = fixed_eden.unwrap_or(align(MAX_EDEN.min(max_size / 4)));
+        let min_eden = fixed_eden.unwrap_or(INITIAL_EDEN.min(max_eden));
         let min_old_limit = config.initial_size.max(MIN_OLD_GROWTH).min(max_size);
         Policy {
             max_size,
             max_eden,
-            eden_size: fixed_eden.unwrap_or(INITIAL_EDEN.min(max_eden)),
+            min_eden,
+            eden_size: min_eden,
+            costly_streak: 0,
+            cheap_streak: 0,
             promote_early: false,
             min_old_limit,
             old_limit: min_old_limit,
@@ -115,27 +123,51 @@ impl Policy {
         bytes == 0 || (self.fits(spaces, bytes) && self.free(spaces) - bytes >= self.max_size / 256)
     }
 
-    /// Eden grows while minor collections cost much, and otherwise stays small enough for the cache.
+    /// Eden grows while minor collections cost much, and shrinks back into the cache while they cost next to nothing.
     pub fn after_minor(&mut self, survival: &Survival, timing: Timing) {
         self.promote_early =
             survival.survivors > self.eden_size / 64 && survival.from_survivors > survival.survivors / 4 * 3;
-        let was_filled = survival.eden > self.eden_size / 2;
-        if was_filled && (survival.from_eden > survival.eden / 8 || timing.exceeds_percent(2)) {
-            self.eden_size = (self.eden_size * 2).min(self.max_eden);
+        if survival.eden <= self.eden_size / 2 {
+            return;
         }
+        // One slow collection proves little: it may have been preempted, or have copied what start-up left.
+        self.costly_streak = if timing.share_exceeds(50) { self.costly_streak + 1 } else { 0 };
+        self.cheap_streak = if timing.share_exceeds(500) { 0 } else { self.cheap_streak + 1 };
+        if self.costly_streak >= 2 || survival.from_eden > survival.eden / 3 {
+            self.resize_eden(self.eden_size * 2);
+        } else if self.cheap_streak >= 16 {
+            self.resize_eden(self.eden_size / 2);
+        }
+    }
+
+    fn resize_eden(&mut self, size: usize) {
+        self.eden_size = align(size).clamp(self.min_eden, self.max_eden);
+        (self.costly_streak, self.cheap_streak) = (self.costly_streak.min(1), 0);
     }
 
     /// The old space may grow in proportion to what is live, which keeps the total cost of collection linear.
     pub fn after_full(&mut self, spaces: &Spaces, bytes: usize, timing: Timing) {
         self.free_after_full = self.free(spaces);
         let live = spaces.used() + if bytes <= self.free_after_full { bytes } else { 0 };
-        let growth = (live / 2).max(MIN_OLD_GROWTH) * if timing.exceeds_percent(5) { 2 } else { 1 };
+        let growth = (live / 2).max(MIN_OLD_GROWTH) * if timing.share_exceeds(20) { 2 } else { 1 };
         self.old_limit = (live + growth).clamp(self.min_old_limit, self.max_size);
     }
 
-    /// Gives back the young pages that the maximum size no longer leaves room for.
-    pub fn trim_young(&self, spaces: &mut Spaces) {
-        let eden_size = self.eden_room(spaces);
-        spaces.trim_young(eden_size, self.survivor_size().min((self.free(spaces) - eden_size) / 2));
+    /// Gives back the free pages that a full collection leaves. One that an allocation forced keeps those that the
+    /// program will fill before the next: they do not raise the peak, and faulting them in again is slow.
+    pub fn trim_after_full(&self, spaces: &mut Spaces, bytes: usize) {
+        let young_size = self.eden_size + 2 * self.survivor_size();
+        spaces.trim_old(if bytes == 0 { 0 } else { self.old_limit.min(self.max_size.saturating_sub(young_size)) });
+        spaces.trim_young(self.eden_size, self.survivor_size());
     }
+
+    /// Gives back the young pages that the maximum size no longer leaves room for.
+    pub fn trim_to_maximum(&self, spaces: &mut Spaces) {
+        let free = self.free(spaces);
+        spaces.trim_young(free.min(self.max_eden), ((free - self.eden_room(spaces)) / 2).min(self.max_survivors()));
+    }
+}
+
+fn align(size: usize) -> usize {
+    size / OBJECT_ALIGNMENT * OBJECT_ALIGNMENT
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::collection::{CollectionKind, Roots};
 use crate::layout::{REFERENCE_SIZE, compress, expand};
 use crate::object::{ObjRef, Slot, Slots};
-use crate::os::{Region, prefetch};
+use crate::os::{Region, prefetch, prefetch_neighbours};
 use crate::policy::Survival;
 use crate::remembered::{Card, RememberedSet};
 use crate::shape::{Kind, Strength};
@@ -124,11 +124,15 @@ impl Scavenger {
     }
 
     /// Every remembered slot is strong, so an old `Reference` keeps its referent until a full collection.
-    fn trace_remembered(&mut self, cards: &[Card]) {
-        for &card in cards {
+    fn trace_remembered(&mut self, cards: &mut [Card]) {
+        // In order of address, the slots are read in sequence and their objects are copied in the same order.
+        cards.sort_unstable();
+        for &card in &*cards {
             for slot in self.remembered.take(card) {
                 if self.is_condemned(slot.bits()) {
                     self.cursors.push_if_young(slot, slot.bits(), self.young_boundary);
+                    // An object's children were mostly allocated just before or after it.
+                    prefetch_neighbours(expand(slot.bits()));
                 } else {
                     // This collection may have promoted an object into the card, and updated it already.
                     self.remember_if_needed(slot, slot.bits(), self.young_boundary);

@@ -63,12 +63,17 @@ impl Space {
 
     /// Discards the objects, all of which have died or moved.
     pub fn evacuated(&mut self, poison: bool) {
+        self.compacted(self.start, poison);
+    }
+
+    /// Discards whatever lies above `top`.
+    pub fn compacted(&mut self, top: usize, poison: bool) {
         if poison {
-            // SAFETY: the space is mapped, and nothing refers to its contents any more.
-            unsafe { std::slice::from_raw_parts_mut(self.start as *mut u64, self.used() / size_of::<u64>()) }
-                .fill(POISON);
+            let words = self.top.saturating_sub(top) / size_of::<u64>();
+            // SAFETY: the space is mapped, and nothing refers to this part of it any more.
+            unsafe { std::slice::from_raw_parts_mut(top as *mut u64, words) }.fill(POISON);
         }
-        self.set_top(self.start);
+        self.set_top(top);
     }
 
     /// Gives back the pages that lie above both `top` and `floor`.
@@ -160,9 +165,9 @@ impl Spaces {
         [self.old.range(), self.survivors.range(), self.eden.range()]
     }
 
-    /// Gives back the free pages of the old space.
-    pub fn trim_old(&mut self) {
-        self.old.trim(&self.region, self.image_end);
+    /// Gives back the free pages of the old space beyond the given size.
+    pub fn trim_old(&mut self, size: usize) {
+        self.old.trim(&self.region, self.image_end.max(self.old.start + size));
     }
 
     /// Gives back the free young pages beyond the given sizes.

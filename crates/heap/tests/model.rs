@@ -39,7 +39,8 @@ fn step() -> impl Strategy<Value = Step> {
         4 => root().prop_map(|root| Step::Watch { root }),
         2 => mutator().prop_map(|mutator| Step::Retire { mutator }),
         6 => Just(Step::Collect(Request::MINOR)),
-        1 => any::<bool>().prop_map(|clear_soft_references| Step::Collect(Request { clear_soft_references, ..Request::FULL })),
+        1 => any::<bool>()
+            .prop_map(|clear_soft_references| Step::Collect(Request { clear_soft_references, ..Request::FULL })),
     ]
 }
 
@@ -182,7 +183,8 @@ proptest! {
     #[test]
     fn the_heap_agrees_with_the_model(steps in proptest::collection::vec(step(), 0..600), poison: bool) {
         let vm = Vm::new(Config { eden_size: Some(256 * KB), poison, ..stressed(32 * MB) });
-        let mut program = Program { strong: vec![None; vm.world.strong.len()], vm, nodes: Vec::new(), weak: Vec::new() };
+        let strong = vec![None; vm.world.strong.len()];
+        let mut program = Program { vm, strong, nodes: Vec::new(), weak: Vec::new() };
         for step in steps {
             program.run(step);
         }
