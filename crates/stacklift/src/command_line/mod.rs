@@ -80,7 +80,8 @@ impl Parser {
             Found::ValueFollows => {
                 let value = words.next()?.filter(|value| text::strip_prefix(value, "-").is_none());
                 let value = value.ok_or_else(|| Error::Usage(format!("{} needs a value: {spec}", word.display())))?;
-                typed.extend([OsStr::new("="), &value]);
+                let long_name = spec.names.iter().find(|name| name.starts_with("--")).map_or(word, OsStr::new);
+                typed = [long_name, &value].join(OsStr::new("="));
                 value
             }
         };

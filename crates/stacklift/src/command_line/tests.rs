@@ -88,7 +88,7 @@ fn module_options_become_properties() {
         ("jdk.module.addopens.1", "a/q=b"),
     ];
     assert_eq!(invocation.options.properties, properties.map(|(key, value)| (key.into(), value.into())));
-    assert_eq!(invocation.options.vm_arguments[1], "--add-opens=a/p=b");
+    assert_eq!(invocation.options.vm_arguments[..2], ["--module-path=mods", "--add-opens=a/p=b"]);
     assert_eq!(invocation.javac_options, ["--module-path", "mods", "--add-modules", "x"]);
 }
 

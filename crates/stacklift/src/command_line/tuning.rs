@@ -12,12 +12,13 @@ const PREFIXES: &str =
     "-Xmn -Xlog -Xcheck: -XshowSettings -verbose:jni -verbose:module --illegal-access= --finalization=";
 
 const FLAG_TOPICS: &str = "\
-    AOT AVX Aggressive Align Alloc Archive Array Attach Biased Bytecode C1 C2 CDS CI CMS Cache Class Code Compact \
-    CompileCommand CompileOnly Compiler Compressed Container Crash Debug Diagnostic Dump Eliminate Error Escape \
-    Experimental Flags FlightRecord G1 GC Gen Heap Huge Inlin Intrinsic JVMCI Lock Log Loop Mark Memory Metaspace NUMA \
-    New OSR Old OnStack Optimize Page Parallel Pause PerfData PerfDisable Perm Pointer PreTouch Profile RAM Ref SSE \
-    Safepoint Shared Shenandoah Stack String SuperWord Survivor TLAB Tenur Thread Tier Unrecognized VMOption Vector \
-    Warnings Adaptive Assembly Scavenge ZCollection ZUncommit";
+    AES AOT AVX Adaptive Agent Aggressive Align Alloc Archive Array Assembly Attach Biased Bytecode C1 C2 CDS CI CMS \
+    Cache Class Code Compact CompilationMode CompileCommand CompileOnly Compiler Compressed Container Contended \
+    Crash Debug Diagnostic Dump Eliminate Error Escape Experimental FMA Flags FlightRecord G1 GC Gen Heap Huge Inlin \
+    Instruction Interpreter Intrinsic JNI JVMCI Lock Log Loop Mark Memory Metaspace NUMA New NodeLimit OSR Old \
+    OnStack Optimize PLAB Page Parallel Pause PerfData PerfDisable Perm Pointer PreTouch Prefetch Profile RAM \
+    RangeCheck Ref SHA SSE Safepoint Scavenge Shared Shenandoah Signal Stack String SuperWord Survivor TLAB Tenur \
+    Thread Threshold Tier Unrecognized VMOption Vector Warnings ZCollection ZFragmentation ZProactive ZUncommit";
 
 pub fn is_tuning_flag(option: &str) -> bool {
     match option.strip_prefix("-XX:") {

@@ -32,6 +32,7 @@ pub struct Compiler<'a> {
     jdk: &'a Jdk,
     class_path: OsString,
     options: Vec<OsString>,
+    reads_utf8: bool,
 }
 
 /// What javac reported, on one run.
@@ -60,9 +61,11 @@ impl<'a> Compiler<'a> {
             .extend([if version == own_version { "--source" } else { "--release" }.into(), version.to_string().into()]);
         options.extend(vm_options.enable_preview.then(|| "--enable-preview".into()));
         let encoding = vm_options.property("file.encoding").filter(|encoding| *encoding != "COMPAT");
-        options.extend(["-encoding".into(), encoding.unwrap_or("UTF-8".as_ref()).to_owned()]);
+        let encoding = encoding.unwrap_or("UTF-8".as_ref());
+        options.extend(["-encoding".into(), encoding.to_owned()]);
+        let reads_utf8 = encoding.eq_ignore_ascii_case("UTF-8") || encoding.eq_ignore_ascii_case("UTF8");
         let class_path = if vm_options.class_path.is_empty() { ".".into() } else { vm_options.class_path.clone() };
-        Ok(Compiler { jdk, class_path, options })
+        Ok(Compiler { jdk, class_path, options, reads_utf8 })
     }
 
     /// Covers everything that is known to decide the classes before javac has run.
@@ -79,12 +82,12 @@ impl<'a> Compiler<'a> {
         symlink(&source.root, &root).trying_to("create", &root)?;
         let (name, text) = source.for_javac();
         let file = overlay.join(source.outline.package_folder()).join(name);
-        write(&file, &text)?;
+        write(&file, &self.readable(&text))?;
 
         let mut inputs = BTreeSet::new();
         let report = loop {
             let mut report = self.run(&file, &overlay, &root, classes)?;
-            let adapted = adapt_neighbours(report.inputs.difference(&inputs), &root, &overlay)?;
+            let adapted = self.adapt_neighbours(report.inputs.difference(&inputs), &root, &overlay)?;
             inputs.append(&mut report.inputs);
             if !adapted {
                 break report;
@@ -99,6 +102,31 @@ impl<'a> Compiler<'a> {
             .replace(&*root.to_string_lossy(), &real_root);
         let _ = io::stderr().write_all(diagnostics.as_bytes());
         if report.succeeded { Ok(inputs.into_iter().collect()) } else { Err(Error::CompilationFailed) }
+    }
+
+    /// Without a byte order mark and, as `java` reads a source, with U+FFFD for malformed bytes. javac rejects both.
+    fn readable(&self, saved: &[u8]) -> Vec<u8> {
+        let text = text::without_byte_order_mark(saved);
+        if self.reads_utf8 { String::from_utf8_lossy(&text).into_owned().into_bytes() } else { text.into_owned() }
+    }
+
+    /// Puts a readable copy in the overlay for each neighbour that needs one. Tells whether any did.
+    fn adapt_neighbours<'i>(
+        &self,
+        inputs: impl Iterator<Item = &'i Input>,
+        root: &Path,
+        overlay: &Path,
+    ) -> Result<bool, Error> {
+        let mut adapted = false;
+        for neighbour in inputs.filter(|input| matches!(input, Input::Neighbour(_))) {
+            let Ok(saved) = fs::read(neighbour.path(root)) else { continue };
+            let text = self.readable(&saved);
+            if text != saved {
+                write(&neighbour.path(overlay), &text)?;
+                adapted = true;
+            }
+        }
+        Ok(adapted)
     }
 
     fn run(&self, file: &Path, overlay: &Path, root: &Path, classes: &Path) -> Result<Report, Error> {
@@ -134,20 +162,6 @@ fn input(loaded: &str, root: &Path) -> Option<Input> {
     let in_jar = loaded.strip_suffix(')').and_then(|entry| entry.rsplit_once('('));
     let library = in_jar.map_or(loaded, |(jar, _)| jar);
     (!library.ends_with(".java") && Path::new(library).is_file()).then(|| Input::Library(library.to_owned()))
-}
-
-/// Copies neighbours with a byte order mark, which javac rejects, into the overlay. Tells whether there were any.
-fn adapt_neighbours<'a>(inputs: impl Iterator<Item = &'a Input>, root: &Path, overlay: &Path) -> Result<bool, Error> {
-    let mut adapted = false;
-    for neighbour in inputs.filter(|input| matches!(input, Input::Neighbour(_))) {
-        let Ok(saved) = fs::read(neighbour.path(root)) else { continue };
-        let text = text::without_byte_order_mark(&saved);
-        if text != saved {
-            write(&neighbour.path(overlay), &text)?;
-            adapted = true;
-        }
-    }
-    Ok(adapted)
 }
 
 fn write(file: &Path, contents: &[u8]) -> Result<(), Error> {

@@ -87,6 +87,15 @@ fn the_class_named_like_the_file_runs_when_the_first_has_no_main() {
 }
 
 #[test]
+fn a_comment_in_a_windows_code_page_does_no_harm() {
+    let project = Project::new();
+    let main = project.write("Main.java", "");
+    fs::write(&main, b"class Main { Other other; } // caf\xE9").unwrap();
+    fs::write(main.with_file_name("Other.java"), b"class Other {} // caf\xE9").unwrap();
+    assert!(project.compile(&main).unwrap().folder().join("Other.class").exists());
+}
+
+#[test]
 fn errors_are_not_cached() {
     let project = Project::new();
     assert!(matches!(project.compile(&project.write("Bad.java", "class Bad {")), Err(Error::CompilationFailed)));
