@@ -6,4 +6,5 @@ pub mod options;
 
 pub use cache_dir::CacheDir;
 pub use jdk::{Jdk, JdkError};
-pub use options::{Assertions, Entry, ExecutionMode, MethodPattern, Options, Program, Share, Verify};
+pub use options::{Entry, ExecutionMode, MethodPattern, Options, Program, Share};
+pub use runtime::{Assertions, Verify};

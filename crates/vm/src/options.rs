@@ -5,6 +5,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
+use runtime::{Assertions, Verify};
+
 use crate::jdk::{Jdk, JdkError};
 
 /// Everything that can be set before the VM starts. Sizes are in bytes, and `None` leaves the choice to the VM.
@@ -143,15 +145,6 @@ pub enum ExecutionMode {
     Compile,
 }
 
-/// Which classes the bytecode verifier checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verify {
-    None,
-    /// All but the boot loader's.
-    Remote,
-    All,
-}
-
 /// Whether the VM starts from its snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Share {
@@ -160,33 +153,6 @@ pub enum Share {
     Auto,
     /// Starting without one is an error.
     On,
-}
-
-/// The switches `-ea`, `-da`, `-esa` and `-dsa`. Names are dotted, and the lists are in the order given.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Assertions {
-    pub user_default: bool,
-    /// The default for the boot loader's classes.
-    pub system_default: bool,
-    pub classes: Vec<(String, bool)>,
-    /// Each covers its subpackages too. The empty name is the unnamed package.
-    pub packages: Vec<(String, bool)>,
-}
-
-impl Assertions {
-    /// Whether assertions are on in a class, named with dots or slashes. The most specific switch decides.
-    pub fn is_enabled(&self, class: &str, in_boot_loader: bool) -> bool {
-        let last_switch = |switches: &[(String, bool)], name: &str| {
-            switches.iter().rev().find(|(switch, _)| dotted(name).eq(switch.bytes())).map(|&(_, enabled)| enabled)
-        };
-        let mut enclosing_packages = class.rmatch_indices(['.', '/']).map(|(end, _)| &class[..end]).peekable();
-        last_switch(&self.classes, class)
-            .or_else(|| match enclosing_packages.peek() {
-                Some(_) => enclosing_packages.find_map(|package| last_switch(&self.packages, package)),
-                None => last_switch(&self.packages, ""),
-            })
-            .unwrap_or(if in_boot_loader { self.system_default } else { self.user_default })
-    }
 }
 
 /// `Class::method`, where either part may start or end with `*`.
@@ -212,10 +178,6 @@ fn wildcard_matches(pattern: &str, name: &str) -> bool {
         (false, true) => name.starts_with(fixed),
         (false, false) => name == fixed,
     }
-}
-
-fn dotted(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().map(|byte| if byte == b'/' { b'.' } else { byte })
 }
 
 /// What to run.
@@ -263,22 +225,6 @@ impl Program {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_most_specific_and_then_the_last_assertion_switch_wins() {
-        let assertions = Assertions {
-            user_default: true,
-            system_default: false,
-            classes: vec![("a.b.On".into(), false), ("a.b.On".into(), true)],
-            packages: vec![("a.b.c".into(), true), ("a".into(), false), (String::new(), false)],
-        };
-        assert!(assertions.is_enabled("a/b/On", false));
-        assert!(assertions.is_enabled("a.b.c.d.Deep", false));
-        assert!(!assertions.is_enabled("a.b.Other", false));
-        assert!(!assertions.is_enabled("Unnamed", false));
-        assert!(assertions.is_enabled("ab.Main", false));
-        assert!(!assertions.is_enabled("java/lang/String", true));
-    }
 
     #[test]
     fn method_patterns_take_a_star_at_either_end() {

@@ -1,0 +1,3 @@
+//! `java.lang`.
+
+pub mod object;

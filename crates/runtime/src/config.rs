@@ -1,0 +1,86 @@
+//! The settings that the runtime and the native methods read.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub struct Config {
+    pub java_home: PathBuf,
+    /// 17, 21 or 25. Where the class library itself can be asked, ask it instead.
+    pub java_release: u16,
+    /// The system properties that the VM supplies. The last value of a key wins.
+    pub properties: Vec<(OsString, OsString)>,
+    pub vm_arguments: Vec<OsString>,
+    pub assertions: Assertions,
+    pub verify: Verify,
+    pub enable_preview: bool,
+    pub explain_null_pointers: bool,
+    /// `-Xss`, in bytes of a HotSpot stack.
+    pub stack_size: usize,
+    /// Overrides the number of processors that the system reports.
+    pub processors: Option<usize>,
+    pub verbose_gc: bool,
+    pub verbose_class: bool,
+    /// Collect at every allocation that the runtime makes.
+    pub stress_gc: bool,
+}
+
+/// Which classes the bytecode verifier checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verify {
+    None,
+    /// All but the boot loader's.
+    Remote,
+    All,
+}
+
+/// The switches `-ea`, `-da`, `-esa` and `-dsa`. Names are dotted, and the lists are in the order given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Assertions {
+    pub user_default: bool,
+    /// The default for the boot loader's classes.
+    pub system_default: bool,
+    pub classes: Vec<(String, bool)>,
+    /// Each covers its subpackages too. The empty name is the unnamed package.
+    pub packages: Vec<(String, bool)>,
+}
+
+impl Assertions {
+    /// Whether assertions are on in a class, named with dots or slashes. The most specific switch decides.
+    pub fn is_enabled(&self, class: &str, in_boot_loader: bool) -> bool {
+        let last_switch = |switches: &[(String, bool)], name: &str| {
+            switches.iter().rev().find(|(switch, _)| dotted(name).eq(switch.bytes())).map(|&(_, enabled)| enabled)
+        };
+        let mut enclosing_packages = class.rmatch_indices(['.', '/']).map(|(end, _)| &class[..end]).peekable();
+        last_switch(&self.classes, class)
+            .or_else(|| match enclosing_packages.peek() {
+                Some(_) => enclosing_packages.find_map(|package| last_switch(&self.packages, package)),
+                None => last_switch(&self.packages, ""),
+            })
+            .unwrap_or(if in_boot_loader { self.system_default } else { self.user_default })
+    }
+}
+
+fn dotted(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().map(|byte| if byte == b'/' { b'.' } else { byte })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_most_specific_and_then_the_last_assertion_switch_wins() {
+        let assertions = Assertions {
+            user_default: true,
+            system_default: false,
+            classes: vec![("a.b.On".into(), false), ("a.b.On".into(), true)],
+            packages: vec![("a.b.c".into(), true), ("a".into(), false), (String::new(), false)],
+        };
+        assert!(assertions.is_enabled("a/b/On", false));
+        assert!(assertions.is_enabled("a.b.c.d.Deep", false));
+        assert!(!assertions.is_enabled("a.b.Other", false));
+        assert!(!assertions.is_enabled("Unnamed", false));
+        assert!(assertions.is_enabled("ab.Main", false));
+        assert!(!assertions.is_enabled("java/lang/String", true));
+    }
+}

@@ -1,0 +1,70 @@
+//! The VM's side of `java.lang.invoke`: what a `MemberName` points to, and the calls that go through one.
+
+use heap::ObjRef;
+
+use crate::{Class, Id, KnownClass, KnownField, Method, Reference, Result, Slot, exception, faults};
+
+pub static METHOD_HANDLE: KnownClass = KnownClass::new("java/lang/invoke/MethodHandle");
+pub static MEMBER_NAME: KnownClass = KnownClass::new("java/lang/invoke/MemberName");
+static LAMBDA_FORM: KnownClass = KnownClass::new("java/lang/invoke/LambdaForm");
+
+pub static HANDLE_FORM: KnownField<Reference> = METHOD_HANDLE.field("form");
+pub static FORM_ENTRY: KnownField<Reference> = LAMBDA_FORM.field("vmentry");
+/// The bits of the `Method` or `Field` that a `MemberName` was resolved to.
+pub static MEMBER_TARGET: KnownField<i32> = MEMBER_NAME.field("vmtarget");
+
+/// The signature-polymorphic methods that the JDK builds all others from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandleCall {
+    /// `invokeBasic`: runs the lambda form of the handle that is the first argument.
+    Basic,
+    /// `linkToStatic` and `linkToSpecial`: runs the method of the `MemberName` that is the last argument.
+    Exact,
+    /// `linkToVirtual` and `linkToInterface`: likewise, as selected by the first argument.
+    Selected,
+}
+
+impl HandleCall {
+    pub fn of(method: Method) -> Option<HandleCall> {
+        match method.is_signature_polymorphic().then(|| method.name())? {
+            "invokeBasic" => Some(HandleCall::Basic),
+            "linkToStatic" | "linkToSpecial" => Some(HandleCall::Exact),
+            "linkToVirtual" | "linkToInterface" => Some(HandleCall::Selected),
+            _ => None,
+        }
+    }
+
+    pub(super) fn target(self, arguments: &[Slot]) -> Result<Method> {
+        // SAFETY: only the JDK can call these methods, and it passes references in these places.
+        let object =
+            |slot: Option<&Slot>| slot.and_then(|slot| unsafe { slot.reference() }).ok_or_else(faults::null_pointer);
+        let method = match self {
+            HandleCall::Basic => method_of(follow(follow(object(arguments.first())?, &HANDLE_FORM)?, &FORM_ENTRY)?)?,
+            HandleCall::Exact => method_of(object(arguments.last())?)?,
+            HandleCall::Selected => {
+                Class::of(object(arguments.first())?).select(method_of(object(arguments.last())?)?)?
+            }
+        };
+        if !method.is_static() {
+            object(arguments.first())?;
+        }
+        // A handle can have `invokeBasic` itself as its target.
+        match HandleCall::of(method) {
+            Some(inner) => inner.target(&arguments[..arguments.len() - 1]),
+            None => Ok(method),
+        }
+    }
+}
+
+fn follow(object: ObjRef, field: &KnownField<Reference>) -> Result<ObjRef> {
+    // SAFETY: each caller names a field of the object's class.
+    unsafe { object.get::<Option<ObjRef>>(field.get().offset()) }.ok_or_else(faults::null_pointer)
+}
+
+/// The method that a resolved `MemberName` stands for.
+pub fn method_of(member: ObjRef) -> Result<Method> {
+    assert!(Class::of(member) == MEMBER_NAME.get());
+    // SAFETY: the object is a `MemberName`, and the JDK calls through one only if it names a method.
+    let method = unsafe { Method::from_optional_bits(member.get(MEMBER_TARGET.get().offset())) };
+    method.ok_or_else(|| exception!(InternalError, "MemberName is not resolved"))
+}

@@ -1,0 +1,125 @@
+//! Links and initialises classes (JVMS 5.5).
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::constants;
+use crate::meta::{ClassFlags, InitState};
+use crate::{Class, Env, KnownClass, Obj, Result, Root, Throw, exception};
+
+static ERROR: KnownClass = KnownClass::new("java/lang/Error");
+static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInInitializerError");
+
+/// Guards every change of state, and holds why each failed class failed. It is never held across a safepoint.
+static FAILURES: Mutex<Vec<(Class, Root)>> = Mutex::new(Vec::new());
+static FINISHED: Condvar = Condvar::new();
+
+impl Class {
+    /// Returns once the class is initialised, or at once to the thread that is initialising it.
+    #[inline]
+    pub fn initialize(self, env: &mut Env) -> Result<()> {
+        if self.is_initialized() { Ok(()) } else { self.initialize_slowly(&mut env.scope()) }
+    }
+
+    /// Links the class's supertypes and then the class.
+    pub fn link(self, env: &mut Env) -> Result<()> {
+        if self.init_state() != InitState::Loaded {
+            return Ok(());
+        }
+        if env.thread().native_stack_is_full() {
+            return Err(crate::faults::stack_overflow());
+        }
+        self.superclass().iter().chain(self.interfaces()).try_for_each(|parent| parent.link(env))?;
+        let _states = FAILURES.lock();
+        if self.init_state() == InitState::Loaded {
+            self.set_init_state(InitState::Linked);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn initialize_slowly(self, env: &mut Env) -> Result<()> {
+        let initializer = &self.info().state.get().initializer;
+        if self.init_state() == InitState::Initializing && initializer.load(Relaxed) == env.thread().id() {
+            return Ok(());
+        }
+        self.link(env)?;
+        loop {
+            let states = FAILURES.lock();
+            match self.init_state() {
+                InitState::Initialized => return Ok(()),
+                InitState::Failed => {
+                    let cause = states.iter().find(|(class, _)| *class == self).and_then(|(_, cause)| cause.get(env));
+                    drop(states);
+                    return Err(self.failed_earlier(env, cause));
+                }
+                InitState::Initializing => {
+                    drop(states);
+                    env.blocking(|| {
+                        FINISHED.wait_while(&mut FAILURES.lock(), |_| self.init_state() == InitState::Initializing)
+                    });
+                }
+                InitState::Loaded | InitState::Linked => {
+                    initializer.store(env.thread().id(), Relaxed);
+                    break self.set_init_state(InitState::Initializing);
+                }
+            }
+        }
+        let exception = self.run_initializers(env).err().map(|throw| env.catch(throw));
+        let record = exception.and_then(|exception| record_of_failure(env, exception));
+        let mut states = FAILURES.lock();
+        states.extend(record.map(|record| (self, Root::holding(record))));
+        self.set_init_state(if exception.is_some() { InitState::Failed } else { InitState::Initialized });
+        FINISHED.notify_all();
+        drop(states);
+        match exception {
+            None => Ok(()),
+            Some(error) if error.is_instance(ERROR.get()) => Err(env.throw(error)),
+            Some(exception) => {
+                let error =
+                    env.construct_by(INITIALIZER_ERROR.get(), "(Ljava/lang/Throwable;)V", &[exception.into()])?;
+                Err(env.throw(error))
+            }
+        }
+    }
+
+    fn run_initializers(self, env: &mut Env) -> Result<()> {
+        for field in self.fields().filter(|field| field.is_static()) {
+            if let Some(index) = field.attributes().index(self.pool(), "ConstantValue")? {
+                let env = &mut env.scope();
+                let value = constants::load(env, self, index)?;
+                if value.kind() != field.basic().kind() {
+                    crate::throw!(ClassFormatError, "Inconsistent constant value type in class file {}", self.name());
+                }
+                field.write(env, None, value);
+            }
+        }
+        if !self.is_interface() {
+            self.superclass().map_or(Ok(()), |parent| parent.initialize(env))?;
+            self.initialize_interfaces(env)?;
+        }
+        self.declared_method("<clinit>", "()V").map_or(Ok(()), |initializer| env.call(initializer, &[]))
+    }
+
+    fn initialize_interfaces(self, env: &mut Env) -> Result<()> {
+        self.interfaces().iter().try_for_each(|interface| {
+            interface.initialize_interfaces(env)?;
+            if interface.flags().contains(ClassFlags::HAS_DEFAULT_METHODS) { interface.initialize(env) } else { Ok(()) }
+        })
+    }
+
+    fn failed_earlier(self, env: &mut Env, cause: Option<Obj>) -> Throw {
+        let error = exception!(NoClassDefFoundError, "Could not initialize class {self}");
+        cause.map_or(error.clone(), |cause| env.caused_by(error, cause))
+    }
+}
+
+/// The error that later attempts name as their cause. There is none if making it fails too.
+fn record_of_failure<'s>(env: &mut Env<'s>, exception: Obj) -> Option<Obj<'s>> {
+    let detail = env.message_of(exception).map(|message| format!(": {message}")).unwrap_or_default();
+    let (class, thread) = (exception.class(), env.thread_name());
+    let record =
+        env.catch(exception!(ExceptionInInitializerError, "Exception {class}{detail} [in thread \"{thread}\"]"));
+    record.is_instance(INITIALIZER_ERROR.get()).then_some(record)
+}

@@ -1,0 +1,13 @@
+//! From a symbolic reference to its target (JVMS 5.4), and class initialisation (5.5).
+//!
+//! As in [`loading`](crate::loading), a function that is given no thread runs no Java code. It then fails where it
+//! would need to, and does not remember that failure.
+
+pub mod access;
+pub mod calls;
+pub mod constants;
+pub mod handles;
+mod initialize;
+mod members;
+pub mod resolve;
+pub mod sites;

@@ -1,0 +1,194 @@
+//! Resolves the classes, fields and methods that a constant pool names (JVMS 5.4.3), once each.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use classfile::{Access, FieldType, MemberRef, MethodType, Version};
+use parking_lot::Mutex;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::access;
+use crate::{Class, Env, Field, Id, KnownClass, Method, Result, Root, Throw, exception, faults, loading, throw, vm};
+
+pub(super) static LINKAGE_ERROR: KnownClass = KnownClass::new("java/lang/LinkageError");
+
+/// What was being resolved: a pool index of a class, or a bytecode offset in a method.
+type Attempt = (u32, u16);
+
+static FAILURES: Mutex<FxHashMap<Attempt, Root>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+/// Runs `resolve`, unless it has failed to link before: then it must fail the same way for ever.
+pub(super) fn remembering_failure<T>(
+    env: &mut Env,
+    attempt: Attempt,
+    resolve: impl FnOnce(&mut Env) -> Result<T>,
+) -> Result<T> {
+    let env = &mut env.scope();
+    let earlier = FAILURES.lock().get(&attempt).copied();
+    if let Some(error) = earlier.and_then(|error| error.get(env)) {
+        return Err(env.throw(error));
+    }
+    resolve(env).or_else(|throw| {
+        let error = env.catch_only(throw, &LINKAGE_ERROR)?;
+        FAILURES.lock().insert(attempt, Root::holding(error));
+        Err(env.throw(error))
+    })
+}
+
+pub(super) fn cell(from: Class, index: u16) -> &'static AtomicU32 {
+    &from.info().file.resolved.get()[usize::from(index)]
+}
+
+/// # Safety
+/// The constant must be of the one kind that resolves to a `T`.
+unsafe fn cached<T: Id>(
+    env: Option<&mut Env>,
+    from: Class,
+    index: u16,
+    resolve: impl FnOnce(Option<&mut Env>) -> Result<T>,
+) -> Result<T> {
+    // SAFETY: the caller's promise.
+    if let Some(known) = unsafe { T::from_optional_bits(cell(from, index).load(Acquire)) } {
+        return Ok(known);
+    }
+    let resolved = match env {
+        Some(env) => remembering_failure(env, (from.bits(), index), |env| resolve(Some(env)))?,
+        None if FAILURES.lock().contains_key(&(from.bits(), index)) => throw!(LinkageError),
+        None => resolve(None)?,
+    };
+    cell(from, index).store(resolved.bits(), Release);
+    Ok(resolved)
+}
+
+pub fn class(env: Option<&mut Env>, from: Class, index: u16) -> Result<Class> {
+    let name = from.pool().class_name(index)?;
+    let resolve = |mut env: Option<&mut Env>| {
+        let class = loading::load(env.as_deref_mut(), from.loader(), name)?;
+        access::check_class(env, from, class).map(|()| class)
+    };
+    // SAFETY: the constant is a class.
+    unsafe { cached(env, from, index, resolve) }
+}
+
+pub fn field(env: Option<&mut Env>, from: Class, index: u16) -> Result<Field> {
+    let MemberRef { class_index, name, descriptor, .. } = from.pool().field(index)?;
+    let resolve = |mut env: Option<&mut Env>| {
+        let referenced = class(env.as_deref_mut(), from, class_index)?;
+        field_in(env, Some(from), referenced, name, descriptor)
+    };
+    // SAFETY: the constant is a field.
+    unsafe { cached(env, from, index, resolve) }
+}
+
+pub fn method(env: Option<&mut Env>, from: Class, index: u16) -> Result<Method> {
+    let MemberRef { class_index, name, descriptor, in_interface, .. } = from.pool().method(index)?;
+    let resolve = |mut env: Option<&mut Env>| {
+        let referenced = class(env.as_deref_mut(), from, class_index)?;
+        match (referenced.is_interface(), in_interface) {
+            (true, false) => {
+                throw!(IncompatibleClassChangeError, "Found interface {referenced}, but class was expected")
+            }
+            (false, true) => {
+                throw!(IncompatibleClassChangeError, "Found class {referenced}, but interface was expected")
+            }
+            _ => method_in(env, Some(from), referenced, name, descriptor),
+        }
+    };
+    // SAFETY: the constant is a method.
+    unsafe { cached(env, from, index, resolve) }
+}
+
+/// Resolves a field by name, checking that `from` may use it.
+pub fn field_in(
+    env: Option<&mut Env>,
+    from: Option<Class>,
+    referenced: Class,
+    name: &str,
+    descriptor: &str,
+) -> Result<Field> {
+    let Some(field) = referenced.find_field(name, descriptor).filter(|field| !field.is_injected()) else {
+        match vm().config.java_release {
+            ..21 => throw!(NoSuchFieldError, "{name}"),
+            _ => throw!(
+                NoSuchFieldError,
+                "Class {referenced} does not have member field '{} {name}'",
+                FieldType::parse(descriptor)?
+            ),
+        }
+    };
+    match from.filter(|&from| !access::can_use_member(env, from, referenced, field.holder(), field.access())) {
+        Some(from) => Err(inaccessible(from, field.holder(), field.access(), format!("field {field:?}"))),
+        None => Ok(field),
+    }
+}
+
+/// Resolves a method by name, checking that `from` may use it.
+pub fn method_in(
+    env: Option<&mut Env>,
+    from: Option<Class>,
+    referenced: Class,
+    name: &str,
+    descriptor: &str,
+) -> Result<Method> {
+    let Some(method) = referenced.find_method(name, descriptor) else {
+        throw!(NoSuchMethodError, "'{}'", MethodType::parse(descriptor)?.declaration(&format!("{referenced}.{name}")));
+    };
+    // Arrays have a public `clone`.
+    let flags = if referenced.is_array() && name == "clone" { Access::PUBLIC } else { method.access() };
+    match from.filter(|&from| !access::can_use_member(env, from, referenced, method.holder(), flags)) {
+        Some(from) => Err(inaccessible(from, method.holder(), flags, format!("method '{method}'"))),
+        None => Ok(method),
+    }
+}
+
+fn inaccessible(from: Class, holder: Class, flags: Access, member: String) -> Throw {
+    let visibility = match flags {
+        _ if flags.contains(Access::PRIVATE) => "private ",
+        _ if flags.contains(Access::PROTECTED) => "protected ",
+        _ => "",
+    };
+    exception!(
+        IllegalAccessError,
+        "class {from} tried to access {visibility}{member} ({})",
+        faults::whereabouts(from, holder)
+    )
+}
+
+/// What an instruction does with a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FieldUse {
+    pub is_static: bool,
+    pub writes: bool,
+}
+
+/// Resolves the field of an instruction in `caller`. A static field's class is still to be initialised.
+pub fn field_use(
+    env: Option<&mut Env>,
+    caller: Method,
+    index: u16,
+    FieldUse { is_static, writes }: FieldUse,
+) -> Result<Field> {
+    let from = caller.holder();
+    let field = field(env, from, index)?;
+    let kind = if is_static { "static" } else { "non-static" };
+    if field.is_static() != is_static {
+        throw!(IncompatibleClassChangeError, "Expected {kind} field {field:?}");
+    }
+    if writes && field.is_final() {
+        let initializer = if is_static { "<clinit>" } else { "<init>" };
+        if field.holder() != from {
+            throw!(
+                IllegalAccessError,
+                "Update to {kind} final field {field:?} attempted from a different class ({from}) than the field's declaring class"
+            );
+        }
+        if caller.name() != initializer && from.version() >= Version::of_java(9) {
+            throw!(
+                IllegalAccessError,
+                "Update to {kind} final field {field:?} attempted from a different method ({}) than the initializer method {initializer} ",
+                caller.name()
+            );
+        }
+    }
+    Ok(field)
+}

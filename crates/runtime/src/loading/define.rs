@@ -1,0 +1,253 @@
+//! Derives a class from its class file (JVMS 5.3.5).
+
+use std::cell::RefCell;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use classfile::{Access, BasicType, ClassFile, Version, descriptor};
+
+use super::loader::DEFINED;
+use super::{fields, members, vtable};
+use crate::arena::{self, CELLS, CLASS_FILES, Link, METADATA, Slice, Text};
+use crate::linking::access;
+use crate::meta::class::StoredFile;
+use crate::meta::method::Methods;
+use crate::meta::supertypes::{DISPLAY_LENGTH, SubtypeTest, Supertypes};
+use crate::meta::{ClassFlags, ClassInfo};
+use crate::{Class, Env, Id, Loader, Method, Result, Root, exception, faults, throw, vm};
+
+pub struct Definition<'a> {
+    pub bytes: &'a [u8],
+    /// The internal name that the class must have, if the caller knows it. A hidden class takes it as its name.
+    pub name: Option<&'a str>,
+    pub loader: Loader,
+    pub hidden: Option<Hidden>,
+    /// Where the bytes came from, for `-verbose:class`.
+    pub source: &'a str,
+}
+
+/// How to define a class that no loader can find by name.
+#[derive(Clone, Copy, Default)]
+pub struct Hidden {
+    /// The host of the nest that the class joins.
+    pub nest_host: Option<Class>,
+    /// The VM wrote the class itself, so it needs no verifying and no access checks.
+    pub unchecked: bool,
+}
+
+pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class> {
+    let Definition { bytes, loader, hidden, source, .. } = definition;
+    if !arena::has_room_for_class(bytes.len()) {
+        return Err(faults::out_of_memory("Metaspace"));
+    }
+    let file = ClassFile::parse(CLASS_FILES.copy(bytes).get())?;
+    let name = checked_name(&file, &definition)?;
+    check_version(file.version, name.get())?;
+    let (superclass, interfaces) = load_supertypes(env.as_deref_mut(), &file, loader, name.get())?;
+
+    let mut flags = superclass.map_or(ClassFlags::empty(), |parent| parent.flags() & ClassFlags::UNCHECKED);
+    let is_magic = loader == Loader::BOOT && name.get() == "jdk/internal/reflect/MagicAccessorImpl";
+    flags.set(ClassFlags::HIDDEN, hidden.is_some());
+    if is_magic || hidden.is_some_and(|hidden| hidden.unchecked) {
+        flags |= ClassFlags::UNCHECKED;
+    }
+    let class = assemble(&file, name, loader, flags, superclass, &interfaces)?;
+    access::check_supertypes(env, class)?;
+    if let Some(hidden) = hidden {
+        class.info().nest_host.set(hidden.nest_host.unwrap_or(class));
+    } else if let first = loader.record(class)
+        && first != class
+    {
+        // Two threads may load one boot class at once; any other loader must prevent that itself.
+        if loader == Loader::BOOT && source.starts_with("jrt:") {
+            return Ok(first);
+        }
+        let (loader, home) = (loader.describe(), first.describe_module());
+        throw!(
+            LinkageError,
+            "loader {loader} attempted duplicate class definition for {first}. ({first} is in {home})"
+        );
+    }
+    DEFINED.fetch_add(1, Relaxed);
+    if vm().config.verbose_class {
+        crate::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
+    }
+    Ok(class)
+}
+
+fn checked_name(file: &ClassFile, definition: &Definition) -> Result<Text> {
+    static HIDDEN_CLASSES: AtomicU64 = AtomicU64::new(0);
+    let declared = file.name()?;
+    if definition.hidden.is_some() {
+        // An address, unlike a count of this run, cannot repeat the name of a class from a snapshot.
+        let unique = (file.bytes.as_ptr() as u64) << 8 | HIDDEN_CLASSES.fetch_add(1, Relaxed) & 0xff;
+        return Ok(Text::keep(&format!("{}+{unique:#018x}", definition.name.unwrap_or(declared))));
+    }
+    if let Some(expected) = definition.name.filter(|&expected| expected != declared) {
+        match vm().config.java_release {
+            ..21 => throw!(NoClassDefFoundError, "{declared} (wrong name: {expected})"),
+            _ => throw!(NoClassDefFoundError, "{expected} (wrong name: {declared})"),
+        }
+    }
+    if declared.starts_with("java/") && !definition.loader.is_trusted() {
+        throw!(SecurityException, "Prohibited package name: {}", descriptor::dotted(descriptor::package_of(declared)));
+    }
+    if file.access.contains(Access::MODULE) && file.version >= Version::of_java(9) {
+        throw!(NoClassDefFoundError, "{declared} is not a class because access_flag ACC_MODULE is set");
+    }
+    Ok(Text::keep(declared))
+}
+
+fn check_version(Version { major, minor }: Version, name: &str) -> Result<()> {
+    const PREVIEW: u16 = u16::MAX;
+    let newest = Version::of_java(vm().config.java_release).major;
+    let problem = match (major, minor) {
+        (..45, _) => format!("{name} (class file version {major}.{minor}) was compiled with an invalid major version"),
+        _ if major > newest => format!(
+            "{name} has been compiled by a more recent version of the Java Runtime (class file version \
+             {major}.{minor}), this version of the Java Runtime only recognizes class file versions up to {newest}.0"
+        ),
+        (..56, _) | (_, 0) => return Ok(()),
+        (_, PREVIEW) if major != newest => format!(
+            "{name} (class file version {major}.{minor}) was compiled with preview features that are unsupported. This \
+             version of the Java Runtime only recognizes preview features for class file version {newest}.{minor}"
+        ),
+        (_, PREVIEW) if vm().config.enable_preview => return Ok(()),
+        (_, PREVIEW) => format!(
+            "Preview features are not enabled for {name} (class file version {major}.{minor}). Try running with \
+             '--enable-preview'"
+        ),
+        _ => format!("{name} (class file version {major}.{minor}) was compiled with an invalid non-zero minor version"),
+    };
+    throw!(UnsupportedClassVersionError, "{problem}")
+}
+
+fn load_supertypes(
+    mut env: Option<&mut Env>,
+    file: &ClassFile,
+    loader: Loader,
+    name: &'static str,
+) -> Result<(Option<Class>, Vec<Class>)> {
+    thread_local!(static WAITING: RefCell<Vec<(Loader, &'static str)>> = const { RefCell::new(Vec::new()) });
+    if WAITING.with_borrow(|waiting| waiting.contains(&(loader, name))) {
+        throw!(ClassCircularityError, "{name}");
+    }
+    let is_root = file.super_class == 0 && loader == Loader::BOOT && name == "java/lang/Object";
+    let indices = file.interfaces.iter().chain((!is_root).then_some(&file.super_class));
+    WAITING.with_borrow_mut(|waiting| waiting.push((loader, name)));
+    let load = |&index: &u16| super::load(env.as_deref_mut(), loader, file.pool().class_name(index)?);
+    let supertypes: Result<Vec<Class>> = indices.map(load).collect();
+    WAITING.with_borrow_mut(Vec::pop);
+    let mut interfaces = supertypes?;
+    let superclass = interfaces.pop_if(|_| !is_root);
+
+    let name = || descriptor::dotted(name);
+    let incompatible = |problem: String| Err(exception!(IncompatibleClassChangeError, "class {} {problem}", name()));
+    match (superclass, interfaces.iter().find(|interface| !interface.is_interface())) {
+        (Some(parent), _) if parent.is_interface() => incompatible(format!("has interface {parent} as super class")),
+        (Some(parent), _) if parent.access().contains(Access::FINAL) => {
+            incompatible(format!("cannot inherit from final class {parent}"))
+        }
+        (_, Some(other)) => incompatible(format!(
+            "can not implement {other}, because it is not an interface ({other} is in {})",
+            other.describe_module()
+        )),
+        _ => Ok((superclass, interfaces)),
+    }
+}
+
+fn assemble(
+    file: &ClassFile,
+    name: Text,
+    loader: Loader,
+    mut flags: ClassFlags,
+    superclass: Option<Class>,
+    interfaces: &[Class],
+) -> Result<Class> {
+    let is_interface = file.access.contains(Access::INTERFACE);
+    let mut fields = members::fields(file, name.get(), loader)?;
+    let layout = fields::lay_out(&mut fields, name.get(), loader, superclass);
+    let mut methods = members::methods(file, name.get(), loader)?;
+    let vtable = vtable::plan(&mut methods, name.get(), loader, file.access, superclass)?;
+    if is_interface && methods.iter().any(|method| !method.access.intersects(Access::ABSTRACT | Access::STATIC)) {
+        flags |= ClassFlags::HAS_DEFAULT_METHODS;
+    }
+    let test = match superclass.map_or(0, |parent| parent.ancestry().count()) {
+        _ if is_interface => SubtypeTest::Interface,
+        depth @ ..DISPLAY_LENGTH => SubtypeTest::Display(depth as u8),
+        _ => SubtypeTest::General,
+    };
+    let methods = Methods::store(methods);
+    let info = ClassInfo {
+        shape: layout.shape,
+        supertypes: Supertypes::new(
+            test,
+            superclass,
+            interfaces,
+            !file.access.intersects(Access::INTERFACE | Access::ABSTRACT),
+        ),
+        superclass,
+        interfaces: METADATA.copy(interfaces),
+        fields: METADATA.collect(fields.into_iter()),
+        methods,
+        fields_end: layout.end,
+        flags,
+        file: StoredFile {
+            bytes: Slice::keep(file.bytes),
+            pool_offsets: CLASS_FILES.copy(&file.index.offsets),
+            pool_converted: CLASS_FILES.copy(&file.index.converted),
+            resolved: METADATA.zeroed(file.index.offsets.len()),
+            attributes: Slice::keep(file.attributes.bytes()),
+            version: file.version,
+            this_class: file.this_class,
+        },
+        ..blank(name, loader, file.access, Some(BasicType::Reference), layout.shape)
+    };
+    let class = publish(info, &vtable.complete(methods));
+    class.info().file.resolved[usize::from(file.this_class)].store(class.bits(), Relaxed);
+    Ok(class)
+}
+
+/// A class with no supertypes, members or file.
+pub(super) fn blank(
+    name: Text,
+    loader: Loader,
+    access: Access,
+    basic: Option<BasicType>,
+    shape: heap::Shape,
+) -> ClassInfo {
+    ClassInfo {
+        shape,
+        supertypes: Supertypes::new(SubtypeTest::Display(0), None, &[], false),
+        component: None,
+        state: CELLS.zeroed(1).pointer(0),
+        mirror: Root::allocate(),
+        name,
+        loader,
+        access,
+        flags: ClassFlags::empty(),
+        basic,
+        superclass: None,
+        interfaces: Slice::default(),
+        fields: Slice::default(),
+        methods: Methods::default(),
+        fields_end: 0,
+        vtable_length: 0,
+        array_class: Link::empty(),
+        nest_host: Link::empty(),
+        file: StoredFile::default(),
+    }
+}
+
+/// Gives a class its address, and fills in what refers to that.
+pub(super) fn publish(info: ClassInfo, vtable: &[Method]) -> Class {
+    let info = ClassInfo { vtable_length: vtable.len() as u32, ..info };
+    let class = Class(METADATA.collect_with_room([info].into_iter(), size_of_val(vtable)).pointer(0));
+    class.vtable().iter().zip(vtable).for_each(|(slot, &method)| slot.set(method));
+    class.methods().for_each(|method| method.info().holder.set(class));
+    class.info().fields.iter().for_each(|field| field.holder.set(class));
+    if let SubtypeTest::Display(depth) = class.subtype_test() {
+        class.info().supertypes.display[usize::from(depth)].set(class);
+    }
+    class
+}

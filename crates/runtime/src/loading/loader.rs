@@ -1,0 +1,113 @@
+//! Class loaders, and the classes that each one knows.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::{Mutex, RwLock};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Module;
+use crate::objects::known::CLASS_LOADER;
+use crate::{Class, Env, KnownField, Obj, Reference, Root};
+
+/// A class loader. Like its classes, it lives until the VM ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Loader(u32);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Boot,
+    Platform,
+    Application,
+    Custom,
+}
+
+pub(super) struct LoaderState {
+    object: Option<Root>,
+    role: Role,
+    /// The classes that it defined, and those that it was asked for and got from another loader.
+    classes: RwLock<FxHashMap<&'static str, Class>>,
+    /// The packages of its named modules.
+    pub packages: RwLock<FxHashMap<Box<str>, &'static Module>>,
+}
+
+impl LoaderState {
+    const fn new(object: Option<Root>, role: Role) -> Self {
+        let classes = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+        LoaderState { object, role, classes, packages: RwLock::new(FxHashMap::with_hasher(FxBuildHasher)) }
+    }
+}
+
+static BOOT: LoaderState = LoaderState::new(None, Role::Boot);
+static OTHERS: boxcar::Vec<LoaderState> = boxcar::Vec::new();
+pub(super) static DEFINED: AtomicUsize = AtomicUsize::new(0);
+
+pub fn loaded_class_count() -> usize {
+    DEFINED.load(Relaxed)
+}
+
+impl Loader {
+    pub const BOOT: Loader = Loader(0);
+
+    /// The loader behind a `ClassLoader`, where null is the boot loader.
+    pub fn of(object: Option<Obj>) -> Loader {
+        static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
+        static NUMBERING: Mutex<()> = Mutex::new(());
+        let Some(object) = object else { return Loader::BOOT };
+        let _numbering = NUMBERING.lock();
+        if object.get(&NUMBER) == 0 {
+            let role = match (object.class().loader(), object.class().name()) {
+                (Loader::BOOT, "jdk/internal/loader/ClassLoaders$PlatformClassLoader") => Role::Platform,
+                (Loader::BOOT, "jdk/internal/loader/ClassLoaders$AppClassLoader") => Role::Application,
+                _ => Role::Custom,
+            };
+            object.set(&NUMBER, OTHERS.push(LoaderState::new(Some(Root::holding(object)), role)) as i32 + 1);
+        }
+        Loader(object.get(&NUMBER) as u32)
+    }
+
+    pub(super) fn state(self) -> &'static LoaderState {
+        self.0.checked_sub(1).map_or(&BOOT, |index| &OTHERS[index as usize])
+    }
+
+    pub fn object<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
+        self.state().object?.get(env)
+    }
+
+    /// Whether its classes are the JDK's.
+    pub fn is_trusted(self) -> bool {
+        matches!(self.state().role, Role::Boot | Role::Platform)
+    }
+
+    pub fn is_built_in(self) -> bool {
+        self.state().role != Role::Custom
+    }
+
+    /// The class that this loader has already given that name.
+    pub fn loaded(self, name: &str) -> Option<Class> {
+        self.state().classes.read().get(name).copied()
+    }
+
+    /// Every class that [`Self::loaded`] would find.
+    pub fn classes(self) -> Vec<Class> {
+        self.state().classes.read().values().copied().collect()
+    }
+
+    /// Binds a class's name to it, unless the name is bound already. Returns what the name means from now on.
+    pub(super) fn record(self, class: Class) -> Class {
+        self.record_as(class.name(), class)
+    }
+
+    pub(super) fn record_as(self, name: &'static str, class: Class) -> Class {
+        *self.state().classes.write().entry(name).or_insert(class)
+    }
+
+    /// As in HotSpot's messages: `'app'`, or `p.MyLoader @1b6d3586`.
+    pub fn describe(self) -> String {
+        static NAME_AND_ID: KnownField<Reference> = CLASS_LOADER.field("nameAndId");
+        let Some(object) = self.state().object.and_then(Root::peek) else { return "'bootstrap'".into() };
+        // SAFETY: the field is a reference field of every loader.
+        let name = unsafe { object.get(NAME_AND_ID.get().offset()) };
+        Option::map(name, crate::objects::strings::to_rust_string).unwrap_or_else(|| Class::of(object).to_string())
+    }
+}

@@ -1,0 +1,76 @@
+//! From a name to a class (JVMS 5.3).
+//!
+//! Functions that take `Option<&mut Env>` run Java code only if they are given a thread. Without one they get as far
+//! as they can, which for the boot loader is all the way, so a compiler thread can use them too.
+
+mod boot;
+mod define;
+mod fields;
+mod loader;
+mod members;
+mod modules;
+mod synthetic;
+mod vtable;
+
+pub use boot::{boot_class, image, require_boot_class};
+pub use define::{Definition, Hidden, define};
+pub use loader::{Loader, loaded_class_count};
+pub use modules::{Module, boot_unnamed_module, define_module};
+
+use classfile::FieldType;
+
+use crate::{Class, Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, exception, objects::known};
+
+static NOT_FOUND: KnownClass = KnownClass::new("java/lang/ClassNotFoundException");
+
+/// The class or array class that `loader` knows by this internal name. A missing one is a `NoClassDefFoundError`.
+pub fn load(mut env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Class> {
+    let missing = || exception!(NoClassDefFoundError, "{name}");
+    match (find(env.as_deref_mut(), loader, name), env) {
+        (Ok(found), _) => found.ok_or_else(missing),
+        (Err(throw), Some(env)) => {
+            let cause = env.catch_only(throw, &NOT_FOUND)?;
+            Err(env.caused_by(missing(), cause))
+        }
+        (Err(throw), None) => Err(throw),
+    }
+}
+
+/// The class of a field descriptor, or with `None` that of `void`.
+pub fn load_type(env: Option<&mut Env>, loader: Loader, ty: Option<FieldType>) -> Result<Class> {
+    match ty.and_then(FieldType::class_name) {
+        Some(name) => load(env, loader, name),
+        None => Ok(Class::primitive(ty.map(FieldType::basic))),
+    }
+}
+
+/// Like [`load`], but lets the loader's own `ClassNotFoundException` through, and is `None` if it threw none.
+pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<Class>> {
+    if name.starts_with('[') {
+        let Some(component) = FieldType::parse(name).ok().and_then(FieldType::component) else { return Ok(None) };
+        let component = match component.class_name() {
+            Some(name) => find(env, loader, name)?,
+            None => Some(Class::primitive(Some(component.basic()))),
+        };
+        return Ok(component.map(Class::array_class));
+    }
+    if let Some(class) = loader.loaded(name) {
+        return Ok(Some(class));
+    }
+    // The JDK's own loaders would only hand a package of a boot module to the boot loader.
+    if loader == Loader::BOOT || loader.is_built_in() && Loader::BOOT.module_of(name).is_some() {
+        return boot_class(name);
+    }
+    let Some(env) = env else { return Ok(None) };
+    let class = ask_loader(&mut env.scope(), loader, name)?.filter(|class| class.name() == name);
+    Ok(class.map(|class| loader.record(class)))
+}
+
+fn ask_loader(env: &mut Env, loader: Loader, name: &str) -> Result<Option<Class>> {
+    static LOAD_CLASS: KnownMethod = known::CLASS_LOADER.method("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
+    static LOCKS: KnownField<Reference> = known::CLASS_LOADER.field("parallelLockMap");
+    let object: Obj = loader.object(env).expect("only the boot loader has no object");
+    let name = env.new_string(&classfile::descriptor::dotted(name))?;
+    let ask = |env: &mut Env| env.call_virtual(LOAD_CLASS.get(), &[object.into(), name.into()]);
+    if object.get_object(env, &LOCKS).is_some() { ask(env) } else { env.synchronized(object, ask) }
+}

@@ -1,0 +1,70 @@
+//! Which module a class is in. Who reads and exports what is known to the JDK's `Module` objects alone.
+
+use std::sync::OnceLock;
+
+use classfile::descriptor::package_of;
+
+use crate::objects::known::CLASS_LOADER;
+use crate::objects::mirrors;
+use crate::{Class, Env, KnownField, Loader, Obj, Reference, Root};
+
+/// A named module.
+pub struct Module {
+    pub name: String,
+    pub version: Option<String>,
+    pub location: Option<String>,
+    pub object: Root,
+}
+
+static JAVA_BASE: OnceLock<&Module> = OnceLock::new();
+
+/// Holds the unnamed module of the boot loader.
+pub fn boot_unnamed_module() -> Root {
+    static ROOT: OnceLock<Root> = OnceLock::new();
+    *ROOT.get_or_init(Root::allocate)
+}
+
+/// Gives `packages`, in internal form, to a module of `loader`.
+pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Vec<Box<str>>) {
+    let module: &'static Module = Box::leak(Box::new(module));
+    loader.state().packages.write().extend(packages.into_iter().map(|package| (package, module)));
+    if loader == Loader::BOOT && module.name == "java.base" && JAVA_BASE.set(module).is_ok() {
+        mirrors::adopt_into_java_base(env, module.object);
+    }
+}
+
+/// Until then, every class comes from `java.base`.
+pub(crate) fn java_base_is_defined() -> bool {
+    JAVA_BASE.get().is_some()
+}
+
+impl Loader {
+    /// The named module of this loader that would hold a class of that name.
+    pub fn module_of(self, class_name: &str) -> Option<&'static Module> {
+        self.state().packages.read().get(package_of(class_name)).copied()
+    }
+}
+
+impl Class {
+    /// `None` for an unnamed module.
+    pub fn module(self) -> Option<&'static Module> {
+        let element = self.element();
+        if element.is_primitive() { JAVA_BASE.get().copied() } else { self.loader().module_of(element.name()) }
+    }
+
+    /// The `java.lang.Module`; `None` only before the module system has started.
+    pub fn module_object<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
+        static UNNAMED: KnownField<Reference> = CLASS_LOADER.field("unnamedModule");
+        match (self.module(), self.loader().object(env)) {
+            (Some(module), _) => module.object.get(env),
+            (None, Some(loader)) => loader.get_object(env, &UNNAMED),
+            (None, None) => boot_unnamed_module().get(env),
+        }
+    }
+
+    /// As in HotSpot's messages: `module java.base of loader 'bootstrap'`.
+    pub fn describe_module(self) -> String {
+        let module = self.module().map_or("unnamed module".into(), |module| format!("module {}", module.name));
+        format!("{module} of loader {}", self.loader().describe())
+    }
+}

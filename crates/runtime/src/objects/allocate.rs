@@ -1,0 +1,100 @@
+//! Makes objects, collecting when the heap asks for it.
+
+use classfile::Access;
+use heap::layout::HEADER_SIZE;
+use heap::{ObjRef, Request};
+
+use super::known::CLONEABLE;
+use crate::threads::StoppedWorld;
+use crate::{Class, Env, Id, Obj, Result, faults, gc, throw, vm};
+
+/// HotSpot's limit.
+const MAX_ARRAY_LENGTH: i32 = i32::MAX - 2;
+
+impl<'s> Env<'s> {
+    /// Zeroed memory, which must have its header before the next safepoint.
+    #[inline]
+    fn allocate(&mut self, bytes: usize) -> Result<ObjRef> {
+        let vm = vm();
+        let quickly = (!vm.config.stress_gc).then(|| vm.heap.allocate(&self.thread().mutator, bytes));
+        quickly.flatten().map_or_else(|| self.allocate_after_collecting(bytes), Ok)
+    }
+
+    #[cold]
+    fn allocate_after_collecting(&mut self, bytes: usize) -> Result<ObjRef> {
+        let world = StoppedWorld::stop(self);
+        let retry = || vm().heap.allocate(&self.thread().mutator, bytes);
+        let collect_and_retry =
+            || gc::collect_in(&world, self, Request::for_allocation(bytes), "Allocation Failure").then(retry)?;
+        // Another thread may have collected while this one waited to stop the world.
+        let memory = (!vm().config.stress_gc).then(retry).flatten().or_else(collect_and_retry);
+        memory.ok_or_else(|| faults::out_of_memory("Java heap space"))
+    }
+
+    /// What `new` does: an instance with its fields zero, of a class that this call initialises.
+    pub fn new_object(&mut self, class: Class) -> Result<Obj<'s>> {
+        if class.access().intersects(Access::ABSTRACT | Access::INTERFACE) {
+            throw!(InstantiationError, "{class}");
+        }
+        class.initialize(self)?;
+        self.allocate_instance(class)
+    }
+
+    /// Like [`Self::new_object`], whatever the state of the class.
+    pub fn allocate_instance(&mut self, class: Class) -> Result<Obj<'s>> {
+        assert!(!class.is_array());
+        let object = self.allocate(class.shape().instance_size())?;
+        // SAFETY: the memory has the size of the class's shape.
+        unsafe { object.initialize(class.bits()) };
+        Ok(self.handle(object))
+    }
+
+    /// An array of `component`, which may be a primitive class.
+    pub fn new_array(&mut self, component: Class, length: i32) -> Result<Obj<'s>> {
+        let class = component.array_class();
+        match length {
+            ..0 => return Err(faults::negative_array_size(length)),
+            0..=MAX_ARRAY_LENGTH => {}
+            _ => return Err(faults::out_of_memory("Requested array size exceeds VM limit")),
+        }
+        let array = self.allocate(class.shape().array_size(length as u32))?;
+        // SAFETY: the memory has the size of such an array.
+        unsafe { array.initialize_array(class.bits(), length) };
+        Ok(self.handle(array))
+    }
+
+    /// What `multianewarray` does. `class` is the outermost array's own.
+    pub fn new_multi_array(&mut self, class: Class, lengths: &[i32]) -> Result<Obj<'s>> {
+        if let Some(&negative) = lengths.iter().find(|&&length| length < 0) {
+            return Err(faults::negative_array_size(negative));
+        }
+        let (Some(component), Some((&length, inner))) = (class.component(), lengths.split_first()) else {
+            throw!(IllegalArgumentException, "{class} has too few dimensions");
+        };
+        let array = self.new_array(component, length)?;
+        for index in (0..length as usize).filter(|_| !inner.is_empty()) {
+            let env = &mut self.scope();
+            let row = env.new_multi_array(component, inner)?;
+            array.set_element(env, index, row);
+        }
+        Ok(array)
+    }
+
+    /// What `Object.clone` does.
+    pub fn clone_object(&mut self, original: Obj) -> Result<Obj<'s>> {
+        let class = original.class();
+        if !class.is_subtype_of(CLONEABLE.get()) || class.shape().referent().is_some() {
+            throw!(CloneNotSupportedException, "{class}");
+        }
+        let size = original.raw().size();
+        let copy = self.allocate(size)?;
+        let body = |object: ObjRef| (object.address() + HEADER_SIZE) as *mut u64;
+        // SAFETY: both objects have this size. An array's length is part of what is copied.
+        unsafe {
+            copy.initialize(class.bits());
+            std::ptr::copy_nonoverlapping(body(original.raw()), body(copy), (size - HEADER_SIZE) / size_of::<u64>());
+        }
+        self.thread().mutator.write_barrier_object(copy);
+        Ok(self.handle(copy))
+    }
+}

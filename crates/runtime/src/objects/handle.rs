@@ -1,0 +1,128 @@
+//! Rooted references, and the fields behind them.
+
+use std::cell::Cell;
+use std::fmt;
+use std::sync::atomic::Ordering::{self, AcqRel, Acquire, Release};
+
+use classfile::BasicType;
+use heap::ObjRef;
+
+use super::Primitive;
+use super::memory::Place;
+use crate::{Class, Env, Field, KnownField, Reference, Root, Value};
+
+/// A reference that is not null and survives collections, for as long as the scope of the [`Env`] that made it.
+///
+/// An accessor panics if the object has no such field: that is a fault of the VM, never of the program.
+#[derive(Clone, Copy)]
+pub struct Obj<'s>(pub(crate) &'s Cell<u32>);
+
+impl Obj<'_> {
+    /// The reference as it is now; it goes stale at the next safepoint.
+    #[inline]
+    pub fn raw(self) -> ObjRef {
+        // SAFETY: the slot was given an object, and the collector keeps it up to date.
+        unsafe { ObjRef::from_bits(self.0.get()).unwrap_unchecked() }
+    }
+
+    #[inline]
+    pub fn class(self) -> Class {
+        Class::of(self.raw())
+    }
+
+    #[inline]
+    pub fn is_instance(self, class: Class) -> bool {
+        self.class().is_subtype_of(class)
+    }
+
+    #[inline]
+    pub fn get<T: Primitive>(self, field: &KnownField<T>) -> T {
+        let field = field.get();
+        assert!(field.basic() == T::BASIC, "the type of {field:?}");
+        // SAFETY: the object has the field, which has this type.
+        unsafe { field.place(Some(self)).load(T::BASIC, field.order()) }.into()
+    }
+
+    #[inline]
+    pub fn set<T: Primitive>(self, field: &KnownField<T>, value: T) {
+        let field = field.get();
+        assert!(field.basic() == T::BASIC, "the type of {field:?}");
+        // SAFETY: the object has the field, which has this type.
+        unsafe { heap::Field::store(value.stored(), field.place(Some(self)).address(), field.order()) }
+    }
+
+    #[inline]
+    pub fn get_object<'s>(self, env: &Env<'s>, field: &KnownField<Reference>) -> Option<Obj<'s>> {
+        field.get().read(env, Some(self)).object()
+    }
+
+    #[inline]
+    pub fn set_object<'v>(self, env: &Env, field: &KnownField<Reference>, value: impl Into<Option<Obj<'v>>>) {
+        field.get().write(env, Some(self), Value::Object(value.into()));
+    }
+}
+
+/// Identity, as Java's `==`.
+impl PartialEq<Obj<'_>> for Obj<'_> {
+    fn eq(&self, other: &Obj) -> bool {
+        self.raw() == other.raw()
+    }
+}
+
+impl fmt::Debug for Obj<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{:?}", self.class(), self.raw())
+    }
+}
+
+impl Field {
+    #[inline]
+    fn place(self, object: Option<Obj>) -> Place {
+        let fits = object.map_or(self.is_static(), |object| !self.is_static() && object.is_instance(self.holder()));
+        assert!(fits, "{object:?} has no field {self:?}");
+        Place { holder: object.map(Obj::raw), offset: self.offset() }
+    }
+
+    #[inline]
+    pub fn order(self) -> Ordering {
+        if self.is_volatile() { Ordering::SeqCst } else { Ordering::Relaxed }
+    }
+
+    /// Reads the field of `object`, or with `None` a static field.
+    #[inline]
+    pub fn read<'s>(self, env: &Env<'s>, object: Option<Obj>) -> Value<'s> {
+        // SAFETY: the object has the field, and nothing collects between the load and the handle.
+        unsafe { Value::of_kind(env, self.basic().kind(), self.place(object).load(self.basic(), self.order())) }
+    }
+
+    /// Writes the field of `object`, or with `None` a static field. An object's class is the caller's to check.
+    #[inline]
+    pub fn write(self, env: &Env, object: Option<Obj>, value: Value) {
+        let ty: BasicType = self.basic();
+        assert!(value.kind() == ty.kind(), "the type of {self:?}");
+        // SAFETY: the object has the field, and the value is of its kind.
+        unsafe { self.place(object).store(&env.thread().mutator, ty, value.slot(), self.order()) }
+    }
+}
+
+impl Root {
+    pub fn holding(object: Obj) -> Root {
+        let root = Root::allocate();
+        root.set(object);
+        root
+    }
+
+    #[inline]
+    pub fn get<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
+        self.peek().map(|object| env.handle(object))
+    }
+
+    pub fn set<'v>(self, object: impl Into<Option<Obj<'v>>>) {
+        self.cell().store(ObjRef::bits_of(object.into().map(Obj::raw)), Release);
+    }
+
+    /// Fills the root unless another thread has.
+    pub fn settle(self, object: Obj) {
+        _ = self.cell().compare_exchange(0, object.raw().bits(), AcqRel, Acquire);
+    }
+}

@@ -1,0 +1,59 @@
+//! The `java.lang.Class` object of each class, made when it is first needed.
+
+use parking_lot::Mutex;
+
+use super::known::CLASS;
+use crate::{Class, Env, Id, KnownField, Obj, Reference, Result, Root};
+
+/// The bits of the `Class` that a mirror stands for.
+pub static MIRRORED: KnownField<i32> = CLASS.field("vmclass");
+static LOADER: KnownField<Reference> = CLASS.field("classLoader");
+static MODULE: KnownField<Reference> = CLASS.field("module");
+static COMPONENT: KnownField<Reference> = CLASS.field("componentType");
+// Newer JDKs keep these two in Java.
+static MODIFIERS: KnownField<u16> = CLASS.field("modifiers");
+static PRIMITIVE: KnownField<bool> = CLASS.field("primitive");
+
+/// The classes that got their mirrors before there was a module to put them in.
+static WITHOUT_MODULE: Mutex<Vec<Class>> = Mutex::new(Vec::new());
+
+impl Class {
+    pub fn of_mirror(mirror: Obj) -> Class {
+        // SAFETY: only `create_mirror` makes such objects and writes the field.
+        unsafe { Class::from_bits(mirror.get(&MIRRORED) as u32) }
+    }
+
+    #[inline]
+    pub fn mirror<'s>(self, env: &mut Env<'s>) -> Result<Obj<'s>> {
+        if self.mirror_root().peek().is_none() {
+            self.create_mirror(&mut env.scope())?;
+        }
+        Ok(self.mirror_root().get(env).expect("the root was filled"))
+    }
+
+    #[cold]
+    fn create_mirror(self, env: &mut Env) -> Result<()> {
+        let component = self.component().map(|component| component.mirror(env)).transpose()?;
+        let mirror = env.allocate_instance(CLASS.get())?;
+        mirror.set(&MIRRORED, self.bits() as i32);
+        mirror.set_object(env, &LOADER, self.loader().object(env));
+        mirror.set_object(env, &COMPONENT, component);
+        match self.module_object(env) {
+            Some(module) => mirror.set_object(env, &MODULE, module),
+            None => WITHOUT_MODULE.lock().push(self),
+        }
+        if MODIFIERS.find().is_some() {
+            mirror.set(&MODIFIERS, self.modifiers().bits());
+            mirror.set(&PRIMITIVE, self.is_primitive());
+        }
+        self.mirror_root().settle(mirror);
+        Ok(())
+    }
+}
+
+pub(crate) fn adopt_into_java_base(env: &mut Env, java_base: Root) {
+    for class in std::mem::take(&mut *WITHOUT_MODULE.lock()) {
+        let env = &env.scope();
+        class.mirror_root().get(env).inspect(|mirror| mirror.set_object(env, &MODULE, java_base.get(env)));
+    }
+}

@@ -1,0 +1,14 @@
+//! Java objects as Rust code sees them.
+
+mod allocate;
+pub mod arrays;
+mod boxes;
+mod handle;
+pub mod known;
+pub mod memory;
+pub(crate) mod mirrors;
+pub mod strings;
+
+pub use arrays::Primitive;
+pub use handle::Obj;
+pub use known::{KnownClass, KnownField, KnownMethod, Reference};

@@ -1,0 +1,75 @@
+//! What the runtime knows about compiled frames, and how it walks them.
+//!
+//! Compiled code keeps frame pointers. On both targets a frame pointer leads to the caller's frame pointer, with
+//! the return address in the word after it.
+
+use std::collections::BTreeMap;
+
+use parking_lot::RwLock;
+
+use super::JavaFrame;
+
+/// A call in compiled code during which the stack may be walked.
+pub struct CallSite {
+    /// The return address, from the start of the code.
+    pub offset: u32,
+    /// Where the frame holds 32-bit references, from its frame pointer.
+    pub references: Box<[i32]>,
+    /// The Java frames that this one stands for, innermost first.
+    pub scopes: Box<[JavaFrame]>,
+}
+
+/// The call sites of each piece of code, sorted, by its start address.
+static CODE: RwLock<BTreeMap<usize, &'static [CallSite]>> = RwLock::new(BTreeMap::new());
+
+/// Describes code for good. It must be done before the code can run.
+pub fn register(start: usize, mut sites: Vec<CallSite>) {
+    sites.sort_unstable_by_key(|site| site.offset);
+    CODE.write().insert(start, sites.leak());
+}
+
+fn site_at(return_address: usize) -> Option<&'static CallSite> {
+    let (&start, &sites) = CODE.read().range(..return_address).next_back()?;
+    let index = sites.binary_search_by_key(&(return_address - start), |site| site.offset as usize).ok()?;
+    Some(&sites[index])
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pointer: usize,
+    site: &'static CallSite,
+}
+
+/// The compiled frames that called the frame at `callee`, up to the first return address that is not a call site.
+///
+/// # Safety
+/// `callee` must be a frame pointer of a thread that does not return from these frames meanwhile.
+pub(super) unsafe fn frames(mut callee: usize) -> impl Iterator<Item = Frame> {
+    // Recursion repeats one site many times.
+    let mut last = (0, None);
+    std::iter::from_fn(move || {
+        // SAFETY: the caller's promise, and each compiled frame has a caller.
+        let [pointer, return_address] = unsafe { *(callee as *const [usize; 2]) };
+        if last.0 != return_address {
+            last = (return_address, site_at(return_address));
+        }
+        let site = last.1?;
+        callee = pointer;
+        Some(Frame { pointer, site })
+    })
+}
+
+impl Frame {
+    pub fn scopes(self) -> impl Iterator<Item = JavaFrame> {
+        self.site.scopes.iter().copied()
+    }
+
+    /// # Safety
+    /// The frame's thread must be stopped.
+    pub unsafe fn visit_references(self, visit: &mut dyn FnMut(&mut u32)) {
+        for &offset in &self.site.references {
+            // SAFETY: the compiler spilled a reference there.
+            visit(unsafe { &mut *(self.pointer.wrapping_add_signed(offset as isize) as *mut u32) });
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! A thread's Java stack: interpreter slots that grow up from one end of a range, and records from the other.
+//!
+//! There is a record for each interpreted frame, and one wherever control has passed between Rust, the interpreter
+//! and compiled code. Compiled frames lie on the native stack; one record stands for each run of them.
+
+use std::cell::Cell;
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::Ordering::Relaxed;
+
+use classfile::Kind;
+
+use super::compiled;
+use crate::{Method, Result, Slot, Thread, faults, vm};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Record {
+    pub method: Option<Method>,
+    /// The address of the current instruction, or one of the markers below.
+    pub instruction: u32,
+    /// The first register.
+    pub base: *mut Slot,
+}
+
+const ARGUMENTS: u32 = 0;
+const COMPILED: u32 = 1;
+
+enum View {
+    Interpreted(Method),
+    Arguments(Method),
+    Compiled { frame_pointer: usize },
+    Boundary,
+}
+
+impl Record {
+    /// A method that has only its arguments so far. A native method never has more.
+    #[inline]
+    pub fn arguments(method: Method, base: *mut Slot) -> Record {
+        Record { method: Some(method), instruction: ARGUMENTS, base }
+    }
+
+    /// The slots from `base` up belong to the records that follow. If the interpreter is to return to this record,
+    /// `instruction` is where; otherwise it is zero.
+    #[inline]
+    pub fn boundary(base: *mut Slot, instruction: u32) -> Record {
+        Record { method: None, instruction, base }
+    }
+
+    /// Compiled code has called out. `frame_pointer` is that of its callee, whose return address leads into it.
+    #[inline]
+    pub fn compiled(frame_pointer: usize) -> Record {
+        Record { method: None, instruction: COMPILED, base: frame_pointer as *mut Slot }
+    }
+
+    #[inline]
+    fn view(&self) -> View {
+        match (self.method, self.instruction) {
+            (Some(method), ARGUMENTS) => View::Arguments(method),
+            (Some(method), _) => View::Interpreted(method),
+            (None, COMPILED) => View::Compiled { frame_pointer: self.base as usize },
+            (None, _) => View::Boundary,
+        }
+    }
+}
+
+/// A frame as a stack trace shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JavaFrame {
+    pub method: Method,
+    /// The bytecode offset; zero in a native method.
+    pub offset: u16,
+}
+
+#[repr(C)]
+pub struct Frames {
+    /// The newest record.
+    pub top: Cell<*mut Record>,
+    end: *mut Record,
+}
+
+impl Frames {
+    /// A frame must leave room for its own record, and for those that are pushed without a check.
+    pub const HEADROOM: usize = 8 * size_of::<Record>();
+
+    /// # Safety
+    /// `memory` must be aligned, and the frames' own for as long as they live.
+    pub(super) unsafe fn new(memory: Range<usize>) -> Frames {
+        let frames = Frames { top: Cell::new(memory.end as *mut Record), end: memory.end as *mut Record };
+        // SAFETY: the range is empty so far.
+        unsafe { frames.push_unchecked(Record::boundary(memory.start as *mut Slot, 0)) };
+        frames
+    }
+
+    /// Newest first.
+    fn records(&self) -> &[Record] {
+        // SAFETY: everything from `top` to `end` is a record.
+        unsafe { std::slice::from_raw_parts(self.top.get(), self.end.offset_from_unsigned(self.top.get())) }
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self, slots_end: *mut Slot) -> bool {
+        slots_end as usize + Self::HEADROOM <= self.top.get() as usize
+    }
+
+    /// The first slot that no frame is using.
+    #[inline]
+    pub fn free_slots(&self) -> *mut Slot {
+        let end = |record: &Record| match record.view() {
+            View::Interpreted(method) => Some(record.base.wrapping_add(method.state().frame_size.load(Relaxed).into())),
+            View::Arguments(method) => Some(record.base.wrapping_add(method.argument_slots())),
+            View::Compiled { .. } => None,
+            View::Boundary => Some(record.base),
+        };
+        self.records().iter().find_map(end).expect("the oldest record is a boundary")
+    }
+
+    /// # Safety
+    /// The record must be true to what it stands for until it is popped, and there must be room: at most two
+    /// records may be pushed without a check.
+    #[inline(always)]
+    pub unsafe fn push_unchecked(&self, record: Record) {
+        self.top.update(|top| top.wrapping_sub(1));
+        // SAFETY: the caller's promise.
+        unsafe { self.top.get().write(record) };
+    }
+
+    /// Pushes a record whose frame has this many slots, or overflows the stack.
+    ///
+    /// # Safety
+    /// The record must be true to what it stands for until it is popped.
+    #[inline]
+    pub unsafe fn push(&self, record: Record, slots: usize) -> Result<()> {
+        if !self.has_room(record.base.wrapping_add(slots)) {
+            return Err(faults::stack_overflow());
+        }
+        // SAFETY: there is room.
+        unsafe { self.push_unchecked(record) };
+        Ok(())
+    }
+
+    /// # Safety
+    /// The newest record must be the caller's own.
+    #[inline(always)]
+    pub unsafe fn pop(&self) {
+        self.top.update(|top| top.wrapping_add(1));
+    }
+
+    /// # Safety
+    /// The world must be stopped.
+    pub(super) unsafe fn visit_references(&self, visit: &mut dyn FnMut(&mut u32)) {
+        // A frame's outgoing arguments are its callee's to report, so each stops where the next begins.
+        let mut limit = usize::MAX;
+        for record in self.records() {
+            let slot = |register: usize| record.base.wrapping_add(register);
+            // SAFETY: a reference lies in the low half of its slot, which on a little-endian machine comes first.
+            let mut report = |slot: *mut Slot| visit(unsafe { &mut *slot.cast() });
+            match record.view() {
+                View::Interpreted(method) => {
+                    let slots =
+                        vm().interpreter.references_at(method, record.instruction).iter().map(|reg| slot(reg.index()));
+                    slots.take_while(|&slot| (slot as usize) < limit).for_each(report);
+                }
+                View::Arguments(method) => {
+                    method.argument_kinds().fold(0, |register, kind| {
+                        (kind == Kind::Reference).then(|| report(slot(register)));
+                        register + usize::from(kind.slots())
+                    });
+                }
+                View::Compiled { frame_pointer } => {
+                    // SAFETY: the record is true, and the thread is stopped.
+                    unsafe { compiled::frames(frame_pointer).for_each(|frame| frame.visit_references(visit)) };
+                    continue;
+                }
+                View::Boundary => {}
+            }
+            limit = record.base as usize;
+        }
+    }
+}
+
+impl Thread {
+    /// Shows `visit` each frame, innermost first, hidden ones too, until it breaks with a value.
+    /// The thread must be the caller's own, or stopped.
+    pub fn walk<T>(&self, mut visit: impl FnMut(JavaFrame) -> ControlFlow<T>) -> Option<T> {
+        let visit_record = |record: &Record| match record.view() {
+            View::Interpreted(method) => {
+                visit(JavaFrame { method, offset: vm().interpreter.offset_at(method, record.instruction) })
+            }
+            View::Arguments(method) if method.is_native() => visit(JavaFrame { method, offset: 0 }),
+            View::Compiled { frame_pointer } => {
+                // SAFETY: the record is true, and its frames wait for this call or for the world to restart.
+                unsafe { compiled::frames(frame_pointer) }.flat_map(|frame| frame.scopes()).try_for_each(&mut visit)
+            }
+            View::Arguments(_) | View::Boundary => ControlFlow::Continue(()),
+        };
+        self.frames.records().iter().try_for_each(visit_record).break_value()
+    }
+}

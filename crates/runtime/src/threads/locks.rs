@@ -1,0 +1,201 @@
+//! The lock word, which holds a thin lock, an identity hash, or the number of a monitor.
+//!
+//! ```text
+//! unlocked   | hash (30 bits, 0 if none yet)      | 00 |
+//! thin       | owner (22) | further entries (8)   | 01 |
+//! inflated   | monitor number (30)                | 10 |
+//! ```
+//!
+//! As in Bacon et al., "Thin Locks", only its owner writes a thin word, so unlocking is a plain store. A thread that
+//! needs another's thin lock inflated stops the world to do it, once spinning has not helped.
+
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+
+use heap::ObjRef;
+
+use super::monitors::Monitor;
+use super::{StoppedWorld, ThreadStatus};
+use crate::{Env, Obj, Result, Thread, Throw, exception};
+
+pub const TAG_BITS: u32 = 2;
+pub const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
+const THIN: u32 = 1;
+const INFLATED: u32 = 2;
+const ONE_ENTRY: u32 = 1 << TAG_BITS;
+const OWNER_SHIFT: u32 = 10;
+const MAX_REENTRIES: u32 = (1 << (OWNER_SHIFT - TAG_BITS)) - 1;
+pub(super) const MAX_THREADS: usize = 1 << (u32::BITS - OWNER_SHIFT);
+
+#[derive(Clone, Copy)]
+enum State {
+    Unlocked { hash: u32 },
+    Thin { owner: u32, reentries: u32 },
+    Inflated(&'static Monitor),
+}
+
+#[inline]
+fn decode(word: u32) -> State {
+    match word & TAG_MASK {
+        THIN => State::Thin { owner: word >> OWNER_SHIFT, reentries: word >> TAG_BITS & MAX_REENTRIES },
+        INFLATED => State::Inflated(Monitor::numbered(word >> TAG_BITS)),
+        _ => State::Unlocked { hash: word >> TAG_BITS },
+    }
+}
+
+pub(super) fn token(thread_id: u32) -> u32 {
+    thread_id << OWNER_SHIFT | THIN
+}
+
+pub(super) fn unlocked_word(hash: u32) -> u32 {
+    hash << TAG_BITS
+}
+
+pub(super) fn not_owner() -> Throw {
+    exception!(IllegalMonitorStateException, "current thread is not owner")
+}
+
+/// The parts of locking that never wait, collect or throw. Each says if it did not get the job done.
+impl Thread {
+    #[inline(always)]
+    pub fn try_lock_thin(&self, object: ObjRef) -> bool {
+        object.lock_word().compare_exchange(0, self.lock_token, Acquire, Relaxed).is_ok()
+    }
+
+    #[inline(always)]
+    pub fn try_unlock_thin(&self, object: ObjRef) -> bool {
+        let held_once = object.lock_word().load(Relaxed) == self.lock_token;
+        if held_once {
+            object.lock_word().store(0, Release);
+        }
+        held_once
+    }
+
+    pub fn try_lock(&self, object: ObjRef) -> bool {
+        let word = object.lock_word().load(Acquire);
+        match decode(word) {
+            State::Unlocked { hash: 0 } => self.try_lock_thin(object),
+            State::Thin { owner, reentries: ..MAX_REENTRIES } if owner == self.id() => {
+                object.lock_word().store(word + ONE_ENTRY, Relaxed);
+                true
+            }
+            State::Inflated(monitor) => monitor.try_enter(self.id()),
+            _ => false,
+        }
+    }
+
+    /// Fails only if the thread does not own the lock.
+    pub fn try_unlock(&self, object: ObjRef) -> bool {
+        let word = object.lock_word().load(Acquire);
+        match decode(word) {
+            State::Thin { owner, reentries } if owner == self.id() => {
+                object.lock_word().store(if reentries == 0 { 0 } else { word - ONE_ENTRY }, Release);
+                true
+            }
+            State::Inflated(monitor) => monitor.exit(self.id()),
+            _ => false,
+        }
+    }
+
+    pub fn holds_lock(&self, object: ObjRef) -> bool {
+        lock_owner(object) == Some(self.id())
+    }
+
+    /// Fails only if the object is thinly locked.
+    #[inline]
+    pub fn try_identity_hash(&self, object: ObjRef) -> Option<i32> {
+        let new_hash = || (self.next_random() >> TAG_BITS).max(1);
+        loop {
+            match decode(object.lock_word().load(Acquire)) {
+                State::Unlocked { hash: 0 } => {
+                    _ = object.lock_word().compare_exchange(0, unlocked_word(new_hash()), Relaxed, Relaxed)
+                }
+                State::Unlocked { hash } => return Some(hash as i32),
+                State::Inflated(monitor) => return Some(monitor.hash(new_hash) as i32),
+                State::Thin { .. } => return None,
+            }
+        }
+    }
+}
+
+/// The id of the thread that holds an object's lock.
+pub fn lock_owner(object: ObjRef) -> Option<u32> {
+    match decode(object.lock_word().load(Acquire)) {
+        State::Unlocked { .. } => None,
+        State::Thin { owner, .. } => Some(owner),
+        State::Inflated(monitor) => monitor.owner(),
+    }
+}
+
+impl<'s> Env<'s> {
+    pub fn lock(&mut self, object: Obj) {
+        // Yielding lets an owner that lost its processor finish, which is far cheaper than inflating.
+        const SPINS: u32 = 8;
+        const YIELDS: u32 = 16;
+        for round in 0..SPINS + YIELDS {
+            match decode(object.raw().lock_word().load(Acquire)) {
+                _ if self.thread().try_lock(object.raw()) => return,
+                State::Unlocked { hash: 1.. } => break,
+                _ if round < SPINS => (0..1 << round).for_each(|_| std::hint::spin_loop()),
+                State::Inflated(_) => break,
+                _ => self.blocking(std::thread::yield_now),
+            }
+        }
+        let (monitor, id) = (self.inflate(object), self.thread().id());
+        if !monitor.try_enter(id) {
+            let _in_use = monitor.keep();
+            self.waiting(ThreadStatus::Blocked, || monitor.enter(id, 1));
+        }
+    }
+
+    /// Never collects.
+    pub fn unlock(&self, object: Obj) -> Result<()> {
+        if self.thread().try_unlock(object.raw()) { Ok(()) } else { Err(not_owner()) }
+    }
+
+    pub fn synchronized<T>(&mut self, object: Obj, body: impl FnOnce(&mut Env<'s>) -> Result<T>) -> Result<T> {
+        self.lock(object);
+        let result = body(self);
+        self.unlock(object).and(result)
+    }
+
+    pub fn identity_hash(&mut self, object: Obj) -> i32 {
+        loop {
+            match self.thread().try_identity_hash(object.raw()) {
+                Some(hash) => return hash,
+                None => _ = self.inflate(object),
+            }
+        }
+    }
+
+    /// The monitor, if the object has one.
+    pub(super) fn monitor_of(&self, object: Obj) -> Option<&'static Monitor> {
+        if let State::Inflated(monitor) = decode(object.raw().lock_word().load(Acquire)) { Some(monitor) } else { None }
+    }
+
+    /// The object's monitor, which stays its own until the next safepoint at least.
+    pub(super) fn inflate(&mut self, object: Obj) -> &'static Monitor {
+        let mut world = None;
+        loop {
+            let word = object.raw().lock_word().load(Acquire);
+            let monitor = match decode(word) {
+                State::Inflated(monitor) => return monitor,
+                State::Unlocked { hash } => Monitor::take(object.raw(), hash, None),
+                State::Thin { owner, reentries } if owner == self.thread().id() || world.is_some() => {
+                    Monitor::take(object.raw(), 0, Some((owner, reentries + 1)))
+                }
+                State::Thin { .. } => {
+                    world = Some(StoppedWorld::stop(self));
+                    continue;
+                }
+            };
+            if object
+                .raw()
+                .lock_word()
+                .compare_exchange(word, monitor.number() << TAG_BITS | INFLATED, AcqRel, Acquire)
+                .is_err()
+            {
+                monitor.release();
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Threads: their state, their frames, and how they stop, lock and wait.
+
+pub mod compiled;
+mod env;
+mod frames;
+pub mod lifecycle;
+pub mod locks;
+pub(crate) mod monitors;
+mod safepoint;
+mod signals;
+mod thread;
+mod waiting;
+
+pub use env::Env;
+pub use frames::{Frames, JavaFrame, Record};
+pub use safepoint::StoppedWorld;
+pub use thread::Thread;
+pub use waiting::ThreadStatus;

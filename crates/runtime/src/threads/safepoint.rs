@@ -1,0 +1,93 @@
+//! Stopping the world.
+//!
+//! A thread is either running, and polls, or blocked, and touches no object. To stop the others, a thread takes
+//! the list of threads, raises every poll flag and waits until all are blocked. A thread that wants to run again
+//! says so first and then looks at its flag, so one of the two always sees the other.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::{Env, Thread};
+
+pub(super) struct Registered(pub *const Thread);
+
+// SAFETY: through this pointer other threads use only atomic fields, unless they have stopped the world.
+unsafe impl Send for Registered {}
+
+/// Whoever holds this may stop the world, so only a blocked thread may wait for it.
+pub(super) static THREADS: Mutex<Vec<Registered>> = Mutex::new(Vec::new());
+
+impl Thread {
+    #[inline]
+    pub(super) fn block(&self) {
+        self.blocked.store(true, SeqCst);
+    }
+
+    #[inline]
+    pub(super) fn unblock(&self) {
+        loop {
+            self.blocked.store(false, SeqCst);
+            if self.poll.load(SeqCst) == 0 {
+                return;
+            }
+            self.block();
+            drop(THREADS.lock());
+        }
+    }
+}
+
+impl Env<'_> {
+    /// Runs something that may take long, letting collections go on meanwhile. `Send` keeps handles out of it.
+    pub fn blocking<T>(&mut self, wait: impl FnOnce() -> T + Send) -> T {
+        self.thread().block();
+        let result = wait();
+        self.thread().unblock();
+        result
+    }
+
+    /// Stops here if another thread has asked for that.
+    #[inline]
+    pub fn safepoint(&mut self) {
+        if self.thread().poll.load(Relaxed) != 0 {
+            self.blocking(|| ());
+        }
+    }
+}
+
+/// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
+pub struct StoppedWorld(MutexGuard<'static, Vec<Registered>>);
+
+impl StoppedWorld {
+    pub fn stop(env: &mut Env) -> StoppedWorld {
+        let current = env.thread();
+        current.block();
+        let world = StoppedWorld(THREADS.lock());
+        current.unblock();
+        let others = || world.threads().filter(|thread| !std::ptr::eq(*thread, current));
+        others().for_each(|thread| thread.poll.store(1, SeqCst));
+        for thread in others() {
+            for round in (0..).take_while(|_| !thread.blocked.load(SeqCst)) {
+                match round {
+                    ..200u32 => std::hint::spin_loop(),
+                    200..400 => std::thread::yield_now(),
+                    _ => std::thread::sleep(Duration::from_micros(50)),
+                }
+            }
+        }
+        world
+    }
+
+    /// The caller's own thread too.
+    pub fn threads(&self) -> impl Iterator<Item = &Thread> {
+        // SAFETY: a thread leaves the list before it is freed.
+        self.0.iter().map(|thread| unsafe { &*thread.0 })
+    }
+}
+
+impl Drop for StoppedWorld {
+    fn drop(&mut self) {
+        self.threads().for_each(|thread| thread.poll.store(0, SeqCst));
+    }
+}

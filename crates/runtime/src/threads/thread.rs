@@ -1,0 +1,144 @@
+//! The thread block: what one thread needs close at hand, in a layout that compiled code knows.
+
+use std::cell::Cell;
+use std::mem::offset_of;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use heap::{Mutator, ObjRef, Region};
+
+use super::signals::Signals;
+use super::{Frames, locks};
+use crate::{Slot, vm};
+
+/// Frames differ in size from HotSpot's, so `-Xss` is scaled to allow at least its depth of recursion.
+const SLOT_STACK_SCALE: usize = 2;
+const NATIVE_STACK_SCALE: usize = 4;
+/// Native stack that Java frames leave for the runtime: loading a class, collecting, throwing the overflow.
+const NATIVE_STACK_RESERVE: usize = 512 << 10;
+const HANDLE_BYTES: usize = 4 << 20;
+
+/// Other threads look at it only while the world is stopped, its atomic fields apart.
+#[repr(C)]
+pub struct Thread {
+    pub mutator: Mutator,
+    pub frames: Frames,
+    /// Not zero while another thread waits for this one to reach a safepoint.
+    pub poll: AtomicU32,
+    /// The lock word of an object that this thread has locked once.
+    pub lock_token: u32,
+    /// The bits of the exception that is being thrown, or zero.
+    pub exception: Cell<u32>,
+    /// The bits of the `java.lang.Thread`.
+    pub object: Cell<u32>,
+    /// Java code must not take the native stack pointer below this.
+    pub stack_limit: usize,
+    /// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
+    pub transfer: [Cell<Slot>; 256],
+    pub(super) next_handle: Cell<*mut u32>,
+    pub(super) blocked: AtomicBool,
+    pub(super) signals: Arc<Signals>,
+    hash_state: Cell<u64>,
+    id: u32,
+    /// The handles, and after them the frames.
+    memory: Region,
+}
+
+impl Thread {
+    pub const MUTATOR_OFFSET: usize = offset_of!(Thread, mutator);
+    pub const POLL_OFFSET: usize = offset_of!(Thread, poll);
+    pub const LOCK_TOKEN_OFFSET: usize = offset_of!(Thread, lock_token);
+    pub const EXCEPTION_OFFSET: usize = offset_of!(Thread, exception);
+    pub const OBJECT_OFFSET: usize = offset_of!(Thread, object);
+    pub const STACK_LIMIT_OFFSET: usize = offset_of!(Thread, stack_limit);
+    pub const TRANSFER_OFFSET: usize = offset_of!(Thread, transfer);
+
+    /// The native stack that a thread with this `-Xss` needs.
+    pub fn native_stack_size(stack_size: usize) -> usize {
+        stack_size * NATIVE_STACK_SCALE + NATIVE_STACK_RESERVE
+    }
+
+    /// A blocked thread that has yet to learn where its native stack is.
+    pub(super) fn new(id: u32, stack_size: usize) -> std::io::Result<Box<Thread>> {
+        let memory =
+            Region::reserve(HANDLE_BYTES + (stack_size * SLOT_STACK_SCALE).next_multiple_of(heap::page_size()))?;
+        Ok(Box::new(Thread {
+            mutator: vm().heap.new_mutator(),
+            // SAFETY: the memory is new, and lives as long as the frames.
+            frames: unsafe { Frames::new(memory.start() + HANDLE_BYTES..memory.end()) },
+            poll: 0.into(),
+            lock_token: locks::token(id),
+            exception: 0.into(),
+            object: 0.into(),
+            stack_limit: 0,
+            transfer: [const { Cell::new(Slot(0)) }; 256],
+            next_handle: Cell::new(memory.as_ptr().cast()),
+            blocked: true.into(),
+            signals: Arc::default(),
+            hash_state: Cell::new(u64::from(id) << 40),
+            id,
+            memory,
+        }))
+    }
+
+    /// Lets Java code use the native stack below the caller.
+    pub(super) fn limit_for(stack_size: usize) -> usize {
+        stack_pointer() - stack_size * NATIVE_STACK_SCALE
+    }
+
+    /// Unique among the threads that are alive, and never zero.
+    #[inline]
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    #[inline(always)]
+    pub fn native_stack_is_full(&self) -> bool {
+        stack_pointer() < self.stack_limit
+    }
+
+    /// The `java.lang.Thread` as it is now.
+    #[inline]
+    pub fn raw_object(&self) -> Option<ObjRef> {
+        // SAFETY: the collector keeps the field up to date.
+        unsafe { ObjRef::from_bits(self.object.get()) }
+    }
+
+    /// The next number of the thread's SplitMix64 sequence.
+    pub(super) fn next_random(&self) -> u32 {
+        self.hash_state.update(|state| state.wrapping_add(0x9e37_79b9_7f4a_7c15));
+        let mix = |value: u64, multiplier: u64| (value ^ value >> 30).wrapping_mul(multiplier);
+        (mix(mix(self.hash_state.get(), 0xbf58_476d_1ce4_e5b9), 0x94d0_49bb_1331_11eb) >> 32) as u32
+    }
+
+    #[inline]
+    pub(super) fn push_handle(&self, object: ObjRef) -> &Cell<u32> {
+        let slot = self.next_handle.get();
+        assert!((slot as usize) < self.memory.start() + HANDLE_BYTES, "a loop makes handles without a scope");
+        self.next_handle.set(slot.wrapping_add(1));
+        // SAFETY: the slot is within the thread's memory, and no live handle points to it.
+        let slot = unsafe { &*slot.cast::<Cell<u32>>() };
+        slot.set(object.bits());
+        slot
+    }
+
+    /// # Safety
+    /// The world must be stopped.
+    pub(crate) unsafe fn visit_roots(&self, visit: &mut dyn FnMut(&mut u32)) {
+        let first_handle: *mut u32 = self.memory.as_ptr().cast();
+        // SAFETY: the thread is stopped, so nothing else is using these slots.
+        unsafe {
+            let count = self.next_handle.get().offset_from_unsigned(first_handle);
+            std::slice::from_raw_parts_mut(first_handle, count).iter_mut().for_each(&mut *visit);
+            visit(&mut *self.exception.as_ptr());
+            visit(&mut *self.object.as_ptr());
+            self.frames.visit_references(visit);
+        }
+    }
+}
+
+#[inline(always)]
+fn stack_pointer() -> usize {
+    let marker = 0u8;
+    std::hint::black_box(&raw const marker) as usize
+}

@@ -1,0 +1,62 @@
+//! What the runtime asks of the two tiers, and they of each other.
+
+use regcode::{Position, Reg};
+
+use crate::{Env, Method, Result, Slot};
+
+pub trait Interpreter: Sync {
+    /// Calls a method in whatever way it runs: natively, compiled or interpreted. Initialises its class if needed.
+    ///
+    /// # Safety
+    /// The method's arguments must lie at `arguments`, the thread's first free slot.
+    unsafe fn call(&self, env: &mut Env, method: Method, arguments: *mut Slot) -> Result<Slot>;
+
+    /// Runs frames that compiled code has given up, outermost first, until that one returns or throws.
+    ///
+    /// The innermost starts its instruction afresh; or, if `throwing`, that instruction has thrown the thread's
+    /// pending exception. Each of the others waits in the call at its position.
+    ///
+    /// # Safety
+    /// Every register that is live there must hold its value and every other zero, with no collection since.
+    unsafe fn resume(&self, env: &mut Env, frames: &[ResumedFrame], throwing: bool) -> Result<Slot>;
+
+    /// The bytecode offset of the instruction that a frame record points to.
+    fn offset_at(&self, method: Method, instruction: u32) -> u16;
+
+    /// The registers that hold references at that instruction, in ascending order.
+    fn references_at(&self, method: Method, instruction: u32) -> &'static [Reg];
+}
+
+pub struct ResumedFrame {
+    pub method: Method,
+    pub position: Position,
+    /// From register zero on. Missing ones are zero.
+    pub registers: Vec<Slot>,
+}
+
+/// The address of compiled code that takes over an interpreted frame at a loop header.
+#[derive(Clone, Copy, Debug)]
+pub struct LoopEntry(pub usize);
+
+/// The methods that take `&mut Env` may block and collect.
+pub trait Compiler: Sync {
+    /// `method` is about to be interpreted, having used up its budget of calls (at first it has none). Returns how
+    /// many more the interpreter may make before it asks again. If the method has an entry by then, this call uses it.
+    fn method_is_called(&self, env: &mut Env, method: Method) -> u32;
+
+    /// Runs a method that has an entry.
+    ///
+    /// # Safety
+    /// `arguments` must be its arguments. Nothing keeps them up to date, so they must be read before any safepoint.
+    unsafe fn call(&self, env: &mut Env, method: Method, arguments: *const Slot) -> Result<Slot>;
+
+    /// A branch back to `header` has been taken `count` times, over all calls. The interpreter reports this at
+    /// regular intervals, and leaves its frame for the entry, if it gets one.
+    fn loop_is_running(&self, env: &mut Env, method: Method, header: Position, count: u32) -> Option<LoopEntry>;
+
+    /// Runs the rest of a method whose interpreted frame has just been popped.
+    ///
+    /// # Safety
+    /// `registers` must be that frame's, at the entry's loop header. They must be read before any safepoint.
+    unsafe fn enter_loop(&self, env: &mut Env, entry: LoopEntry, registers: *const Slot) -> Result<Slot>;
+}
