@@ -1,0 +1,133 @@
+//! Loads and stores of fields and elements.
+//!
+//! A path remembers the fields that it has just read or written. That is no full load elimination, but it carries a
+//! captured lambda's class through a constructor to its call, in time for inlining.
+
+use classfile::BasicType;
+use regcode::MemoryOrder;
+
+use super::{Builder, Step};
+use crate::ir::{Access, Location, Memory, Op, Range, Stamp, Type, Unlinked, Value};
+use crate::vm::{FieldId, FieldInfo};
+
+const MAX_KNOWN_FIELDS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct KnownField {
+    /// The base of the object, or `None` for a static field.
+    holder: Option<Value>,
+    field: FieldId,
+    pub value: Value,
+    life: Life,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Life {
+    Mutable,
+    /// Set by its constructor; only reflection can change it.
+    Final,
+    Trusted,
+}
+
+impl KnownField {
+    pub fn survives(&self, written: Memory) -> bool {
+        self.life == Life::Trusted
+            || !written.overlaps(Memory::Field(self.field))
+            || (self.life == Life::Final && written != Memory::Any)
+    }
+
+    pub fn survives_loops(&self) -> bool {
+        self.life != Life::Mutable
+    }
+}
+
+pub fn field_access(field: &FieldInfo, is_static: bool) -> Access {
+    let location = match is_static {
+        true => Location::Static { field: field.id, address: field.offset },
+        false => Location::Field { field: field.id, offset: field.offset },
+    };
+    Access { ty: field.ty, location, order: if field.is_volatile { MemoryOrder::Volatile } else { MemoryOrder::Plain } }
+}
+
+impl Builder<'_> {
+    fn checked_holder(&mut self, object: Option<Value>, field: &FieldInfo) -> Step<Option<Value>> {
+        match object {
+            Some(object) => self.non_null(object).map(Some),
+            None => self.initialize(field.holder).map(|()| None),
+        }
+    }
+
+    fn remember(&mut self, object: Option<Value>, field: &FieldInfo, value: Value, life: Life) {
+        let (holder, fields) = (object.map(|object| self.graph.base(object)), &mut self.path.fields);
+        fields.retain(|known| (known.holder, known.field) != (holder, field.id));
+        if fields.len() == MAX_KNOWN_FIELDS {
+            fields.remove(fields.iter().position(|known| known.life == Life::Mutable).unwrap_or(0));
+        }
+        if !field.is_volatile {
+            fields.push(KnownField { holder, field: field.id, value, life });
+        }
+    }
+
+    pub(super) fn get_field(&mut self, object: Option<Value>, ty: BasicType, index: u16) -> Step<Value> {
+        let Some(field) = self.vm.linked_field(self.frame().method, index, object.is_none(), false) else {
+            let what = if object.is_some() { Unlinked::GetField } else { Unlinked::GetStatic };
+            return self.unlinked(what, index, ty.into(), object.as_slice());
+        };
+        let object = self.checked_holder(object, &field)?;
+        let (holder, op) =
+            (object.map(|object| self.graph.base(object)), Op::Load(field_access(&field, object.is_none())));
+        let known = self.path.fields.iter().find(|known| known.holder == holder && known.field == field.id);
+        if let Some(value) =
+            known.map(|known| known.value).or_else(|| self.emit().simpler(op, ty.into(), object.as_slice()))
+        {
+            return Ok(value);
+        }
+        let value = self.effect(op, ty.into(), object.as_slice());
+        self.graph[value].stamp = Stamp::declared(ty, field.class, self.vm);
+        self.remember(object, &field, value, Life::Mutable);
+        Ok(value)
+    }
+
+    pub(super) fn put_field(&mut self, object: Option<Value>, value: Value, index: u16) -> Step<Value> {
+        let args = |object: Option<Value>, value| object.into_iter().chain([value]).collect::<Vec<_>>();
+        let Some(field) = self.vm.linked_field(self.frame().method, index, object.is_none(), true) else {
+            let what = if object.is_some() { Unlinked::PutField } else { Unlinked::PutStatic };
+            return self.unlinked(what, index, Type::Void, &args(object, value));
+        };
+        let (object, value) = (self.checked_holder(object, &field)?, self.emit().narrow(field.ty, value));
+        let store = self.store(field_access(&field, object.is_none()), &args(object, value));
+        let life = match field {
+            _ if object.is_none() => Life::Mutable,
+            FieldInfo { is_trusted: true, .. } => Life::Trusted,
+            FieldInfo { is_final: true, .. } => Life::Final,
+            _ => Life::Mutable,
+        };
+        self.remember(object, &field, value, life);
+        Ok(store)
+    }
+
+    pub(super) fn store(&mut self, access: Access, args: &[Value]) -> Value {
+        let is_in_heap = !matches!(access.location, Location::Static { .. });
+        let barrier = access.ty == BasicType::Reference && is_in_heap && !self.graph.is_null(args[args.len() - 1]);
+        self.effect(Op::Store { access, barrier }, Type::Void, args)
+    }
+
+    pub(super) fn load_element(&mut self, ty: BasicType, array: Value, index: Value) -> Step<Value> {
+        let place = self.in_bounds(array, index)?;
+        Ok(self.emit().fold(Op::Load(Access::plain(ty, Location::Element)), ty.into(), &place))
+    }
+
+    pub(super) fn store_element(&mut self, ty: BasicType, array: Value, index: Value, mut value: Value) -> Step<Value> {
+        let [mut array, index] = self.in_bounds(array, index)?;
+        if ty == BasicType::Reference {
+            array = self.storable(array, value)?;
+        } else if ty == BasicType::Byte && !self.graph.range(value).is_within(Range::of(BasicType::Boolean)) {
+            let booleans = self.vm.basic_array(BasicType::Boolean);
+            let mut emit = self.emit();
+            let (is_boolean, bit) =
+                (emit.condition(Op::HasClass(booleans), &[array]), emit.narrow(BasicType::Boolean, value));
+            value = emit.select(is_boolean, bit, value);
+        }
+        Ok(self.store(Access::plain(ty, Location::Element), &[array, index, value]))
+    }
+}

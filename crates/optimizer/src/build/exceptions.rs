@@ -1,0 +1,113 @@
+//! Nodes with effects, and where their exceptions go.
+
+use super::{Builder, Step, Stop, finish};
+use crate::fold::truth;
+use crate::ir::{Comparison, Node, Op, Reason, RuntimeCall, State, Type, Unlinked, Value};
+
+/// How often a site that has thrown, or has no profile, is taken to throw.
+const THROW_PROBABILITY: f32 = 5e-4;
+
+impl Builder<'_> {
+    /// Appends a node that cannot throw, and forgets what it may change.
+    pub(super) fn effect(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        self.forget(op);
+        self.emit().node(op, ty, args)
+    }
+
+    fn forget(&mut self, op: Op) {
+        self.path.checkpoint.take_if(|_| op.has_side_effect());
+        self.path.fields.retain(|known| known.survives(op.writes()));
+    }
+
+    /// Appends a node that can throw, and goes on where it has not.
+    pub(super) fn throwing(&mut self, op: Op, ty: Type, args: &[Value]) -> Step<Value> {
+        let catcher = self.catcher(self.frames.len());
+        if catcher.is_none_or(|depth| op.is_allocation() || self.may_assume_in(depth, Reason::Exception)) {
+            let (state, value) = (catcher.map(|depth| self.throw_state(depth)), self.effect(op, ty, args));
+            self.graph[value].state = state;
+            return Ok(value);
+        }
+        self.forget(op);
+        let (normal, exceptional) = (self.fork(1.0), self.fork(THROW_PROBABILITY));
+        let node = Node::new(op, ty, args, self.origin());
+        let value = self.graph.terminate(self.path.block, node, &[normal.block, exceptional.block]);
+        self.path = exceptional;
+        let exception = self.emit().node(Op::Caught, Type::Reference, &[]);
+        finish(self.raise(exception))?;
+        self.path = normal;
+        Ok(value)
+    }
+
+    /// The innermost frame below `depth` that has a handler for its current instruction.
+    fn catcher(&self, depth: usize) -> Option<usize> {
+        self.frames[..depth].iter().rposition(|frame| frame.flow.body.handlers_at(frame.position).next().is_some())
+    }
+
+    /// An exception empties the operand stack, and the frames above have no handlers.
+    fn throw_state(&mut self, depth: usize) -> State {
+        self.capture(depth, self.frames[depth].flow.body.stack_start)
+    }
+
+    /// Sends an exception to the handlers of the inlined frames, and out of the compiled method if none takes it.
+    pub(super) fn raise(&mut self, exception: Value) -> Step {
+        let Some(depth) = self.catcher(self.frames.len()) else {
+            self.end_block(Op::Unwind, &[exception], &[]);
+            return Err(Stop::Ended);
+        };
+        self.in_frame(depth, |builder| {
+            if builder.may_assume(Reason::Exception) {
+                let end = builder.end_block(Op::Deoptimize(Reason::Exception), &[exception], &[]);
+                builder.graph[end].state = Some(builder.throw_state(depth));
+                return Err(Stop::Ended);
+            }
+            builder.try_handlers(exception)?;
+            match depth.checked_sub(1) {
+                Some(caller) => builder.in_frame(caller, |builder| builder.raise(exception)),
+                None => {
+                    builder.end_block(Op::Unwind, &[exception], &[]);
+                    Err(Stop::Ended)
+                }
+            }
+        })
+    }
+
+    /// Takes the path out of the frames above `depth`, and builds on there.
+    fn in_frame(&mut self, depth: usize, build: impl FnOnce(&mut Self) -> Step) -> Step {
+        let inner = self.frames.split_off(depth + 1);
+        if let Some(first) = inner.first() {
+            self.path.registers.truncate(first.base);
+        }
+        let step = build(self);
+        self.frames.extend(inner);
+        step
+    }
+
+    /// Goes on where none of the current instruction's handlers has taken the exception.
+    fn try_handlers(&mut self, exception: Value) -> Step {
+        let (flow, site) = (self.flow(), self.site());
+        for handler in flow.body.handlers_at(site.position) {
+            self.set(flow.body.stack_base(), exception);
+            if handler.catch_type == 0 {
+                return self.jump(handler.target);
+            }
+            let matches = match self.vm.linked_class(site.method, handler.catch_type) {
+                Some(class) => self.emit().condition(Op::InstanceOf { class, if_null: false }, &[exception]),
+                None => {
+                    let test = Op::Runtime(RuntimeCall::Unlinked(Unlinked::InstanceOf, handler.catch_type));
+                    let (is_instance, one) = (self.effect(test, Type::Int, &[exception]), self.emit().int(1));
+                    self.emit().compare(Comparison::Equal, is_instance, one)
+                }
+            };
+            match truth(&self.graph, matches) {
+                Some(true) => return self.jump(handler.target),
+                Some(false) => {}
+                None => {
+                    let others = self.branch(matches, 0.7);
+                    finish(self.jump(handler.target))?;
+                    self.path = others;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Decides whether to inline a call whose target is known, and does it.
+
+use super::{Builder, Step, Stop, finish};
+use crate::ir::{Op, Type, Value};
+use crate::vm::{Dispatch, Inlining, MethodId, MethodInfo};
+
+/// In bytes of bytecode: no larger than the call would be.
+const TRIVIAL_SIZE: u32 = 12;
+const SMALL_SIZE: u32 = 40;
+const HOT_SIZE: u32 = 325;
+/// Without a profile, nothing says that more is worth the time.
+const UNPROFILED_SIZE: u32 = 35;
+/// In bytes of machine code. A callee this large has its own inlining done, and a call is cheap beside it.
+const LARGE_CODE: u32 = 3000;
+
+/// In calls for each entry into the compiled code.
+const COLD_FREQUENCY: f32 = 0.01;
+const HOT_FREQUENCY: f32 = 0.2;
+const LOOP_FREQUENCY: f32 = 4.0;
+
+/// In nodes: past each of these, only callees with a better claim are inlined.
+const BUDGET: usize = 1500;
+const LOOP_BUDGET: usize = 4000;
+const HARD_BUDGET: usize = 12_000;
+
+const MAX_DEPTH: usize = 15;
+const MAX_FORCED_DEPTH: usize = 60;
+
+impl Builder<'_> {
+    pub(super) fn call_known(&mut self, method: MethodId, args: Vec<Value>) -> Step {
+        let info = self.vm.method(method);
+        if let Some(intrinsic) = info.intrinsic.filter(|_| self.settings.is_enabled("intrinsics")) {
+            self.intrinsic(intrinsic, &args)?;
+        }
+        let flow = self.judge(method, &info, &args).and_then(|why| match self.flow_of(method) {
+            Ok(flow)
+                if flow
+                    .body
+                    .parameters
+                    .iter()
+                    .map(|&kind| Type::from(kind))
+                    .eq(args.iter().map(|&arg| self.graph[arg].ty)) =>
+            {
+                Ok((flow, why))
+            }
+            _ => Err("not inlined: it cannot be compiled"),
+        });
+        self.decide(Some(method), flow.as_ref().map_or_else(|why| *why, |(_, why)| why));
+        let Ok((flow, _)) = flow else {
+            return self.call(method, if info.is_static { Dispatch::Static } else { Dispatch::Direct }, &args);
+        };
+        let base = self.path.registers.len();
+        self.push_frame(method, flow);
+        self.set_arguments(&args);
+        self.build_frame(0)?;
+        for (path, result) in self.frames.pop().into_iter().flat_map(|callee| callee.returns) {
+            self.path = path;
+            self.path.registers.truncate(base);
+            finish(self.deliver(result))?;
+        }
+        Err(Stop::Ended)
+    }
+
+    /// The reason to inline, or the reason not to.
+    fn judge(&self, method: MethodId, info: &MethodInfo, args: &[Value]) -> Result<&'static str, &'static str> {
+        let (nodes, frequency, size) = (self.graph.nodes.len(), self.frequency(), info.code_size);
+        let recursions = self.frames.iter().filter(|frame| frame.method == method).count();
+        let depth =
+            self.frames.iter().filter(|frame| self.vm.method(frame.method).inlining != Inlining::Always).count();
+        // Inlining can remove an allocation, or make a call on a lambda direct.
+        let has_fresh_argument = args.iter().any(|&arg| matches!(self.graph[self.graph.base(arg)].op, Op::New { .. }));
+        match info.inlining {
+            _ if size == 0 => Err("not inlined: it has no bytecode"),
+            _ if !self.settings.is_enabled("inlining") => Err("not inlined: inlining is switched off"),
+            Inlining::Never => Err("not inlined: it is marked so"),
+            _ if nodes > HARD_BUDGET => Err("not inlined: the graph is too large"),
+            _ if self.frames.len() > MAX_FORCED_DEPTH => Err("not inlined: calls are nested too deeply"),
+            Inlining::Always if self.settings.speculate => Ok("inlined: it is marked so"),
+            _ if recursions > if size <= SMALL_SIZE { 2 } else { 1 } => Err("not inlined: it is recursive"),
+            _ if size <= TRIVIAL_SIZE && frequency >= COLD_FREQUENCY * COLD_FREQUENCY * 10.0 => {
+                Ok("inlined: it is trivial")
+            }
+            _ if depth > MAX_DEPTH => Err("not inlined: calls are nested too deeply"),
+            _ if frequency < COLD_FREQUENCY => Err("not inlined: the call is rare"),
+            _ if !self.settings.speculate && (size > UNPROFILED_SIZE || depth > 2 || frequency < LOOP_FREQUENCY) => {
+                Err("not inlined: there is no profile")
+            }
+            _ if nodes > if frequency >= LOOP_FREQUENCY || size <= SMALL_SIZE { LOOP_BUDGET } else { BUDGET } => {
+                Err("not inlined: the graph is too large")
+            }
+            _ if info.compiled_size.is_some_and(|bytes| bytes > LARGE_CODE) && !has_fresh_argument => {
+                Err("not inlined: it is already compiled, and large")
+            }
+            _ if size <= SMALL_SIZE => Ok("inlined: it is small"),
+            _ if size > HOT_SIZE => Err("not inlined: it is too large"),
+            _ if frequency < HOT_FREQUENCY && !has_fresh_argument => {
+                Err("not inlined: it is too large for so rare a call")
+            }
+            _ => Ok("inlined: the call is hot"),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! What each instruction of the register form becomes.
+
+use classfile::{BasicType, BinaryOp};
+use regcode::{Element, Instr};
+
+use super::{Builder, Step};
+use crate::fold::truth;
+use crate::ir::{Comparison, Function, ObjectStamp, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
+use crate::vm::ClassId;
+
+impl Builder<'_> {
+    pub(super) fn instruction(&mut self, instr: Instr) -> Step {
+        if let (Some(value), Some((_, dst))) = (self.evaluate(instr)?, instr.definition()) {
+            self.set(dst, value);
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, instr: Instr) -> Step<Option<Value>> {
+        let user = self.frame().method;
+        let no_value = |step: Step| step.map(|()| None);
+        let value = match instr {
+            Instr::Nop => return Ok(None),
+            Instr::Move { src, .. } => self.operand(src)?,
+            Instr::LoadConstant { kind, index, .. } => match self.vm.linked_constant(user, index) {
+                Some(constant) => self.emit().constant(constant),
+                None => self.unlinked(Unlinked::Constant, index, kind.into(), &[])?,
+            },
+            Instr::Binary { op, kind, left, right, .. } => {
+                let (left, mut right) = (self.get(left)?, self.operand(right)?);
+                if matches!(op, BinaryOp::Div | BinaryOp::Rem) && !kind.is_floating() {
+                    right = self.non_zero(right)?;
+                }
+                self.emit().binary(op, left, right)
+            }
+            Instr::Negate { src, .. } => self.get(src).map(|src| self.emit().function(Function::Negate, &[src]))?,
+            Instr::Convert { to, src, .. } => self.get(src).map(|src| self.emit().convert(to, src))?,
+            Instr::Compare { if_nan, left, right, .. } => self.three_way(self.get(left)?, self.get(right)?, if_nan),
+            Instr::If { condition, jumps_on_nan, left, right, target, .. } => {
+                let (left, right) = (self.get(left)?, self.operand(right)?);
+                let condition = self.comparison(condition, jumps_on_nan, left, right);
+                return no_value(self.branch_to(condition, target));
+            }
+            Instr::Goto { target } => return no_value(self.jump(target)),
+            Instr::Switch { key, table } => {
+                return no_value(self.switch(self.get(key)?, &self.flow().body.switches[table as usize]));
+            }
+            Instr::Return { value } => return no_value(self.leave(value)),
+            Instr::GetStatic { ty, index, .. } => self.get_field(None, ty, index)?,
+            Instr::GetField { ty, object, index, .. } => self.get_field(Some(self.get(object)?), ty, index)?,
+            Instr::PutStatic { value, index, .. } => self.put_field(None, self.get(value)?, index)?,
+            Instr::PutField { object, value, index, .. } => {
+                self.put_field(Some(self.get(object)?), self.get(value)?, index)?
+            }
+            Instr::ArrayLoad { ty, array, at, .. } => {
+                let index = self.operand(at)?;
+                self.load_element(ty, self.get(array)?, index)?
+            }
+            Instr::ArrayStore { ty, array, at, value } => {
+                let value = self.operand(value)?;
+                self.store_element(ty, self.get(array)?, self.get(at)?, value)?
+            }
+            Instr::ArrayLength { array, .. } => {
+                let array = self.non_null(self.get(array)?)?;
+                self.emit().fold(Op::ArrayLength, Type::Int, &[array])
+            }
+            Instr::Invoke { kind, index, arguments, slots, .. } => {
+                return no_value(self.invoke(kind, index, self.run_of(arguments, slots)?));
+            }
+            Instr::New { class, .. } => self.new_instance(class)?,
+            Instr::NewArray { element, length, .. } => self.new_array(element, self.get(length)?)?,
+            Instr::NewMultiArray { class, lengths, dimensions, .. } => {
+                let op = Op::Runtime(RuntimeCall::Unlinked(Unlinked::NewMultiArray, class));
+                let array = self.throwing(op, Type::Reference, &self.run_of(lengths, dimensions.into())?)?;
+                let stamp = self.vm.linked_class(user, class).map(ObjectStamp::exactly);
+                self.graph[array].stamp = stamp.map_or(Stamp::NON_NULL, Stamp::Object);
+                array
+            }
+            Instr::CheckCast { object, class } => self.check_cast(self.get(object)?, class)?,
+            Instr::InstanceOf { object, class, .. } => self.instance_of(self.get(object)?, class)?,
+            Instr::Throw { exception } => {
+                let exception = self.non_null(self.get(exception)?)?;
+                return no_value(self.raise(exception));
+            }
+            Instr::MonitorEnter { object } => {
+                let object = self.non_null(self.get(object)?)?;
+                self.effect(Op::MonitorEnter, Type::Void, &[object])
+            }
+            // The monitors are balanced, so an entry has checked the object.
+            Instr::MonitorExit { object } => self.effect(Op::MonitorExit, Type::Void, &[self.get(object)?]),
+        };
+        Ok(Some(value))
+    }
+
+    /// An instruction whose pool entry is not resolved has never run, or it fails.
+    pub(super) fn unlinked(&mut self, what: Unlinked, index: u16, ty: Type, args: &[Value]) -> Step<Value> {
+        if self.may_assume(Reason::Unlinked) {
+            return self.deoptimize(Reason::Unlinked);
+        }
+        self.throwing(Op::Runtime(RuntimeCall::Unlinked(what, index)), ty, args)
+    }
+
+    pub(super) fn initialize(&mut self, class: ClassId) -> Step {
+        // Whoever called a static method has seen to its class.
+        let is_running_in = |frame: &super::Activation| {
+            let method = self.vm.method(frame.method);
+            method.is_static && method.holder == class
+        };
+        if !self.vm.class(class).is_initialized && !self.frames.iter().any(is_running_in) {
+            self.throwing(Op::Initialize(class), Type::Void, &[])?;
+        }
+        Ok(())
+    }
+
+    fn three_way(&mut self, left: Value, right: Value, if_nan: i8) -> Value {
+        let mut emit = self.emit();
+        // The outcome that is tested last is the one that NaN gets.
+        let (first, second, sign) = if if_nan < 0 { (right, left, 1) } else { (left, right, -1) };
+        let (is_ordered, is_equal) =
+            (emit.compare(Comparison::Less, first, second), emit.compare(Comparison::Equal, left, right));
+        let [ordered, zero, otherwise] = [sign, 0, -sign].map(|value| emit.int(value));
+        let rest = emit.select(is_equal, zero, otherwise);
+        emit.select(is_ordered, ordered, rest)
+    }
+
+    fn new_instance(&mut self, index: u16) -> Step<Value> {
+        let class = self.vm.linked_class(self.frame().method, index);
+        match class.and_then(|class| Some((class, self.vm.class(class).instance_size?))) {
+            Some((class, size)) => {
+                self.initialize(class)?;
+                self.throwing(Op::New { class, size }, Type::Reference, &[])
+            }
+            None => self.unlinked(Unlinked::New, index, Type::Reference, &[]),
+        }
+    }
+
+    fn new_array(&mut self, element: Element, length: Value) -> Step<Value> {
+        let (class, element) = match element {
+            Element::Primitive(ty) => (self.vm.basic_array(ty), ty),
+            Element::Class(index) => {
+                match self.vm.linked_class(self.frame().method, index).and_then(|component| self.vm.array_of(component))
+                {
+                    Some(class) => (class, BasicType::Reference),
+                    None => return self.unlinked(Unlinked::NewArray, index, Type::Reference, &[length]),
+                }
+            }
+        };
+        let length = self.valid_length(length)?;
+        self.throwing(Op::NewArray { class, element }, Type::Reference, &[length])
+    }
+
+    /// Only null has come to a type test whose class is not resolved, if anything has. Says whether it is so again.
+    fn is_null_as_before(&mut self, object: Value) -> Step<bool> {
+        let is_null = self.emit().is_null(object);
+        if self.may_assume(Reason::Unlinked) {
+            return self.guard(is_null, Reason::Unlinked, None).map(|_| true);
+        }
+        Ok(truth(&self.graph, is_null) == Some(true))
+    }
+
+    fn check_cast(&mut self, object: Value, index: u16) -> Step<Value> {
+        match self.vm.linked_class(self.frame().method, index) {
+            Some(class) => self.cast(object, class),
+            None if self.is_null_as_before(object)? => Ok(object),
+            None => {
+                self.unlinked(Unlinked::CheckCast, index, Type::Void, &[object])?;
+                // Accesses that rely on the cast must stay below it.
+                let checked = self.emit().refine(object, Stamp::Any);
+                self.adopt(checked);
+                Ok(checked)
+            }
+        }
+    }
+
+    fn instance_of(&mut self, object: Value, index: u16) -> Step<Value> {
+        match self.vm.linked_class(self.frame().method, index) {
+            Some(class) => {
+                let condition = self.emit().condition(Op::InstanceOf { class, if_null: false }, &[object]);
+                Ok(self.emit().to_boolean(condition))
+            }
+            None if self.is_null_as_before(object)? => Ok(self.emit().int(0)),
+            None => self.unlinked(Unlinked::InstanceOf, index, Type::Int, &[object]),
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! The graph's storage: dense arrays of nodes, blocks, states and scopes.
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::packed_option::{PackedOption, ReservedValue};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use regcode::{Position, Reg};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Constant, Decision, FrameState, ObjectStamp, Op, Origin, Range, Scope, ScopeData, Stamp, State, Type};
+use crate::vm::{MethodId, ObjectId, Site};
+
+/// A node, and the value that it yields.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "b");
+
+/// Names a list of keys, in order, each with the index of its successor.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SwitchCases(u32);
+entity_impl!(SwitchCases, "cases");
+
+pub type Args = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub ty: Type,
+    pub args: Args,
+    pub stamp: Stamp,
+    pub state: Option<State>,
+    pub origin: Origin,
+    /// The register of the origin's scope that first held the value.
+    pub name: Option<Reg>,
+    /// `None` for constants and virtual objects.
+    pub block: Option<Block>,
+}
+
+impl Node {
+    pub fn new(op: Op, ty: Type, args: &[Value], origin: Origin) -> Node {
+        Node { op, ty, args: args.into(), stamp: Stamp::Any, state: None, origin, name: None, block: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockData {
+    pub params: Vec<Value>,
+    pub nodes: Vec<Value>,
+    /// Set by [`Graph::terminate`].
+    pub end: Value,
+    pub successors: SmallVec<[Block; 2]>,
+    /// How often it runs for each entry into the compiled code.
+    pub frequency: f32,
+}
+
+/// What the parameters of the first block are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Arguments,
+    /// These registers of an interpreted frame.
+    Osr {
+        position: Position,
+        registers: Vec<Reg>,
+    },
+}
+
+/// Nodes and blocks are never freed: what the entry does not reach is not part of the graph.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub entry: Entry,
+    pub nodes: PrimaryMap<Value, Node>,
+    pub blocks: PrimaryMap<Block, BlockData>,
+    pub states: PrimaryMap<State, FrameState>,
+    pub scopes: PrimaryMap<Scope, ScopeData>,
+    pub switches: PrimaryMap<SwitchCases, Vec<(i32, u32)>>,
+    pub decisions: Vec<Decision>,
+    constants: FxHashMap<Constant, Value>,
+    replacements: SecondaryMap<Value, PackedOption<Value>>,
+    has_replacements: bool,
+}
+
+impl Default for Graph {
+    fn default() -> Graph {
+        let mut graph = Graph {
+            entry: Entry::Arguments,
+            nodes: PrimaryMap::with_capacity(256),
+            blocks: PrimaryMap::new(),
+            states: PrimaryMap::new(),
+            scopes: PrimaryMap::new(),
+            switches: PrimaryMap::new(),
+            decisions: Vec::new(),
+            constants: FxHashMap::default(),
+            replacements: SecondaryMap::new(),
+            has_replacements: false,
+        };
+        graph.add_block(1.0);
+        graph
+    }
+}
+
+impl Graph {
+    /// The first block. Nothing jumps to it.
+    pub const START: Block = Block(0);
+
+    /// The method that is being compiled.
+    pub fn method(&self) -> MethodId {
+        self.scopes[Scope::default()].method
+    }
+
+    pub fn site(&self, origin: Origin) -> Site {
+        Site { method: self.scopes[origin.scope].method, position: origin.position }
+    }
+
+    pub fn add_block(&mut self, frequency: f32) -> Block {
+        let end = Value::reserved_value();
+        self.blocks.push(BlockData { params: vec![], nodes: vec![], end, successors: SmallVec::new(), frequency })
+    }
+
+    pub fn add_param(&mut self, block: Block, ty: Type, stamp: Stamp, origin: Origin) -> Value {
+        let param = self.nodes.push(Node { stamp, block: Some(block), ..Node::new(Op::Param, ty, &[], origin) });
+        self[block].params.push(param);
+        param
+    }
+
+    /// Drops a block's other parameters, and the arguments that its predecessors pass to them.
+    pub fn retain_params(&mut self, block: Block, predecessors: &[Block], keep: impl Fn(Value) -> bool) {
+        let mut params = std::mem::take(&mut self[block].params);
+        if !params.iter().all(|&param| keep(param)) {
+            for &from in predecessors {
+                let (end, mut kept) = (self[from].end, params.iter().map(|&param| keep(param)));
+                self[end].args.retain(|_| kept.next() == Some(true));
+            }
+            params.retain(|&param| keep(param));
+        }
+        self[block].params = params;
+    }
+
+    /// Adds a node after the block's others, and before its end.
+    pub fn append(&mut self, block: Block, node: Node) -> Value {
+        let value = self.nodes.push(node);
+        self.place(block, value);
+        value
+    }
+
+    /// Like [`Graph::append`], for a node that has been taken out of its list.
+    pub fn place(&mut self, block: Block, value: Value) {
+        self[value].block = Some(block);
+        self[block].nodes.push(value);
+    }
+
+    /// Gives a block its end, or another one.
+    pub fn terminate(&mut self, block: Block, node: Node, successors: &[Block]) -> Value {
+        let end = self.nodes.push(Node { block: Some(block), ..node });
+        (self[block].end, self[block].successors) = (end, successors.into());
+        end
+    }
+
+    pub fn jump(&mut self, from: Block, to: Block, args: &[Value], origin: Origin) {
+        self.terminate(from, Node::new(Op::Jump, Type::Void, args, origin), &[to]);
+    }
+
+    /// The node that ends a block.
+    pub fn end(&self, block: Block) -> &Node {
+        &self[self[block].end]
+    }
+
+    /// A block's nodes, then its end.
+    pub fn nodes_and_end(&self, block: Block) -> impl DoubleEndedIterator<Item = Value> {
+        self[block].nodes.iter().copied().chain([self[block].end])
+    }
+
+    /// The one node of a constant. [`Emitter::constant`](crate::fold::Emitter::constant) also knows an object's class.
+    pub fn constant(&mut self, constant: Constant) -> Value {
+        *self.constants.entry(constant).or_insert_with(|| {
+            let stamp = match (constant, constant.as_integer()) {
+                (_, Some(value)) => Stamp::Range(Range::new(value, value)),
+                (Constant::Object(_), _) => Stamp::NON_NULL,
+                _ => Stamp::Any,
+            };
+            self.nodes.push(Node { stamp, ..Node::new(Op::Const(constant), constant.ty(), &[], Origin::default()) })
+        })
+    }
+
+    pub fn integer(&mut self, ty: Type, value: i64) -> Value {
+        self.constant(Constant::integer(ty, value))
+    }
+
+    /// The value that a guard or a refinement passes on.
+    pub fn subject(&self, value: Value) -> Option<Value> {
+        let node = &self[value];
+        let subject = match node.op {
+            Op::Guard { .. } => *node.args.get(1)?,
+            Op::Refine => node.args[0],
+            _ => return None,
+        };
+        Some(self.resolve(subject))
+    }
+
+    /// The value, then each less refined form of it.
+    pub fn refinements(&self, value: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(Some(self.resolve(value)), |&value| self.subject(value))
+    }
+
+    /// The value without its guards and refinements.
+    pub fn base(&self, value: Value) -> Value {
+        self.refinements(value).last().unwrap_or(value)
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<Constant> {
+        if let Op::Const(constant) = self[self.base(value)].op { Some(constant) } else { None }
+    }
+
+    pub fn as_integer(&self, value: Value) -> Option<i64> {
+        self.as_constant(value)?.as_integer()
+    }
+
+    pub fn as_object(&self, value: Value) -> Option<ObjectId> {
+        if let Constant::Object(object) = self.as_constant(value)? { Some(object) } else { None }
+    }
+
+    pub fn is_null(&self, value: Value) -> bool {
+        self.as_constant(value) == Some(Constant::Null)
+    }
+
+    pub fn range(&self, value: Value) -> Range {
+        if let Stamp::Range(range) = self[value].stamp { range } else { Range::full(self[value].ty) }
+    }
+
+    pub fn object(&self, value: Value) -> ObjectStamp {
+        if let Stamp::Object(object) = self[value].stamp { object } else { ObjectStamp::default() }
+    }
+
+    /// A state, then its callers.
+    pub fn frames(&self, state: Option<State>) -> impl Iterator<Item = &FrameState> {
+        let frame = |state: Option<State>| state.map(|state| &self.states[state]);
+        std::iter::successors(frame(state), move |inner| frame(inner.caller))
+    }
+
+    /// A node's arguments, then all the values of its state.
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Value> {
+        let node = &self[value];
+        node.args.iter().copied().chain(self.frames(node.state).flat_map(FrameState::values))
+    }
+
+    /// Notes that every use of `old` is to use `new`. The caller takes `old` out of its block.
+    pub fn replace(&mut self, old: Value, new: Value) {
+        let new = self.resolve(new);
+        debug_assert!(old != new);
+        self.replacements[old] = new.into();
+        self.has_replacements = true;
+    }
+
+    /// What has replaced the value, or the value itself.
+    pub fn resolve(&self, value: Value) -> Value {
+        follow(&self.replacements, value)
+    }
+
+    /// Brings one node's arguments up to date with the replacements.
+    pub fn resolve_args(&mut self, value: Value) {
+        self.nodes[value].args.iter_mut().for_each(|arg| *arg = follow(&self.replacements, *arg));
+    }
+
+    pub fn apply_replacements(&mut self) {
+        if std::mem::take(&mut self.has_replacements) {
+            let args = self.nodes.values_mut().flat_map(|node| &mut node.args);
+            let uses = args.chain(self.states.values_mut().flat_map(FrameState::values_mut));
+            uses.for_each(|used| *used = follow(&self.replacements, *used));
+            self.replacements.clear();
+        }
+    }
+}
+
+fn follow(replacements: &SecondaryMap<Value, PackedOption<Value>>, mut value: Value) -> Value {
+    while let Some(next) = replacements[value].expand() {
+        value = next;
+    }
+    value
+}
+
+macro_rules! index_by {
+    ($key:ty => $field:ident: $output:ty) => {
+        impl Index<$key> for Graph {
+            type Output = $output;
+
+            fn index(&self, key: $key) -> &$output {
+                &self.$field[key]
+            }
+        }
+
+        impl IndexMut<$key> for Graph {
+            fn index_mut(&mut self, key: $key) -> &mut $output {
+                &mut self.$field[key]
+            }
+        }
+    };
+}
+
+index_by!(Value => nodes: Node);
+index_by!(Block => blocks: BlockData);
+index_by!(State => states: FrameState);

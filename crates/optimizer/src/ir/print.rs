@@ -1,0 +1,173 @@
+//! The graph as text. Values and blocks are numbered in the order in which they appear, so that listings are stable.
+
+use std::fmt::Write;
+
+use cranelift_entity::SecondaryMap;
+use regcode::{MemoryOrder, Reg};
+
+use super::{Access, Block, Constant, Graph, Location, Op, Origin, Range, RuntimeCall, Stamp, State, Type, Value};
+use crate::analysis::Cfg;
+use crate::vm::{Dispatch, Vm};
+
+impl Graph {
+    pub fn listing(&self, vm: &dyn Vm) -> String {
+        let cfg = Cfg::of(self);
+        let mut printer = Printer { graph: self, vm, cfg: &cfg, numbers: SecondaryMap::new() };
+        let values =
+            cfg.order().iter().flat_map(|&block| self[block].params.iter().copied().chain(self.nodes_and_end(block)));
+        let named = values.filter(|&value| self[value].ty != Type::Void || self[value].op.is_witness());
+        named.zip(0..).for_each(|(value, number)| printer.numbers[value] = Some(number));
+        cfg.order().iter().map(|&block| printer.block(block)).collect()
+    }
+
+    /// `l2` for a local slot, `s0` for a stack entry.
+    pub fn register_name(&self, origin: Origin, reg: Reg) -> String {
+        match reg.0.checked_sub(self.scopes[origin.scope].stack_start) {
+            Some(depth) => format!("s{depth}"),
+            None => format!("l{}", reg.0),
+        }
+    }
+}
+
+impl Op {
+    fn is_witness(self) -> bool {
+        matches!(self, Op::Anchor | Op::Guard { .. })
+    }
+}
+
+struct Printer<'a> {
+    graph: &'a Graph,
+    vm: &'a dyn Vm,
+    cfg: &'a Cfg,
+    numbers: SecondaryMap<Value, Option<u32>>,
+}
+
+/// `ArrayLength` as `array_length`.
+fn words(name: impl std::fmt::Debug) -> String {
+    let mut text = String::new();
+    for letter in format!("{name:?}").chars() {
+        if letter.is_ascii_uppercase() && text.ends_with(|last: char| last.is_ascii_alphanumeric()) {
+            text.push('_');
+        }
+        text.push(letter.to_ascii_lowercase());
+    }
+    text
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
+
+impl Printer<'_> {
+    fn block(&self, block: Block) -> String {
+        let data = &self.graph[block];
+        let params = list(data.params.iter().map(|&param| self.definition(param)));
+        let mut text = format!("b{}({params}):  x{:.2}\n", self.cfg.rank(block), data.frequency);
+        for value in self.graph.nodes_and_end(block) {
+            let node = &self.graph[value];
+            let target = self.numbers[value].map_or(String::new(), |_| self.definition(value) + " = ");
+            let args = list(node.args.iter().map(|&arg| self.value(arg)));
+            text += format!("    {target}{} {args}", self.op(node.op)).trim_end();
+            if value == data.end && !data.successors.is_empty() {
+                _ = write!(text, " -> {}", list(data.successors.iter().map(|&to| format!("b{}", self.cfg.rank(to)))));
+            }
+            if let Some(state) = node.state {
+                _ = write!(text, "  {}", self.state(state));
+            }
+            text.push('\n');
+        }
+        text
+    }
+
+    fn definition(&self, value: Value) -> String {
+        let node = &self.graph[value];
+        let name = node.name.map_or(String::new(), |reg| format!(".{}", self.graph.register_name(node.origin, reg)));
+        let ty = match (node.ty, node.stamp) {
+            (Type::Void | Type::Bool, _) => return self.value(value),
+            (Type::Reference, _) => {
+                let object = self.graph.object(value);
+                let class = object.class.map_or("ref".into(), |class| self.vm.class_name(class));
+                format!("{}{class}{}", if object.exact { "=" } else { "" }, if object.non_null { "!" } else { "" })
+            }
+            (ty, Stamp::Range(range)) if range != Range::full(ty) => {
+                let bound = |value: i64, limit: i64| if value == limit { String::new() } else { value.to_string() };
+                let full = Range::full(ty);
+                format!("{}[{}..{}]", words(ty), bound(range.min, full.min), bound(range.max, full.max))
+            }
+            (ty, _) => words(ty),
+        };
+        format!("{}{name}: {ty}", self.value(value))
+    }
+
+    fn value(&self, value: Value) -> String {
+        match (self.graph[value].op, self.numbers[value]) {
+            (Op::Const(Constant::Bool(value)), _) => value.to_string(),
+            (Op::Const(Constant::Int(value)), _) => value.to_string(),
+            (Op::Const(Constant::Long(value)), _) => format!("{value}L"),
+            (Op::Const(Constant::Float(bits)), _) => format!("{:?}f", f32::from_bits(bits)),
+            (Op::Const(Constant::Double(bits)), _) => format!("{:?}", f64::from_bits(bits)),
+            (Op::Const(Constant::Null), _) => "null".into(),
+            (Op::Const(Constant::Object(object)), _) => format!("<{}>", self.vm.class_name(self.vm.class_of(object))),
+            (Op::Virtual, _) => format!(
+                "#{}",
+                self.graph.nodes.values().take(value.as_u32() as usize).filter(|node| node.op == Op::Virtual).count()
+            ),
+            (_, Some(number)) => format!("v{number}"),
+            (_, None) => format!("unplaced({value})"),
+        }
+    }
+
+    fn state(&self, state: State) -> String {
+        let frames = self.graph.frames(Some(state)).map(|frame| {
+            let register =
+                |&(reg, value)| format!(" {}={}", self.graph.register_name(frame.origin, reg), self.value(value));
+            format!("@{}{}", frame.origin.offset, frame.registers.iter().map(register).collect::<String>())
+        });
+        let objects = self.graph[state].objects.iter().map(|object| {
+            let fields = list(object.fields.iter().map(|&(at, _, value)| format!("{at}={}", self.value(value))));
+            let locks = " locked".repeat(object.locks as usize);
+            format!("{}={}({fields}){locks}", self.value(object.identity), self.vm.class_name(object.class))
+        });
+        format!("{{{}}}", frames.chain(objects).collect::<Vec<_>>().join(" | "))
+    }
+
+    fn access(&self, access: Access) -> String {
+        let place = match access.location {
+            Location::Field { field, .. } => format!(".{}", self.vm.field_name(field)),
+            Location::Static { field, .. } => format!("static {}", self.vm.field_name(field)),
+            Location::Element => format!("{}[]", access.ty),
+            Location::Raw => format!("raw {}", access.ty),
+        };
+        if access.order == MemoryOrder::Plain { place } else { format!("{} {place}", words(access.order)) }
+    }
+
+    fn op(&self, op: Op) -> String {
+        let class = |class| self.vm.class_name(class);
+        match op {
+            Op::Binary(op) => words(op),
+            Op::Function(function) => words(function),
+            Op::Compare(comparison) => words(comparison),
+            Op::Convert(to) => format!("to_{to}"),
+            Op::InstanceOf { class: of, if_null: false } => format!("instance_of {}", class(of)),
+            Op::InstanceOf { class: of, if_null: true } => format!("null_or_instance_of {}", class(of)),
+            Op::HasClass(of) => format!("has_class {}", class(of)),
+            Op::NotOverridden(method) => format!("not_overridden {}", self.vm.method_name(method)),
+            Op::Guard { expected, reason } => format!("guard({}){}", words(reason), if expected { "" } else { " not" }),
+            Op::Load(access) => format!("load {}", self.access(access)),
+            Op::Store { access, barrier } => {
+                format!("store{} {}", if barrier { "+barrier" } else { "" }, self.access(access))
+            }
+            Op::Atomic(op, access) => format!("atomic_{} {}", words(op), self.access(access)),
+            Op::New { class: of, .. } | Op::NewArray { class: of, .. } => format!("new {}", class(of)),
+            Op::Initialize(of) => format!("initialize {}", class(of)),
+            Op::Call(method, Dispatch::Interface(_)) => format!("call interface {}", self.vm.method_name(method)),
+            Op::Call(method, dispatch) => format!("call {} {}", words(dispatch), self.vm.method_name(method)),
+            Op::Leaf { routine, .. } => format!("leaf {}", words(routine)),
+            Op::Runtime(RuntimeCall::ThrowClassCast(to)) => format!("throw_class_cast {}", class(to)),
+            Op::Runtime(RuntimeCall::Unlinked(what, _)) => format!("unlinked {}", words(what)),
+            Op::Runtime(call) => words(call),
+            Op::Switch(cases) => format!("switch {:?}", self.graph.switches[cases]),
+            _ => words(op),
+        }
+    }
+}

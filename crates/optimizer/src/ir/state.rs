@@ -1,0 +1,133 @@
+//! The way back from the graph to the bytecode: origins, inlining scopes and frame states.
+
+use classfile::BasicType;
+use cranelift_entity::entity_impl;
+use regcode::{Position, Reg};
+
+use super::Value;
+use crate::vm::{ClassId, MethodId};
+
+/// One inlined call, or the compiled method itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct Scope(u32);
+entity_impl!(Scope, "scope");
+
+#[derive(Clone, Debug)]
+pub struct ScopeData {
+    pub method: MethodId,
+    pub caller: Option<Origin>,
+    /// The first register that is a stack entry.
+    pub stack_start: u16,
+}
+
+/// The instruction that a node came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub scope: Scope,
+    pub position: Position,
+    /// In the bytecode.
+    pub offset: u16,
+}
+
+/// What the optimizer decided about an instruction, in words for people.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub origin: Origin,
+    /// The callee, if the decision is about a call.
+    pub about: Option<MethodId>,
+    pub text: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct State(u32);
+entity_impl!(State, "state");
+
+/// An interpreted frame. The innermost is about to run the instruction at `origin`; each caller waits in its call.
+#[derive(Clone, Debug)]
+pub struct FrameState {
+    pub origin: Origin,
+    /// Shared among all the states of one inlined call.
+    pub caller: Option<State>,
+    /// The live registers only.
+    pub registers: Vec<(Reg, Value)>,
+    /// In an innermost state: the removed objects that any of the frames can reach.
+    pub objects: Vec<VirtualObject>,
+}
+
+/// An object to allocate when the interpreter takes over.
+#[derive(Clone, Debug)]
+pub struct VirtualObject {
+    /// The [`Op::Virtual`](super::Op::Virtual) that stands for it in registers and fields.
+    pub identity: Value,
+    pub class: ClassId,
+    /// For an array.
+    pub length: Option<u32>,
+    /// What is not zero, by offset from the start of the object. For an array, by index.
+    pub fields: Vec<(u32, BasicType, Value)>,
+    /// How many times its monitor must be entered.
+    pub locks: u32,
+}
+
+impl FrameState {
+    /// The values of this frame and its objects, without those of its callers.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let fields = self.objects.iter().flat_map(|object| &object.fields).map(|field| field.2);
+        self.registers.iter().map(|register| register.1).chain(fields)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let fields = self.objects.iter_mut().flat_map(|object| &mut object.fields).map(|field| &mut field.2);
+        self.registers.iter_mut().map(|register| &mut register.1).chain(fields)
+    }
+}
+
+/// What compiled code assumed. Once that has failed at a site, it is not assumed there again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    NullCheck,
+    BoundsCheck,
+    CastCheck,
+    StoreCheck,
+    DivisionByZero,
+    NegativeSize,
+    UntakenBranch,
+    Unlinked,
+    Exception,
+    ReceiverClass,
+    Overridden,
+    ArrayClass,
+    Intrinsic,
+    /// A guard before a loop, which stands for checks in all its iterations.
+    LoopPredicate,
+    /// A loop's counter does not overflow.
+    LoopLimit,
+}
+
+impl Reason {
+    /// Whether the instruction throws when the assumption is false.
+    pub fn throws(self) -> bool {
+        use Reason::*;
+        matches!(self, NullCheck | BoundsCheck | CastCheck | StoreCheck | DivisionByZero | NegativeSize | Exception)
+    }
+
+    /// What happened, when the assumption has failed.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Reason::NullCheck => "null reference",
+            Reason::BoundsCheck => "index out of bounds",
+            Reason::CastCheck => "failed cast",
+            Reason::StoreCheck => "failed array store",
+            Reason::DivisionByZero => "division by zero",
+            Reason::NegativeSize => "negative array size",
+            Reason::UntakenBranch => "new branch taken",
+            Reason::Unlinked => "new code reached",
+            Reason::Exception => "first exception",
+            Reason::ReceiverClass => "new class seen",
+            Reason::Overridden => "method overridden",
+            Reason::ArrayClass => "array of a subclass",
+            Reason::Intrinsic => "unusual arguments",
+            Reason::LoopPredicate => "check before loop failed",
+            Reason::LoopLimit => "loop counter may overflow",
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What to compile, how, and why it may be refused.
+
+use regcode::Position;
+
+use crate::vm::MethodId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Request {
+    pub method: MethodId,
+    /// The target of a backward branch at which the code takes over an interpreted frame.
+    pub osr: Option<Position>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Whether guards may be used. Without them every path is compiled, and profiles only guide inlining.
+    pub speculate: bool,
+    /// Check the graph after every pass.
+    pub verify: bool,
+    /// Names from [`passes::names`](crate::passes::names).
+    pub disabled: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { speculate: true, verify: false, disabled: Vec::new() }
+    }
+}
+
+impl Settings {
+    pub fn is_enabled(&self, pass: &str) -> bool {
+        !self.disabled.iter().any(|name| name == pass)
+    }
+}
+
+/// Why a method stays in the interpreter.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("it has no bytecode")]
+    NoBytecode,
+    #[error("its graph has more than the limit of {0} nodes")]
+    TooLarge(usize),
+    #[error("its monitors are not entered and left in pairs")]
+    UnbalancedMonitors,
+    #[error("it reads a register that holds no value")]
+    UndefinedRegister,
+    #[error("the graph is broken after {pass}: {fault}")]
+    Broken { pass: &'static str, fault: String },
+}

@@ -1,0 +1,5 @@
+//! Golden graphs of the methods in `tests/java`, checked after every pass. `INSTA_UPDATE=always` rewrites them.
+
+mod basics;
+mod fake_vm;
+mod fixture;
