@@ -6,8 +6,9 @@ use runtime::native::Native;
 
 /// The native methods of a JDK class, by its internal name.
 pub fn lookup(class: &str) -> &'static [Native] {
-    match class {
-        "java/lang/Object" => java_lang::object::NATIVES,
+    let (package, name) = class.rsplit_once('/').unwrap_or_default();
+    match package {
+        "java/lang" => java_lang::lookup(name),
         _ => &[],
     }
 }

@@ -86,6 +86,14 @@ macro_rules! natives {
     };
 }
 
+/// For a native method that has nothing to do in this VM.
+pub fn nothing(_: &mut Env) -> Result<()> {
+    Ok(())
+}
+
+/// With these the JDK's classes set up their C code, which is never loaded.
+static SET_UP: &[Native] = natives!["registerNatives" | "initIDs" | "initNative" => nothing];
+
 fn bind(method: Method) -> Result<&'static Native> {
     let fits = |native: &&Native| {
         let Signature { parameters, result } = (native.signature)();
@@ -94,8 +102,8 @@ fn bind(method: Method) -> Result<&'static Native> {
             && parameters.iter().all(|&kind| kind == arguments.next())
     };
     let holder = method.holder();
-    let table = if holder.loader().is_trusted() { (vm().natives)(holder.name()) } else { &[] };
-    let native = table.iter().filter(|native| native.name == method.name()).find(fits);
+    let tables = holder.loader().is_trusted().then(|| [(vm().natives)(holder.name()), SET_UP]);
+    let native = tables.into_iter().flatten().flatten().filter(|native| native.name == method.name()).find(fits);
     native.ok_or_else(|| exception!(UnsatisfiedLinkError, "'{method}'"))
 }
 

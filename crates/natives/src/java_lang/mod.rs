@@ -1,3 +1,12 @@
 //! `java.lang`.
 
-pub mod object;
+mod object;
+
+use runtime::native::Native;
+
+pub fn lookup(class: &str) -> &'static [Native] {
+    match class {
+        "Object" => object::NATIVES,
+        _ => &[],
+    }
+}
