@@ -1,1 +1,46 @@
-//! Runs the register form, and counts and profiles it.
+//! Runs the register form, and counts and profiles it for the compiler.
+//!
+//! A method is translated at its first call, and each instruction [encoded](encode) as one [`op::Op`]. Every
+//! [operation](operation) has a handler that does its common case and jumps to the next handler ([`fast`]). Anything
+//! that may collect, block or throw returns to the [`driver`], which finishes that one instruction ([`slow`]) and
+//! starts the handlers again. Calls between interpreted methods use no native stack.
+
+mod driver;
+mod encode;
+mod fast;
+mod link;
+mod op;
+mod operation;
+mod profile;
+mod slow;
+mod translation;
+mod unwind;
+
+pub use profile::{BranchCounts, Profile, TypeCounts};
+
+use regcode::Reg;
+use runtime::tiers::ResumedFrame;
+use runtime::{Env, Method, Result, Slot};
+use translation::Translation;
+
+pub struct Interpreter;
+
+impl runtime::tiers::Interpreter for Interpreter {
+    unsafe fn call(&self, env: &mut Env, method: Method, arguments: *mut Slot) -> Result<Slot> {
+        // SAFETY: the caller's promise.
+        unsafe { driver::call(env, method, arguments) }
+    }
+
+    unsafe fn resume(&self, env: &mut Env, frames: &[ResumedFrame], throwing: bool) -> Result<Slot> {
+        // SAFETY: the caller's promise.
+        unsafe { driver::resume(env, frames, throwing) }
+    }
+
+    fn offset_at(&self, method: Method, instruction: u32) -> u16 {
+        Translation::of_running(method).offset_at(instruction)
+    }
+
+    fn references_at(&self, method: Method, instruction: u32) -> &'static [Reg] {
+        translation::references_at(method, instruction)
+    }
+}

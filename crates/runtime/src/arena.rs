@@ -96,16 +96,24 @@ impl Arena {
 
     /// Moves `items` here, leaving `trailing` zeroed bytes after them.
     pub fn collect_with_room<T>(&self, items: impl ExactSizeIterator<Item = T>, trailing: usize) -> Slice<T> {
+        self.fill(items.len(), trailing, |_| items)
+    }
+
+    fn fill<T, I: Iterator<Item = T>>(&self, room: usize, trailing: usize, items: impl FnOnce(u32) -> I) -> Slice<T> {
         assert!(align_of::<T>() <= self.alignment as usize);
-        let room = items.len();
         let address = self.allocate(room * size_of::<T>() + trailing);
         // SAFETY: the memory is new, aligned, and large enough for `room` items.
         let write = |(index, item)| unsafe { (address as usize as *mut T).add(index).write(item) };
-        Slice { address, len: items.take(room).enumerate().map(write).count() as u32, element: PhantomData }
+        Slice { address, len: items(address).take(room).enumerate().map(write).count() as u32, element: PhantomData }
     }
 
     pub fn collect<T>(&self, items: impl ExactSizeIterator<Item = T>) -> Slice<T> {
         self.collect_with_room(items, 0)
+    }
+
+    /// Makes `count` items in place. `make` is given the address of the first, and an index.
+    pub fn place<T>(&self, count: usize, mut make: impl FnMut(u32, usize) -> T) -> Slice<T> {
+        self.fill(count, 0, |first| (0..count).map(move |index| make(first, index)))
     }
 
     pub fn copy<T: Copy>(&self, items: &[T]) -> Slice<T> {

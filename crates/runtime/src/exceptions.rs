@@ -9,6 +9,7 @@ use crate::throw::Description;
 use crate::{Class, Env, KnownClass, KnownField, Obj, Reference, Result, Root, Throw, backtrace, loading};
 
 static MESSAGE: KnownField<Reference> = THROWABLE.field("detailMessage");
+static CAUSE: KnownField<Reference> = THROWABLE.field("cause");
 static OUT_OF_MEMORY: KnownClass = KnownClass::new("java/lang/OutOfMemoryError");
 static STACK_OVERFLOW: KnownClass = KnownClass::new("java/lang/StackOverflowError");
 
@@ -51,7 +52,6 @@ impl<'s> Env<'s> {
 
     /// The exception that `throw` describes, with a cause.
     pub fn caused_by(&mut self, throw: Throw, cause: Obj) -> Throw {
-        static CAUSE: KnownField<Reference> = THROWABLE.field("cause");
         let exception = self.catch(throw);
         exception.set_object(self, &CAUSE, cause);
         self.throw(exception)
@@ -60,6 +60,11 @@ impl<'s> Env<'s> {
     /// An exception's own message, without running any of its code.
     pub fn message_of(&self, exception: Obj) -> Option<String> {
         exception.get_object(self, &MESSAGE).map(Obj::to_rust_string)
+    }
+
+    /// Likewise its cause.
+    pub fn cause_of(&self, exception: Obj) -> Option<Obj<'s>> {
+        exception.get_object(self, &CAUSE).filter(|&cause| cause != exception)
     }
 
     /// Prepares for running out of memory or stack, while there is still plenty.

@@ -18,8 +18,8 @@ pub enum Error {
     /// javac's own messages have been printed.
     #[error("compilation failed")]
     CompilationFailed,
-    #[error("this build has no VM to run {:?}", .0.1.entry.name())]
-    NoVm(Box<(vm::Options, vm::Program)>),
+    #[error(transparent)]
+    Vm(#[from] vm::Error),
 }
 
 impl Error {

@@ -51,7 +51,7 @@ fn run_program(invocation: Invocation) -> Result<i32, Error> {
         print_version(io::stderr(), &invocation)?;
     }
     let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
-    Err(Error::NoVm(Box::new((options, program))))
+    Ok(vm::run(options, program)?)
 }
 
 fn print_version(mut stream: impl Write, invocation: &Invocation) -> Result<(), Error> {

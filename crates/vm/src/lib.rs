@@ -1,10 +1,15 @@
 //! Boots the JDK, runs programs and decides what to compile.
 
+mod boot;
 pub mod cache_dir;
 pub mod jdk;
+mod limits;
+mod main_class;
 pub mod options;
+mod run;
 
 pub use cache_dir::CacheDir;
 pub use jdk::{Jdk, JdkError};
 pub use options::{Entry, ExecutionMode, MethodPattern, Options, Program, Share};
+pub use run::{Error, run};
 pub use runtime::{Assertions, Verify};

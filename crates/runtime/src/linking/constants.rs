@@ -43,9 +43,12 @@ pub fn load<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Value<'s>>
         Constant::Double(value) => return Ok(value.into()),
         _ => load_object(env, from, index)?,
     };
-    let is_primitive = |constant: classfile::DynamicRef| !constant.descriptor.starts_with(['L', '[']);
-    let boxed = object.filter(|_| from.pool().dynamic_constant(index).is_ok_and(is_primitive));
+    let boxed = object.filter(|_| is_primitive_dynamic(from, index));
     Ok(boxed.and_then(|boxed| env.unbox(boxed)).map_or(object.into(), |(_, value)| value))
+}
+
+pub fn is_primitive_dynamic(from: Class, index: u16) -> bool {
+    from.pool().dynamic_constant(index).is_ok_and(|constant| !constant.descriptor.starts_with(['L', '[']))
 }
 
 /// Like [`load`], with primitives boxed.

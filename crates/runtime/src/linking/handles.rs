@@ -14,7 +14,7 @@ pub static FORM_ENTRY: KnownField<Reference> = LAMBDA_FORM.field("vmentry");
 pub static MEMBER_TARGET: KnownField<i32> = MEMBER_NAME.field("vmtarget");
 
 /// The signature-polymorphic methods that the JDK builds all others from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HandleCall {
     /// `invokeBasic`: runs the lambda form of the handle that is the first argument.
     Basic,

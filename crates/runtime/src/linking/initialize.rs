@@ -6,7 +6,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::constants;
 use crate::meta::{ClassFlags, InitState};
-use crate::{Class, Env, KnownClass, Obj, Result, Root, Throw, exception};
+use crate::{Class, Env, KnownClass, Obj, Result, Root, Thread, Throw, exception};
 
 static ERROR: KnownClass = KnownClass::new("java/lang/Error");
 static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInInitializerError");
@@ -19,7 +19,13 @@ impl Class {
     /// Returns once the class is initialised, or at once to the thread that is initialising it.
     #[inline]
     pub fn initialize(self, env: &mut Env) -> Result<()> {
-        if self.is_initialized() { Ok(()) } else { self.initialize_slowly(&mut env.scope()) }
+        if self.is_ready_for(env.thread()) { Ok(()) } else { self.initialize_slowly(&mut env.scope()) }
+    }
+
+    /// Whether [`Class::initialize`] would return at once.
+    #[inline(always)]
+    pub fn is_ready_for(self, thread: &Thread) -> bool {
+        self.is_initialized() || self.info().state.get().initializer.load(Relaxed) == thread.id()
     }
 
     /// Links the class's supertypes and then the class.
@@ -41,9 +47,6 @@ impl Class {
     #[inline(never)]
     fn initialize_slowly(self, env: &mut Env) -> Result<()> {
         let initializer = &self.info().state.get().initializer;
-        if self.init_state() == InitState::Initializing && initializer.load(Relaxed) == env.thread().id() {
-            return Ok(());
-        }
         self.link(env)?;
         loop {
             let states = FAILURES.lock();
@@ -71,6 +74,7 @@ impl Class {
         let mut states = FAILURES.lock();
         states.extend(record.map(|record| (self, Root::holding(record))));
         self.set_init_state(if exception.is_some() { InitState::Failed } else { InitState::Initialized });
+        initializer.store(0, Relaxed);
         FINISHED.notify_all();
         drop(states);
         match exception {

@@ -155,7 +155,7 @@ fn inaccessible(from: Class, holder: Class, flags: Access, member: String) -> Th
 }
 
 /// What an instruction does with a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FieldUse {
     pub is_static: bool,
     pub writes: bool,

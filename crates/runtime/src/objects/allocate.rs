@@ -11,6 +11,16 @@ use crate::{Class, Env, Id, Obj, Result, faults, gc, throw, vm};
 /// HotSpot's limit.
 const MAX_ARRAY_LENGTH: i32 = i32::MAX - 2;
 
+impl Class {
+    /// The class, if `new` can make an instance of it.
+    pub fn instantiable(self) -> Result<Class> {
+        if self.access().intersects(Access::ABSTRACT | Access::INTERFACE) {
+            throw!(InstantiationError, "{self}");
+        }
+        Ok(self)
+    }
+}
+
 impl<'s> Env<'s> {
     /// Zeroed memory, which must have its header before the next safepoint.
     #[inline]
@@ -33,10 +43,7 @@ impl<'s> Env<'s> {
 
     /// What `new` does: an instance with its fields zero, of a class that this call initialises.
     pub fn new_object(&mut self, class: Class) -> Result<Obj<'s>> {
-        if class.access().intersects(Access::ABSTRACT | Access::INTERFACE) {
-            throw!(InstantiationError, "{class}");
-        }
-        class.initialize(self)?;
+        class.instantiable()?.initialize(self)?;
         self.allocate_instance(class)
     }
 

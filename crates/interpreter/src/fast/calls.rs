@@ -1,0 +1,86 @@
+//! Calls and returns between interpreted frames. `None` leaves the call to the driver.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+
+use runtime::threads::Record;
+use runtime::{Class, Id, Method, Root, Slot, intrinsics};
+
+use super::cpu::{Cpu, Flow};
+use crate::link::{SelectedCall, SiteCell};
+use crate::op::Op;
+use crate::profile::{TypeCell, stored};
+
+/// Pushes a frame whose first registers are the caller's outgoing arguments.
+#[inline(always)]
+fn enter(cpu: Cpu, method: Method) -> Option<Flow> {
+    let (state, base) = (method.state(), cpu.address_of(cpu.op.b));
+    let budget = state.budget.load(Acquire);
+    if budget <= 0 || !cpu.thread.frames.has_room(base.wrapping_add(state.frame_size.load(Relaxed).into())) {
+        return None;
+    }
+    state.budget.store(budget - 1, Relaxed);
+    cpu.save();
+    let instruction = state.instructions.load(Relaxed);
+    // SAFETY: a method with a budget has been translated, and there is room for its frame.
+    unsafe {
+        cpu.thread.frames.push_unchecked(Record { method: Some(method), instruction, base });
+        Some(Flow::Jump(Cpu::from_parts(Op::at(instruction), base, cpu.thread)))
+    }
+}
+
+#[inline(always)]
+pub fn leave(cpu: Cpu, value: Option<Slot>) -> Flow {
+    // SAFETY: the newest record is this frame's, and beneath it is its caller's or a boundary, waiting in a call.
+    let caller = unsafe {
+        cpu.thread.frames.pop();
+        Cpu::current(cpu.thread)
+    };
+    value.inspect(|&value| caller.set(caller.op.a, value));
+    Flow::Jump(caller.advanced())
+}
+
+#[inline(always)]
+fn check_receiver(cpu: Cpu, has_receiver: bool) -> Option<()> {
+    (!has_receiver || cpu.object(cpu.op.b).is_some()).then_some(())
+}
+
+#[inline(always)]
+pub fn exact(cpu: Cpu, has_receiver: bool) -> Option<Flow> {
+    check_receiver(cpu, has_receiver)?;
+    // SAFETY: that is what `x` is in this operation.
+    enter(cpu, unsafe { Method::from_bits(cpu.op.x()) })
+}
+
+#[inline(always)]
+pub fn intrinsic(cpu: Cpu, has_receiver: bool) -> Option<Slot> {
+    check_receiver(cpu, has_receiver)?;
+    // SAFETY: `x` is the method, whose arguments start at `b`.
+    unsafe { intrinsics::evaluate(Method::from_bits(cpu.op.x()).intrinsic()?, cpu.thread, cpu.address_of(cpu.op.b)) }
+}
+
+#[inline(always)]
+pub fn selected(cpu: Cpu, through_interface: bool) -> Option<Flow> {
+    let class = Class::of(cpu.object(cpu.op.b)?);
+    // SAFETY: that is what `x` and `y` are in these operations. The verifier has seen to it that a virtual call's
+    // receiver has the method, and the interface table says whether an interface call's does.
+    let slot = unsafe {
+        let call: &SelectedCall = stored(cpu.op.x());
+        stored::<TypeCell>(cpu.op.y()).count(class);
+        if through_interface {
+            class.interface_slot(call.holder, call.index)?
+        } else {
+            class.vtable().get_unchecked(call.index as usize)
+        }
+    };
+    enter(cpu, slot.get()?)
+}
+
+#[inline(always)]
+pub fn site(cpu: Cpu, has_receiver: bool) -> Option<Flow> {
+    check_receiver(cpu, has_receiver)?;
+    // SAFETY: that is what `x` is in this operation.
+    let site: &SiteCell = unsafe { stored(cpu.op.x()) };
+    let target = site.target.get()?;
+    cpu.set(cpu.op.b + cpu.op.y() as u16, site.appendix.get().and_then(Root::peek).into());
+    enter(cpu, target)
+}

@@ -1,0 +1,87 @@
+//! A method's encoded instructions, with what it takes to walk and unwind its frames.
+
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+
+use parking_lot::Mutex;
+use regcode::{Folding, Handler, Liveness, Position, Reg, SlotKinds};
+use runtime::arena::{CELLS, CLASS_FILES, METADATA, Slice};
+use runtime::{Id, Method, Result};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::encode::encode;
+use crate::op::Op;
+use crate::profile::stored;
+
+pub struct Translation {
+    pub ops: Slice<Op>,
+    offsets: Slice<u16>,
+    pub handlers: Slice<Handler>,
+    /// One bit for each instruction.
+    thrown: Slice<AtomicU8>,
+    pub stack_base: Reg,
+    pub frame_size: u16,
+}
+
+impl Translation {
+    pub fn of(method: Method) -> Result<&'static Translation> {
+        if let Some(translation) = Self::existing(method) {
+            return Ok(translation);
+        }
+        let body = method.translate(Folding::Full)?;
+        let translation = METADATA.add(Translation {
+            ops: encode(&body),
+            offsets: CLASS_FILES.copy(&body.offsets),
+            handlers: CLASS_FILES.copy(&body.handlers),
+            thrown: CELLS.zeroed(body.instrs.len().div_ceil(8)),
+            stack_base: body.stack_base(),
+            frame_size: body.frame_size,
+        });
+        _ = method.translation_cell().compare_exchange(0, translation.bits(), AcqRel, Acquire);
+        Ok(Self::of_running(method))
+    }
+
+    #[inline]
+    pub fn existing(method: Method) -> Option<&'static Translation> {
+        let address = method.translation_cell().load(Acquire);
+        // SAFETY: only `of` writes the cell.
+        (address != 0).then(|| unsafe { stored(address) })
+    }
+
+    #[inline]
+    pub fn of_running(method: Method) -> &'static Translation {
+        Self::existing(method).expect("a method with a frame has been translated")
+    }
+
+    pub fn op(&self, position: Position) -> &'static Op {
+        &self.ops.get()[position as usize]
+    }
+
+    pub fn position_of(&self, instruction: u32) -> Position {
+        (instruction - self.ops.address()) / size_of::<Op>() as u32
+    }
+
+    pub fn offset_at(&self, instruction: u32) -> u16 {
+        self.offsets[self.position_of(instruction) as usize]
+    }
+
+    pub fn has_thrown(&self, position: Position) -> bool {
+        self.thrown[position as usize / 8].load(Relaxed) & 1 << (position % 8) != 0
+    }
+
+    pub fn mark_thrown(&self, position: Position) {
+        if !self.has_thrown(position) {
+            self.thrown[position as usize / 8].fetch_or(1 << (position % 8), Relaxed);
+        }
+    }
+}
+
+/// The frame map of an instruction. Few instructions are ever under a collection, so each is worked out on demand.
+pub fn references_at(method: Method, instruction: u32) -> &'static [Reg] {
+    static MAPS: Mutex<FxHashMap<u32, &'static [Reg]>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+    MAPS.lock().entry(instruction).or_insert_with(|| {
+        let body = method.translate(Folding::Full).expect("the method has been translated before");
+        let position = Translation::of_running(method).position_of(instruction);
+        SlotKinds::of(&body).references(&body, &Liveness::of(&body), position).leak()
+    })
+}

@@ -1,0 +1,101 @@
+//! Brings up the class library, by the steps that it expects of a VM.
+
+use runtime::objects::known::{CLASS, STRING, THREAD};
+use runtime::threads::lifecycle::{self, PRIORITY};
+use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Value, loading};
+
+static SYSTEM: KnownClass = KnownClass::new("java/lang/System");
+static THREAD_GROUP: KnownClass = KnownClass::new("java/lang/ThreadGroup");
+
+static MAIN_GROUP: std::sync::OnceLock<Root> = std::sync::OnceLock::new();
+
+const NORMAL_PRIORITY: i32 = 5;
+
+/// Says on standard error what went wrong, if it returns false.
+pub fn boot(env: &mut Env) -> bool {
+    phases(env).unwrap_or_else(|throw| {
+        eprintln!("Error occurred during initialization of VM");
+        let mut next = Some(env.catch(throw));
+        while let Some(exception) = next {
+            next = print_without_java(env, exception);
+        }
+        false
+    })
+}
+
+fn phases(env: &mut Env) -> Result<bool> {
+    static PHASE_1: KnownMethod = SYSTEM.only_method("initPhase1");
+    static PHASE_2: KnownMethod = SYSTEM.only_method("initPhase2");
+    static PHASE_3: KnownMethod = SYSTEM.only_method("initPhase3");
+    static COMPACT_STRINGS: KnownField<bool> = STRING.field("COMPACT_STRINGS");
+
+    STRING.get().initialize(env)?;
+    COMPACT_STRINGS.get().write(env, None, true.into());
+    SYSTEM.get().initialize(env)?;
+    CLASS.get().initialize(env)?;
+    describe_platform(env)?;
+    env.prepare_resource_errors()?;
+    let system_group = env.construct_by(THREAD_GROUP.get(), "()V", &[])?;
+    let name = env.intern("main")?;
+    let descriptor = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
+    let main_group = match THREAD_GROUP.get().declared_method("<init>", descriptor) {
+        Some(constructor) => env.construct(constructor, &[Value::NULL, system_group.into(), name.into()]),
+        None => env.construct_by(
+            THREAD_GROUP.get(),
+            "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+            &[system_group.into(), name.into()],
+        ),
+    }?;
+    MAIN_GROUP.get_or_init(|| Root::holding(main_group));
+    attach(env, "main")?;
+    // Reflection's initialisers depend on each other, and only this order untangles them.
+    for class in ["java/lang/Module", "java/lang/reflect/Method"] {
+        loading::require_boot_class(class).initialize(env)?;
+    }
+    env.call::<()>(PHASE_1.get(), &[])?;
+    // The module system reports its own failures: here, as on HotSpot, to standard output and without a trace.
+    if env.call::<i32>(PHASE_2.get(), &[false.into(), false.into()])? != 0 {
+        return Ok(false);
+    }
+    env.call::<()>(PHASE_3.get(), &[]).map(|()| true)
+}
+
+fn describe_platform(env: &mut Env) -> Result<()> {
+    let constants = loading::require_boot_class("jdk/internal/misc/UnsafeConstants");
+    constants.initialize(env)?;
+    for field in constants.fields() {
+        let value: Value = match field.name() {
+            "ADDRESS_SIZE0" => (size_of::<usize>() as i32).into(),
+            "PAGE_SIZE" => (heap::page_size() as i32).into(),
+            "UNALIGNED_ACCESS" => true.into(),
+            _ => continue,
+        };
+        field.write(env, None, value);
+    }
+    Ok(())
+}
+
+/// Gives the calling thread a `java.lang.Thread` in the main group.
+pub fn attach(env: &mut Env, name: &str) -> Result<()> {
+    static CONSTRUCTOR: KnownMethod = THREAD.method("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+    // The constructor asks for the current thread, and takes its priority.
+    let thread = env.new_object(THREAD.get())?;
+    env.thread().object.set(thread.raw().bits());
+    PRIORITY.set(env, thread, NORMAL_PRIORITY);
+    let (group, name) = (MAIN_GROUP.get().and_then(|group| group.get(env)), env.new_string(name)?);
+    env.call::<()>(CONSTRUCTOR.get(), &[thread.into(), group.into(), name.into()])?;
+    lifecycle::bind(env, env.thread(), thread);
+    Ok(())
+}
+
+/// Prints an exception and its trace when `System.err` may not exist, and returns its cause.
+fn print_without_java<'s>(env: &Env<'s>, exception: Obj) -> Option<Obj<'s>> {
+    let message = env.message_of(exception).map(|message| format!(": {message}"));
+    eprintln!("{}{}", exception.class(), message.unwrap_or_default());
+    for frame in runtime::backtrace::Backtrace::of(env, exception).into_iter().flat_map(|trace| trace.frames) {
+        let line = frame.method.line_at(frame.offset).map(|line| format!(":{line}")).unwrap_or_default();
+        let holder = frame.method.holder();
+        eprintln!("\tat {holder}.{}({}{line})", frame.method.name(), holder.source_file().unwrap_or("Unknown Source"));
+    }
+    env.cause_of(exception)
+}

@@ -1,0 +1,97 @@
+//! Runs a program from start to finish.
+
+use std::io;
+
+use runtime::threads::lifecycle;
+use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit};
+
+use crate::{JdkError, Options, Program, boot, limits, main_class};
+
+const DEFAULT_STACK_SIZE: usize = 1 << 20;
+pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
+/// The exit code when the program could not start, or its main thread ended with an exception.
+pub(crate) const FAILED: i32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Jdk(#[from] JdkError),
+    #[error("{0}.\nChoose another heap size with -Xmx, or raise `ulimit -v`.")]
+    Memory(#[from] StartError),
+    #[error("could not start the main thread: {0}.\nChoose a smaller stack with -Xss.")]
+    MainThread(#[source] io::Error),
+}
+
+/// Starts the one VM of this process, runs the program on it, and returns its exit code.
+///
+/// What goes wrong in Java, such as a missing main class, is printed as `java` prints it. Daemon threads are still
+/// running on return, so the process should exit soon afterwards.
+pub fn run(options: Options, program: Program) -> Result<i32, Error> {
+    let vm = Vm::start(
+        runtime_config(&options, &program)?,
+        heap_config(&options),
+        &interpreter::Interpreter,
+        natives::lookup,
+    )?;
+    exit_on_panic();
+    let main = move |env: &mut Env| {
+        let code = main_thread(env, &options, &program);
+        exit::request(code);
+    };
+    lifecycle::spawn("main", vm.config.stack_size, main).map_err(Error::MainThread)?;
+    Ok(exit::wait())
+}
+
+fn main_thread(env: &mut Env, _options: &Options, program: &Program) -> i32 {
+    static SHUTDOWN: KnownClass = KnownClass::new("java/lang/Shutdown");
+    static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
+    if !boot::boot(&mut env.scope()) {
+        return FAILED;
+    }
+    let outcome = main_class::run(&mut env.scope(), program);
+    let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
+    lifecycle::finish(env);
+    lifecycle::wait_for_non_daemon_threads(env);
+    // Only code that has used the class can have left a hook with it.
+    if runtime::Loader::BOOT.loaded("java/lang/Shutdown").is_some_and(|class| class.is_initialized()) {
+        _ = boot::attach(env, "DestroyJavaVM").and_then(|()| env.call::<()>(RUN_HOOKS.get(), &[]));
+    }
+    code
+}
+
+/// A thread that has panicked may hold locks that the others need, so the whole process ends. Only the compiler
+/// recovers: its method stays interpreted.
+fn exit_on_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        if std::thread::current().name() != Some(COMPILER_THREAD) {
+            std::process::abort();
+        }
+    }));
+}
+
+fn runtime_config(options: &Options, program: &Program) -> Result<Config, JdkError> {
+    let jdk = options.find_jdk()?;
+    Ok(Config {
+        java_home: jdk.home().into(),
+        java_release: jdk.feature_version() as u16,
+        properties: options.launch_properties(program),
+        vm_arguments: options.vm_arguments.clone(),
+        assertions: options.assertions.clone(),
+        verify: options.verify,
+        enable_preview: options.enable_preview,
+        explain_null_pointers: options.show_code_details_in_exception_messages,
+        stack_size: options.stack_size.filter(|&size| size > 0).unwrap_or(DEFAULT_STACK_SIZE),
+        processors: options.active_processor_count,
+        verbose_gc: options.verbose_gc,
+        verbose_class: options.verbose_class,
+        stress_gc: options.stress_gc,
+    })
+}
+
+fn heap_config(options: &Options) -> heap::Config {
+    let initial_size = options.initial_heap_size.unwrap_or(0);
+    let max_size = options.max_heap_size.unwrap_or_else(|| limits::default_heap_size().max(initial_size));
+    heap::Config { initial_size, poison: options.stress_gc, verify: options.verify_heap, ..heap::Config::new(max_size) }
+}
