@@ -92,9 +92,10 @@ unsafe fn finish_instruction(env: &mut Env, cpu: Cpu, method: Method) -> Result<
     match slow::finish(env, cpu, method)? {
         Outcome::Retry => {}
         Outcome::Done(result) => complete(cpu, result),
-        // SAFETY: a call's arguments start at `b`.
         Outcome::Call(callee) => {
-            _ = unsafe { enter(env, callee, cpu.address_of(cpu.op.b)) }?.inspect(|&result| complete(cpu, Some(result)))
+            // SAFETY: a call's arguments start at `b`.
+            let returned = unsafe { enter(env, callee, cpu.address_of(cpu.op.b)) }?;
+            returned.inspect(|&result| complete(cpu, Some(result)));
         }
     }
     Ok(())

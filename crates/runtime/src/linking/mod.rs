@@ -6,6 +6,7 @@
 pub mod access;
 pub mod calls;
 pub mod constants;
+mod generated;
 pub mod handles;
 mod initialize;
 mod members;

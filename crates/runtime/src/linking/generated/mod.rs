@@ -1,0 +1,132 @@
+//! Links the `invokedynamic` sites that javac emits by writing their bytecode directly.
+//!
+//! The JDK's own bootstraps would start all of `java.lang.invoke`, which costs tens of milliseconds. A site that is
+//! in any way unusual, or that fails here, is left to them, so errors are always the JDK's.
+
+mod concat;
+mod conversions;
+mod lambda;
+mod record;
+mod switch;
+
+use classfile::{Access, Assembler, ClassWriter, Constant, ConstantPool, HandleKind, MemberRef, MethodType, Version};
+use parking_lot::Mutex;
+
+use super::resolve;
+use crate::arena::{METADATA, Ptr};
+use crate::loading::{self, Definition, Hidden};
+use crate::{Class, Env, Id, Method, Result, exception};
+
+const OBJECT: &str = "java/lang/Object";
+const STRING: &str = "java/lang/String";
+/// The static method that a site calls.
+const ENTRY: &str = "get$Lambda";
+
+/// A site to link.
+struct Request {
+    host: Class,
+    pool: ConstantPool<'static>,
+    name: &'static str,
+    descriptor: &'static str,
+    ty: MethodType<'static>,
+    /// The pool indices of the bootstrap's static arguments.
+    arguments: Vec<u16>,
+}
+
+/// The sites of one constant that have been linked, kept with the class so that a snapshot has them too.
+struct Linked {
+    caller: Method,
+    offset: u16,
+    target: Method,
+    earlier: Option<Ptr<Linked>>,
+}
+
+fn linked_sites(host: Class, index: u16) -> Option<Ptr<Linked>> {
+    // SAFETY: the cell of a call site's constant holds nothing else.
+    unsafe { Ptr::from_optional_bits(resolve::cell(host, index).load(std::sync::atomic::Ordering::Acquire)) }
+}
+
+/// The static method that the site at `offset` calls, or `None` if it is for the JDK to link.
+pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -> Option<Method> {
+    static LINKING: Mutex<()> = Mutex::new(());
+    let host = caller.holder();
+    let known = || {
+        let mut sites = std::iter::successors(linked_sites(host, index), |site| site.get().earlier).map(Ptr::get);
+        sites.find(|site| (site.caller, site.offset) == (caller, offset)).map(|site| site.target)
+    };
+    let site = host.pool().call_site(index).ok()?;
+    known().or_else(|| {
+        let generated = generate(env.as_deref_mut(), host, site);
+        let target = generated.map_err(|throw| env.map(|env| _ = env.scope().catch(throw))).ok()??;
+        let _linking = LINKING.lock();
+        known().or_else(|| {
+            let site = METADATA.add(Linked { caller, offset, target, earlier: linked_sites(host, index) });
+            resolve::cell(host, index).store(site.bits(), std::sync::atomic::Ordering::Release);
+            Some(target)
+        })
+    })
+}
+
+fn generate(mut env: Option<&mut Env>, host: Class, site: classfile::DynamicRef<'static>) -> Result<Option<Method>> {
+    let pool = host.pool();
+    let bootstrap = host.attributes().bootstrap_methods(pool)?.into_iter().nth(site.bootstrap.into());
+    // The generated class could not name a hidden one.
+    let Some(bootstrap) = bootstrap.filter(|_| !host.is_hidden()) else { return Ok(None) };
+    let (name, descriptor, ty) = (site.name, site.descriptor, MethodType::parse(site.descriptor)?);
+    let request = Request { host, pool, name, descriptor, ty, arguments: bootstrap.arguments };
+    let Some((HandleKind::InvokeStatic, _, factory)) = request.handle(bootstrap.handle) else { return Ok(None) };
+    let bytes = match (factory.class, factory.name) {
+        ("java/lang/invoke/LambdaMetafactory", "metafactory") => lambda::write(env.as_deref_mut(), &request, false)?,
+        ("java/lang/invoke/LambdaMetafactory", "altMetafactory") => lambda::write(env.as_deref_mut(), &request, true)?,
+        ("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants") => concat::write(&request),
+        ("java/lang/runtime/ObjectMethods", "bootstrap") => record::write(&request),
+        ("java/lang/runtime/SwitchBootstraps", "typeSwitch") => switch::write(env.as_deref_mut(), &request, false)?,
+        ("java/lang/runtime/SwitchBootstraps", "enumSwitch") => switch::write(env.as_deref_mut(), &request, true)?,
+        _ => None,
+    };
+    let Some(bytes) = bytes else { return Ok(None) };
+    let nest_host = host.nest_host(env.as_deref_mut()).ok_or_else(|| exception!(LinkageError))?;
+    let (hidden, source) = (Some(Hidden { nest_host: Some(nest_host), unchecked: true }), &host.to_string());
+    let class = loading::define(env, Definition { bytes: &bytes, name: None, loader: host.loader(), hidden, source })?;
+    Ok(class.declared_method(ENTRY, descriptor))
+}
+
+impl Request {
+    /// A method handle constant: its kind, and its member's index and reference.
+    fn handle(&self, index: u16) -> Option<(HandleKind, u16, MemberRef<'static>)> {
+        let Constant::MethodHandle { kind, member } = self.pool.get(index).ok()? else { return None };
+        let reference = if kind.is_field_access() { self.pool.field(member) } else { self.pool.method(member) };
+        Some((kind, member, reference.ok()?))
+    }
+
+    fn string(&self, index: u16) -> Option<Vec<u16>> {
+        if let Constant::String { text } = self.pool.get(index).ok()? { self.pool.utf16(text).ok() } else { None }
+    }
+
+    fn new_class(&self, name: &str, interfaces: &[&str]) -> ClassWriter {
+        ClassWriter::new(
+            Version::of_java(17),
+            Access::SUPER | Access::FINAL | Access::SYNTHETIC,
+            name,
+            OBJECT,
+            interfaces,
+        )
+    }
+
+    fn add_entry(&self, class: &mut ClassWriter, body: impl FnOnce(&mut Assembler)) {
+        class.method(Access::PRIVATE | Access::STATIC | Access::SYNTHETIC, ENTRY, self.descriptor, body);
+    }
+
+    /// A class that has nothing but the entry.
+    fn class_of_entry(&self, suffix: &str, body: impl FnOnce(&mut Assembler)) -> Vec<u8> {
+        let mut class = self.new_class(&[self.host.name(), "$$", suffix].concat(), &[]);
+        self.add_entry(&mut class, body);
+        class.finish()
+    }
+}
+
+/// The parameters of a method, each with its slot.
+fn with_slots(ty: MethodType, first: u16) -> impl Iterator<Item = (classfile::FieldType, u16)> {
+    ty.parameters()
+        .scan(first, |slot, parameter| Some((parameter, std::mem::replace(slot, *slot + parameter.kind().slots()))))
+}
