@@ -1,6 +1,19 @@
 //! The native methods of the JDK's class library, one module for each Java package.
 
+mod java_io;
 mod java_lang;
+mod java_nio;
+mod java_util_zip;
+mod jdk_internal_jimage;
+mod jdk_internal_perf;
+mod jdk_internal_util;
+mod native_libraries;
+mod os;
+mod signal;
+mod sun_nio_ch;
+mod sun_nio_fs;
+
+pub use os::text::{platform_string, platform_strings};
 
 use runtime::native::Native;
 
@@ -9,6 +22,17 @@ pub fn lookup(class: &str) -> &'static [Native] {
     let (package, name) = class.rsplit_once('/').unwrap_or_default();
     match package {
         "java/lang" => java_lang::lookup(name),
+        "java/io" => java_io::lookup(name),
+        "java/nio" if name == "MappedMemoryUtils" => java_nio::MAPPED_MEMORY,
+        "java/util/zip" => java_util_zip::lookup(name),
+        "jdk/internal/io" => java_io::console::NATIVES,
+        "jdk/internal/jimage" => jdk_internal_jimage::NATIVES,
+        "jdk/internal/loader" if name.starts_with("NativeLibrar") => native_libraries::NATIVES,
+        "jdk/internal/misc" if name == "Signal" => signal::NATIVES,
+        "jdk/internal/perf" => jdk_internal_perf::NATIVES,
+        "jdk/internal/util" if name == "SystemProps$Raw" => jdk_internal_util::NATIVES,
+        "sun/nio/ch" => sun_nio_ch::lookup(name),
+        "sun/nio/fs" => sun_nio_fs::lookup(name),
         _ => &[],
     }
 }

@@ -1,16 +1,21 @@
 //! Carries the exit code from the thread that ends the VM to the one that started it.
+//!
+//! That thread has nothing else to do, so it also does what signal handlers cannot, and no thread is kept for them.
 
-use parking_lot::{Condvar, Mutex};
+use std::sync::OnceLock;
+use std::sync::atomic::{Ordering::SeqCst, fence};
+use std::thread::Thread;
 
 use crate::Env;
 
-static CODE: Mutex<Option<i32>> = Mutex::new(None);
-static DECIDED: Condvar = Condvar::new();
+static CODE: OnceLock<i32> = OnceLock::new();
+static WAITER: OnceLock<Thread> = OnceLock::new();
+static ERRAND: OnceLock<fn()> = OnceLock::new();
 
 /// Ends the run. The first code counts.
 pub fn request(code: i32) {
-    CODE.lock().get_or_insert(code);
-    DECIDED.notify_all();
+    CODE.get_or_init(|| code);
+    wake_waiter();
 }
 
 /// What `Runtime.halt` does.
@@ -21,9 +26,27 @@ pub fn halt(env: &mut Env, code: i32) -> ! {
     }
 }
 
+/// Sets what [`wait`] does whenever it is woken. Only the first call has an effect.
+pub fn when_woken(errand: fn()) {
+    ERRAND.get_or_init(|| errand);
+}
+
+/// A signal handler may call this: it takes no lock.
+pub fn wake_waiter() {
+    // With the fence in `wait`: either this sees the waiter, or the waiter sees what it was to be woken for.
+    fence(SeqCst);
+    WAITER.get().map(Thread::unpark);
+}
+
 /// Waits until the run has ended. Threads may still be running, so the process should exit soon afterwards.
 pub fn wait() -> i32 {
-    let mut code = CODE.lock();
-    DECIDED.wait_while(&mut code, |code| code.is_none());
-    code.unwrap_or_default()
+    WAITER.get_or_init(std::thread::current);
+    fence(SeqCst);
+    loop {
+        if let Some(&code) = CODE.get() {
+            return code;
+        }
+        ERRAND.get().inspect(|errand| errand());
+        std::thread::park();
+    }
 }

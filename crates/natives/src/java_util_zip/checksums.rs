@@ -1,0 +1,24 @@
+//! `CRC32` and `Adler32`.
+
+use runtime::native::Native;
+use runtime::{Env, Obj, natives};
+
+use super::buffers::Bytes;
+use crate::os::memory::Address;
+
+macro_rules! checksum {
+    ($update:path) => {
+        natives![
+            "update" => |_: &mut Env, sum: i32, byte: i32| Ok($update(sum as u32, &[byte as u8]) as i32),
+            "updateBytes" | "updateBytes0" => |env: &mut Env, sum: i32, array: Obj, offset: i32, length: i32| {
+                Ok($update(sum as u32, Bytes::Array(array, offset, length).get(env)) as i32)
+            },
+            "updateByteBuffer" | "updateByteBuffer0" => |_: &mut Env, sum: i32, start: Address, offset: i32, length: i32| {
+                Ok($update(sum as u32, &start.bytes(offset + length)[offset as usize..]) as i32)
+            },
+        ]
+    };
+}
+
+pub static CRC32: &[Native] = checksum!(zlib_rs::crc32::crc32);
+pub static ADLER32: &[Native] = checksum!(zlib_rs::adler32::adler32);

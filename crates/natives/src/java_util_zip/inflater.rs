@@ -1,0 +1,83 @@
+//! `Inflater`, on zlib-rs.
+
+use runtime::native::Native;
+use runtime::{Env, KnownClass, KnownField, Obj, Result, exception, natives, throw};
+use zlib_rs::adler32::adler32;
+use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
+
+use super::buffers::{Bytes, progress, steps, with_both};
+use crate::os::memory::{Address, Handle};
+
+pub static NATIVES: &[Native] = natives![
+    "init" => new,
+    "reset" => reset,
+    "end" => end,
+    "getAdler" => |_: &mut Env, stream: Handle<Stream>| Ok(stream.checksum as i32),
+    "setDictionary" => |env: &mut Env, stream: Handle<Stream>, array: Obj, offset: i32, length: i32| {
+        set_dictionary(stream, Bytes::Array(array, offset, length).get(env))
+    },
+    "setDictionaryBuffer" => |_: &mut Env, stream: Handle<Stream>, start: Address, length: i32| {
+        set_dictionary(stream, start.bytes(length))
+    },
+    "inflateBytesBytes" => bytes_to_bytes,
+    "inflateBytesBuffer" => bytes_to_buffer,
+    "inflateBufferBytes" => buffer_to_bytes,
+    "inflateBufferBuffer" => buffer_to_buffer,
+];
+
+struct Stream {
+    inflate: Inflate,
+    has_header: bool,
+    /// Of the output so far, or of the dictionary that is asked for.
+    checksum: u32,
+}
+
+fn new(_: &mut Env, is_raw: bool) -> Result<Handle<Stream>> {
+    let has_header = !is_raw;
+    Ok(Handle::new(Stream { inflate: Inflate::new(has_header, 15), has_header, checksum: has_header.into() }))
+}
+
+fn reset(_: &mut Env, mut stream: Handle<Stream>) -> Result<()> {
+    let has_header = stream.has_header;
+    stream.inflate.reset(has_header);
+    stream.checksum = has_header.into();
+    Ok(())
+}
+
+fn end(_: &mut Env, stream: Handle<Stream>) -> Result<()> {
+    stream.free();
+    Ok(())
+}
+
+fn set_dictionary(mut stream: Handle<Stream>, dictionary: &[u8]) -> Result<()> {
+    stream.inflate.set_dictionary(dictionary).map(drop).map_err(|_| exception!(IllegalArgumentException))
+}
+
+steps!(inflate(Handle<Stream>));
+
+fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, output: Bytes) -> Result<i64> {
+    static INFLATER: KnownClass = KnownClass::new("java/util/zip/Inflater");
+    static INPUT_CONSUMED: KnownField<i32> = INFLATER.field("inputConsumed");
+    static OUTPUT_CONSUMED: KnownField<i32> = INFLATER.field("outputConsumed");
+    let Stream { inflate, has_header, checksum } = &mut *stream;
+    let (read_before, written_before) = (inflate.total_in(), inflate.total_out());
+    let status =
+        with_both(env, input, output, |input, output| inflate.decompress(input, output, InflateFlush::SyncFlush));
+    let (read, written) =
+        ((inflate.total_in() - read_before) as usize, (inflate.total_out() - written_before) as usize);
+    if *has_header {
+        *checksum = adler32(if written_before == 0 { 1 } else { *checksum }, &output.get(env)[..written]);
+    }
+    match status {
+        Ok(status) => Ok(progress(read, written, status == Status::StreamEnd, false)),
+        Err(InflateError::NeedDict { dict_id }) => {
+            *checksum = dict_id;
+            Ok(progress(read, written, false, true))
+        }
+        Err(error) => {
+            this.set(&INPUT_CONSUMED, read as i32);
+            this.set(&OUTPUT_CONSUMED, written as i32);
+            throw!(java.util.zip.DataFormatException, "{}", inflate.error_message().unwrap_or(error.as_str()))
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! `jdk.internal.jimage.NativeImageBuffer`: the class library reads the JDK's image through the VM's mapping.
+
+use runtime::native::Native;
+use runtime::{Env, Obj, Result, loading, natives, vm};
+
+use crate::java_nio::direct_buffer;
+use crate::os::text::os_string;
+
+pub static NATIVES: &[Native] = natives!["getNativeMap" => native_map];
+
+fn native_map<'s>(env: &mut Env<'s>, path: Obj) -> Result<Option<Obj<'s>>> {
+    let is_ours = os_string(env, path)? == vm().config.java_home.join("lib/modules");
+    is_ours.then(|| direct_buffer(env, loading::image().raw().as_slice())).transpose()
+}

@@ -1,0 +1,37 @@
+//! `jdk.internal.loader.NativeLibraries`. The JDK's libraries are built in, and no other can be loaded.
+
+use runtime::native::Native;
+use runtime::{Env, KnownClass, KnownField, Obj, Result, natives, throw};
+
+pub static NATIVES: &[Native] = natives![
+    "findBuiltinLib" => find_built_in,
+    "load" => load,
+    "unload" => |_: &mut Env| Ok(()),
+    "findEntry0" => |_: &mut Env| Ok(0i64),
+];
+
+const BUILT_IN: [&str; 8] = ["java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext"];
+const GRAPHICS: [&str; 8] = ["awt", "awt_xawt", "awt_headless", "fontmanager", "javajpeg", "lcms", "jsound", "jawt"];
+
+fn library_name(path: &str) -> Option<&str> {
+    path.rsplit('/').next()?.strip_prefix("lib")?.strip_suffix(".so")
+}
+
+fn find_built_in(_: &mut Env, file: String) -> Result<Option<&'static str>> {
+    match library_name(&file) {
+        Some(name) if GRAPHICS.contains(&name) => {
+            throw!(UnsatisfiedLinkError, "Stacklift does not support AWT, so it cannot load {file}")
+        }
+        name => Ok(BUILT_IN.into_iter().find(|&built_in| Some(built_in) == name)),
+    }
+}
+
+fn load(_: &mut Env, library: Obj, name: String, is_built_in: bool) -> Result<bool> {
+    static LIBRARY: KnownClass = KnownClass::new("jdk/internal/loader/NativeLibraries$NativeLibraryImpl");
+    static HANDLE: KnownField<i64> = LIBRARY.field("handle");
+    if !is_built_in {
+        throw!(UnsatisfiedLinkError, "Stacklift does not support JNI, so it cannot load {name}");
+    }
+    library.set(&HANDLE, 1);
+    Ok(true)
+}

@@ -1,0 +1,85 @@
+//! Signal handlers. One only notes its signal and wakes the thread that waits for the VM's end.
+
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+
+use super::errors::{OsResult, checked};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disposition {
+    Default,
+    Ignore,
+    /// Count it for [`take_arrived`].
+    Note,
+}
+
+/// How often each signal has arrived and not yet been taken.
+static ARRIVED: [AtomicU32; 65] = [const { AtomicU32::new(0) }; 65];
+
+extern "C" fn note(signal: c_int) {
+    ARRIVED[signal as usize].fetch_add(1, SeqCst);
+    runtime::exit::wake_waiter();
+}
+
+extern "C" fn do_nothing(_: c_int) {}
+
+pub fn take_arrived() -> Option<i32> {
+    let take = |count: &AtomicU32| count.fetch_update(SeqCst, SeqCst, |count| count.checked_sub(1)).is_ok();
+    ARRIVED.iter().position(take).map(|signal| signal as i32)
+}
+
+/// Returns the handler that was there.
+fn swap_handler(signal: i32, handler: Option<libc::sighandler_t>, flags: c_int) -> OsResult<Disposition> {
+    // SAFETY: zeros are a valid `sigaction`, and this module's handlers do only what a handler may.
+    let old = unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        let new = handler.map(|sa_sigaction| libc::sigaction { sa_sigaction, sa_flags: flags, ..old });
+        checked(libc::sigaction(signal, new.as_ref().map_or(std::ptr::null(), std::ptr::from_ref), &mut old))?;
+        old
+    };
+    Ok(match old.sa_sigaction {
+        libc::SIG_DFL => Disposition::Default,
+        libc::SIG_IGN => Disposition::Ignore,
+        _ => Disposition::Note,
+    })
+}
+
+pub fn disposition(signal: i32) -> OsResult<Disposition> {
+    swap_handler(signal, None, 0)
+}
+
+/// Returns the disposition that the signal had.
+pub fn set_disposition(signal: i32, disposition: Disposition) -> OsResult<Disposition> {
+    let handler = match disposition {
+        Disposition::Default => libc::SIG_DFL,
+        Disposition::Ignore => libc::SIG_IGN,
+        Disposition::Note => note as *const () as usize,
+    };
+    swap_handler(signal, Some(handler), libc::SA_RESTART)
+}
+
+pub fn raise(signal: i32) {
+    // SAFETY: any number may be tried.
+    unsafe { libc::raise(signal) };
+}
+
+fn interrupt_signal() -> i32 {
+    libc::SIGRTMAX() - 2
+}
+
+/// Must come before the first [`interrupt`].
+pub fn allow_interrupts() -> OsResult<()> {
+    swap_handler(interrupt_signal(), Some(do_nothing as *const () as usize), 0).map(drop)
+}
+
+/// The kernel's id of the calling thread.
+pub fn current_thread() -> i64 {
+    // SAFETY: the call has no arguments and cannot fail.
+    unsafe { libc::syscall(libc::SYS_gettid) }
+}
+
+/// Makes the system call that a thread is blocked in fail with `EINTR`.
+pub fn interrupt(thread: i64) -> OsResult<()> {
+    // SAFETY: the signal has a handler that does nothing.
+    checked(unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, interrupt_signal()) }).map(drop)
+}

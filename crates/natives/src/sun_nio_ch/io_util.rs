@@ -1,0 +1,46 @@
+//! `IOUtil` and `NativeThread`.
+
+use runtime::native::Native;
+use runtime::{Env, Obj, Result, natives};
+use rustix::pipe::{PipeFlags, pipe_with};
+use rustix::process::{Resource, getrlimit};
+
+use crate::java_io::file_descriptor::{Descriptor, NUMBER};
+use crate::os::errors::{io_call, io_exception};
+use crate::os::files::Fd;
+use crate::os::signals;
+
+pub static NATIVES: &[Native] = natives![
+    "fdVal" => |_: &mut Env, Descriptor(file): Descriptor| Ok(file.0),
+    "setfdVal" => set_number,
+    "configureBlocking" => |env: &mut Env, file: Descriptor, on: bool| io_call(env, || file.0.set_blocking(on)),
+    "makePipe" => make_pipe,
+    "fdLimit" => descriptor_limit,
+    "iovMax" => |_: &mut Env| Ok(libc::UIO_MAXIOV),
+    "writevMax" => |_: &mut Env| Ok(i64::from(i32::MAX)),
+];
+
+pub static NATIVE_THREAD: &[Native] = natives![
+    "init" => |_: &mut Env| signals::allow_interrupts().map_err(io_exception),
+    "current" | "current0" => |_: &mut Env| Ok(THREAD_ID.with(|id| *id)),
+    "signal" | "signal0" => |_: &mut Env, thread: i64| signals::interrupt(thread).map_err(io_exception),
+    "supportPendingSignals0" => |_: &mut Env| Ok(true),
+];
+
+// A channel asks before every operation.
+thread_local!(static THREAD_ID: i64 = signals::current_thread());
+
+fn set_number(_: &mut Env, descriptor: Obj, number: i32) -> Result<()> {
+    descriptor.set(&NUMBER, number);
+    Ok(())
+}
+
+/// The end to read from is in the high half.
+fn make_pipe(env: &mut Env, blocking: bool) -> Result<i64> {
+    let (read, write) = io_call(env, || pipe_with(if blocking { PipeFlags::empty() } else { PipeFlags::NONBLOCK }))?;
+    Ok(i64::from(Fd::from(read).0) << 32 | i64::from(Fd::from(write).0))
+}
+
+fn descriptor_limit(_: &mut Env) -> Result<i32> {
+    Ok(getrlimit(Resource::Nofile).maximum.and_then(|limit| limit.try_into().ok()).unwrap_or(i32::MAX))
+}
