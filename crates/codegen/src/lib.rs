@@ -1,1 +1,20 @@
-//! Lowers the SSA graph through Cranelift and installs the code.
+//! Turns a graph into machine code through Cranelift, installs the code, and gives it the services that it calls.
+//!
+//! - [`abi`]: how compiled methods call each other.
+//! - `lower`: from the graph to Cranelift IR, with the stack maps and exits that Cranelift knows nothing of.
+//! - [`Backend`]: compiles that and installs it in the one code reservation, after the shared stubs.
+//! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
+
+pub mod abi;
+mod assembler;
+mod backend;
+pub mod ids;
+mod lower;
+mod memory;
+mod stubs;
+mod support;
+mod target;
+
+pub use backend::{Backend, Code, Error, Job};
+pub use support::transitions::{call, enter_loop};
+pub use support::{Failure, Listener, Unit};

@@ -110,7 +110,7 @@ unsafe fn report_loop(env: &mut Env, cpu: Cpu, method: Method, count: u32) -> Re
     // SAFETY: the frame is at the entry's header, and becomes the compiled code's; its caller gets the result.
     unsafe {
         cpu.thread.frames.pop();
-        let result = outside(env, cpu.registers, |env| compiler.enter_loop(env, entry, cpu.registers))?;
+        let result = outside(env, cpu.registers, |env| compiler.enter_loop(env, method, entry, cpu.registers))?;
         complete(Cpu::current(cpu.thread), Some(result));
     }
     Ok(())

@@ -35,6 +35,8 @@ pub struct ClassInfo {
     /// It can have no subtypes: a final class, or an array of primitives or of such a class.
     pub is_final: bool,
     pub is_initialized: bool,
+    /// Its initialisation has not even begun.
+    pub is_untouched: bool,
     /// The bytes of an instance, if allocating one takes nothing but memory.
     pub instance_size: Option<u32>,
     /// For an array class, what it holds.
@@ -115,6 +117,7 @@ pub struct TypeProfile {
     /// The most frequent comes first.
     pub classes: Vec<(ClassId, u32)>,
     pub others: u32,
+    pub nulls: u32,
 }
 
 pub trait Vm {
@@ -146,7 +149,7 @@ pub trait Vm {
     // Entries of the constant pool of `user`'s class, if they resolve without error for this use.
     fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId>;
     fn linked_field(&self, user: MethodId, index: u16, is_static: bool, is_store: bool) -> Option<FieldInfo>;
-    fn linked_call(&self, site: Site, kind: InvokeKind, index: u16) -> Option<Callee>;
+    fn linked_call(&self, user: MethodId, offset: u16, kind: InvokeKind, index: u16) -> Option<Callee>;
     fn linked_constant(&self, user: MethodId, index: u16) -> Option<Constant>;
 
     fn class_of(&self, object: ObjectId) -> ClassId;

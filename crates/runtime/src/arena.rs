@@ -337,6 +337,11 @@ impl Root {
         Root(ROOTS.zeroed(1).pointer(0))
     }
 
+    /// A root for a reference that no collection has passed by.
+    pub fn pinning(object: ObjRef) -> Root {
+        Root(ROOTS.add(AtomicU32::new(object.bits())))
+    }
+
     /// The reference as it is now; it goes stale at the next safepoint.
     #[inline(always)]
     pub fn peek(self) -> Option<ObjRef> {

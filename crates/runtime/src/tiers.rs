@@ -58,5 +58,11 @@ pub trait Compiler: Sync {
     ///
     /// # Safety
     /// `registers` must be that frame's, at the entry's loop header. They must be read before any safepoint.
-    unsafe fn enter_loop(&self, env: &mut Env, entry: LoopEntry, registers: *const Slot) -> Result<Slot>;
+    unsafe fn enter_loop(
+        &self,
+        env: &mut Env,
+        method: Method,
+        entry: LoopEntry,
+        registers: *const Slot,
+    ) -> Result<Slot>;
 }

@@ -3,6 +3,7 @@
 mod boot;
 pub mod cache_dir;
 pub mod jdk;
+mod jit;
 mod limits;
 mod main_class;
 pub mod options;

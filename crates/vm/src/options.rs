@@ -38,6 +38,8 @@ pub struct Options {
     pub compile_threshold: Option<u32>,
     /// Methods that are never compiled.
     pub compile_exclusions: Vec<MethodPattern>,
+    /// Methods whose graph is printed after each pass.
+    pub printed_graphs: Vec<MethodPattern>,
     /// Names of optimizer passes to leave out.
     pub disabled_passes: Vec<String>,
 
@@ -85,6 +87,7 @@ impl Default for Options {
             batch: false,
             compile_threshold: None,
             compile_exclusions: Vec::new(),
+            printed_graphs: Vec::new(),
             disabled_passes: Vec::new(),
             share: Share::Auto,
             code_cache: true,

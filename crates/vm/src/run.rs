@@ -5,7 +5,7 @@ use std::io;
 use runtime::threads::lifecycle;
 use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit};
 
-use crate::{JdkError, Options, Program, boot, limits, main_class};
+use crate::{JdkError, Options, Program, boot, jit, limits, main_class};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
@@ -42,12 +42,13 @@ pub fn run(options: Options, program: Program) -> Result<i32, Error> {
     Ok(exit::wait())
 }
 
-fn main_thread(env: &mut Env, _options: &Options, program: &Program) -> i32 {
+fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
     static SHUTDOWN: KnownClass = KnownClass::new("java/lang/Shutdown");
     static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
     if !boot::boot(&mut env.scope()) {
         return FAILED;
     }
+    jit::attach(options);
     let outcome = main_class::run(&mut env.scope(), program);
     let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
     lifecycle::finish(env);

@@ -13,7 +13,7 @@ const DOMINANT_SHARE: f32 = 0.25;
 impl Builder<'_> {
     /// Like all that follow, this ends the path by [`Builder::deliver`].
     pub(super) fn invoke(&mut self, kind: InvokeKind, index: u16, mut args: Vec<Value>) -> Step {
-        let Some(callee) = self.vm.linked_call(self.site(), kind, index) else {
+        let Some(callee) = self.vm.linked_call(self.frame().method, self.origin().offset, kind, index) else {
             let result = self.unlinked(Unlinked::Invoke(kind), index, self.result_type(), &args)?;
             return self.deliver(Some(result));
         };

@@ -106,7 +106,11 @@ impl Builder<'_> {
             let method = self.vm.method(frame.method);
             method.is_static && method.holder == class
         };
-        if !self.vm.class(class).is_initialized && !self.frames.iter().any(is_running_in) {
+        let info = self.vm.class(class);
+        if info.is_untouched && self.may_assume(Reason::Unlinked) {
+            return self.deoptimize(Reason::Unlinked);
+        }
+        if !info.is_initialized && !self.frames.iter().any(is_running_in) {
             self.throwing(Op::Initialize(class), Type::Void, &[])?;
         }
         Ok(())

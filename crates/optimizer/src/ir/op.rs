@@ -295,7 +295,7 @@ pub enum Op {
     Refine,
     /// `[array]`
     ArrayLength,
-    /// `[object]`: its `java.lang.Class`.
+    /// `[object]`: its `java.lang.Class`. It is a safepoint, as that is made on first use.
     MirrorOf,
     CurrentThread,
 
@@ -423,7 +423,7 @@ impl Op {
 
     /// A collection can happen during it.
     pub fn is_safepoint(self) -> bool {
-        self.can_throw() || matches!(self, Op::Poll | Op::MonitorEnter | Op::MonitorExit)
+        self.can_throw() || matches!(self, Op::Poll | Op::MonitorEnter | Op::MirrorOf)
     }
 
     /// It may be dropped if its value is not used.

@@ -156,6 +156,7 @@ impl Vm for FakeVm {
             is_final: access.contains(Access::FINAL)
                 || (element.is_some() && component.is_none_or(|of| self.class(of).is_final)),
             is_initialized: true,
+            is_untouched: false,
             instance_size: element.is_none().then_some(8 + 8 * fields as u32),
             element: element.map(FieldType::basic),
             component,
@@ -270,8 +271,8 @@ impl Vm for FakeVm {
         self.ancestors(self.class_named(wanted.class)?).find_map(in_class).map(|field| field.2)
     }
 
-    fn linked_call(&self, site: Site, kind: InvokeKind, index: u16) -> Option<Callee> {
-        let wanted = self.file_of(site.method).pool().method(index).ok()?;
+    fn linked_call(&self, user: MethodId, _: u16, kind: InvokeKind, index: u16) -> Option<Callee> {
+        let wanted = self.file_of(user).pool().method(index).ok()?;
         let class = self.class_named(wanted.class)?;
         let method = self.find(class, wanted.name, wanted.descriptor)?;
         let dispatch = match kind {

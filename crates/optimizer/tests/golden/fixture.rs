@@ -56,7 +56,7 @@ impl Fixture {
     pub fn receivers(mut self, number: usize, classes: &[(&str, u32)], others: u32) -> Fixture {
         let classes = classes.iter().map(|&(name, count)| (self.vm.class_named(name).unwrap(), count)).collect();
         let site = self.site(number, |instr| matches!(instr, Instr::Invoke { .. }));
-        self.vm.receivers.insert(site, TypeProfile { classes, others });
+        self.vm.receivers.insert(site, TypeProfile { classes, others, nulls: 0 });
         self
     }
 

@@ -1,6 +1,7 @@
 //! Runs intrinsics without a frame. They never collect, block or throw; one that would have to declines, and the
 //! method's ordinary body runs instead.
 
+pub mod leaf;
 mod unsafe_memory;
 
 use std::sync::atomic::{Ordering, fence};

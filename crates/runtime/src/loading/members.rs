@@ -52,8 +52,8 @@ pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<Meth
         let (name, descriptor) = (pool.text(member.name)?, pool.text(member.descriptor)?);
         // The flags of a class initialiser are ignored (JVMS 4.6).
         let access = if name == "<clinit>" { Access::STATIC } else { member.access };
-        let argument_slots =
-            MethodType::parse(descriptor)?.parameter_slots.saturating_add((!access.contains(Access::STATIC)).into());
+        let signature = MethodType::parse(descriptor)?;
+        let argument_slots = signature.parameter_slots.saturating_add((!access.contains(Access::STATIC)).into());
         if argument_slots > u8::MAX.into() {
             throw!(ClassFormatError, "Too many arguments in method signature in class file {class}");
         }
@@ -65,6 +65,7 @@ pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<Meth
             attributes: Slice::keep(member.attributes.bytes()),
             access,
             argument_slots,
+            result: signature.result.map(|result| result.kind()),
             vtable_index: None,
             intrinsic: intrinsics.and_then(|recognise| recognise(name, descriptor)),
             overridden: false.into(),

@@ -68,6 +68,7 @@ pub(crate) struct MethodInfo {
     pub attributes: Slice<u8>,
     pub access: Access,
     pub argument_slots: u16,
+    pub result: Option<Kind>,
     pub vtable_index: Option<u32>,
     pub intrinsic: Option<Intrinsic>,
     pub overridden: AtomicBool,
@@ -156,6 +157,12 @@ impl Method {
     /// The receiver first, if there is one.
     pub fn argument_kinds(self) -> impl Iterator<Item = Kind> + Clone {
         self.signature().argument_kinds(!self.is_static())
+    }
+
+    /// `None` for `void`.
+    #[inline]
+    pub fn result_kind(self) -> Option<Kind> {
+        self.info().result
     }
 
     /// The receiver included.

@@ -6,7 +6,7 @@ mod boxes;
 mod handle;
 pub mod known;
 pub mod memory;
-pub(crate) mod mirrors;
+pub mod mirrors;
 pub mod strings;
 
 pub use arrays::Primitive;

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use heap::layout::REFERENCE_SHIFT;
 use parking_lot::RwLock;
 
 use super::JavaFrame;
@@ -13,7 +14,7 @@ use super::JavaFrame;
 pub struct CallSite {
     /// The return address, from the start of the code.
     pub offset: u32,
-    /// Where the frame holds 32-bit references, from its frame pointer.
+    /// Where the frame holds the full addresses of objects, from its frame pointer.
     pub references: Box<[i32]>,
     /// The Java frames that this one stands for, innermost first.
     pub scopes: Box<[JavaFrame]>,
@@ -69,7 +70,10 @@ impl Frame {
     pub unsafe fn visit_references(self, visit: &mut dyn FnMut(&mut u32)) {
         for &offset in &self.site.references {
             // SAFETY: the compiler spilled a reference there.
-            visit(unsafe { &mut *(self.pointer.wrapping_add_signed(offset as isize) as *mut u32) });
+            let address = unsafe { &mut *(self.pointer.wrapping_add_signed(offset as isize) as *mut usize) };
+            let mut bits = (*address >> REFERENCE_SHIFT) as u32;
+            visit(&mut bits);
+            *address = (bits as usize) << REFERENCE_SHIFT;
         }
     }
 }

@@ -25,6 +25,14 @@ impl Thread {
         self.blocked.store(true, SeqCst);
     }
 
+    /// Lets compiled methods be entered again, unless the thread has been asked to stop once more.
+    pub fn reset_entry_limit(&self) {
+        self.entry_limit.store(self.stack_limit, SeqCst);
+        if self.poll.load(SeqCst) != 0 {
+            self.entry_limit.store(usize::MAX, SeqCst);
+        }
+    }
+
     #[inline]
     pub(super) fn unblock(&self) {
         loop {
@@ -56,6 +64,12 @@ impl Env<'_> {
     }
 }
 
+/// Runs `read` while no object moves, for a thread that is blocked or is not a Java thread at all.
+pub fn without_collection<T>(read: impl FnOnce() -> T) -> T {
+    let _threads = THREADS.lock();
+    read()
+}
+
 /// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
 pub struct StoppedWorld(MutexGuard<'static, Vec<Registered>>);
 
@@ -66,7 +80,10 @@ impl StoppedWorld {
         let world = StoppedWorld(THREADS.lock());
         current.unblock();
         let others = || world.threads().filter(|thread| !std::ptr::eq(*thread, current));
-        others().for_each(|thread| thread.poll.store(1, SeqCst));
+        for thread in others() {
+            thread.poll.store(1, SeqCst);
+            thread.entry_limit.store(usize::MAX, SeqCst);
+        }
         for thread in others() {
             for round in (0..).take_while(|_| !thread.blocked.load(SeqCst)) {
                 match round {

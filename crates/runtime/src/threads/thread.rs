@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::mem::offset_of;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use heap::{Mutator, ObjRef, Region};
 
@@ -33,8 +33,12 @@ pub struct Thread {
     pub object: Cell<u32>,
     /// Java code must not take the native stack pointer below this.
     pub stack_limit: usize,
+    /// What compiled methods compare the stack pointer with: `stack_limit`, or while `poll` is set the highest address.
+    pub(super) entry_limit: AtomicUsize,
+    /// The address of the description of what compiled code is asking the runtime for.
+    pub request: Cell<u32>,
     /// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
-    pub transfer: [Cell<Slot>; 256],
+    pub transfer: [Cell<Slot>; Thread::TRANSFER_WORDS],
     pub(super) next_handle: Cell<*mut u32>,
     pub(super) blocked: AtomicBool,
     pub(super) signals: Arc<Signals>,
@@ -50,7 +54,9 @@ impl Thread {
     pub const LOCK_TOKEN_OFFSET: usize = offset_of!(Thread, lock_token);
     pub const EXCEPTION_OFFSET: usize = offset_of!(Thread, exception);
     pub const OBJECT_OFFSET: usize = offset_of!(Thread, object);
-    pub const STACK_LIMIT_OFFSET: usize = offset_of!(Thread, stack_limit);
+    pub const ENTRY_LIMIT_OFFSET: usize = offset_of!(Thread, entry_limit);
+    pub const REQUEST_OFFSET: usize = offset_of!(Thread, request);
+    pub const TRANSFER_WORDS: usize = 512;
     pub const TRANSFER_OFFSET: usize = offset_of!(Thread, transfer);
 
     /// The native stack that a thread with this `-Xss` needs.
@@ -71,7 +77,9 @@ impl Thread {
             exception: 0.into(),
             object: 0.into(),
             stack_limit: 0,
-            transfer: [const { Cell::new(Slot(0)) }; 256],
+            entry_limit: usize::MAX.into(),
+            request: 0.into(),
+            transfer: [const { Cell::new(Slot(0)) }; Thread::TRANSFER_WORDS],
             next_handle: Cell::new(memory.as_ptr().cast()),
             blocked: true.into(),
             signals: Arc::default(),

@@ -152,6 +152,8 @@ const REPORTS: &[Spec] = &[
 const TESTING: &[Spec] = &[
     row!("-XX:DisablePass=", Joined("<pass>,..."), "leave out optimizer passes",
         |it, passes| it.options.disabled_passes.extend(utf8(passes)?.split_terminator(',').map(str::to_owned))),
+    row!("-XX:CompileCommand=print,", Joined("<class>::<method>"), "print a method's graph after each pass",
+        |it, method| it.options.printed_graphs.push(values::method_pattern(utf8(method)?)?)),
     row!("VerifyIR", Switch, "check the graph after every pass", |it, sign| it.options.verify_ir = sign == "+"),
     row!("VerifyHeap", Switch, "check the heap at every collection", |it, sign| it.options.verify_heap = sign == "+"),
     row!("StressGC", Switch, "collect far more often than needed", |it, sign| it.options.stress_gc = sign == "+"),

@@ -1,0 +1,145 @@
+//! Drives Cranelift, and installs what it makes.
+
+use std::io;
+
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::{DebugTag, Function};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::{CodegenError, Context};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{FuncId, Module, ModuleError, ModuleReloc};
+use optimizer::Graph;
+use parking_lot::Mutex;
+use runtime::threads::compiled;
+
+use crate::abi::CODE_START;
+use crate::lower::{self, Lowered};
+use crate::memory::CodeMemory;
+use crate::stubs::{self, Stubs};
+use crate::support::{Unit, transitions};
+use crate::target::Target;
+
+const CODE_ALIGNMENT: u64 = 32;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Cranelift does not support this processor: {0}")]
+    Processor(&'static str),
+    #[error("could not reserve memory for compiled code: {0}")]
+    Memory(#[from] io::Error),
+    #[error("Cranelift failed: {0:?}")]
+    Cranelift(#[from] CodegenError),
+    #[error("{0}")]
+    Install(#[from] Box<ModuleError>),
+    #[error("too many values are live at a guard")]
+    StateTooLarge,
+}
+
+pub struct Job<'a> {
+    pub graph: &'a Graph,
+    pub unit: &'static Unit,
+    /// Make guards fail now and then although their condition holds.
+    pub stress_guards: bool,
+}
+
+/// Machine code that is ready to run.
+#[derive(Clone, Copy, Debug)]
+pub struct Code {
+    pub address: usize,
+    pub size: usize,
+}
+
+impl Code {
+    /// For [`Method::set_entry`](runtime::Method::set_entry).
+    pub fn entry(self) -> u32 {
+        (self.address - CODE_START) as u32
+    }
+}
+
+/// There is one in a process, and any number of threads may compile with it at once.
+pub struct Backend {
+    installer: Installer,
+    stubs: Stubs,
+}
+
+struct Installer {
+    isa: OwnedTargetIsa,
+    module: Mutex<JITModule>,
+    /// Each keeps the memory of its last compilation for the next.
+    idle_contexts: Mutex<Vec<Context>>,
+}
+
+impl Backend {
+    /// `verify` runs Cranelift's own checker on all that is compiled.
+    pub fn new(verify: bool) -> Result<Backend, Error> {
+        let mut flags = settings::builder();
+        let verify = verify.to_string();
+        for (name, value) in [
+            ("opt_level", "none"),
+            ("enable_verifier", &verify),
+            ("enable_pinned_reg", "true"),
+            ("preserve_frame_pointers", "true"),
+            ("unwind_info", "false"),
+        ] {
+            flags.set(name, value).expect("Cranelift has this setting");
+        }
+        let isa = cranelift_native::builder().map_err(Error::Processor)?.finish(settings::Flags::new(flags))?;
+        let mut module = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
+        module.memory_provider(Box::new(CodeMemory::reserve()?));
+        let installer = Installer { isa, module: Mutex::new(JITModule::new(module)), idle_contexts: Mutex::default() };
+        let stub = |function: Function| {
+            let mut context = Context::for_function(function);
+            installer.install(&mut context)
+        };
+        assert_eq!(stub(stubs::adapter())?.1.entry(), 0, "the adapter is the first code");
+        transitions::set_entry_stub(stub(stubs::enter())?.1.address);
+        let stubs = Stubs {
+            service: stub(stubs::service())?.0,
+            remember: stub(stubs::remember())?.0,
+            deoptimize: stub(stubs::deoptimize())?.0,
+        };
+        Ok(Backend { installer, stubs })
+    }
+
+    pub fn compile(&self, job: &Job) -> Result<Code, Error> {
+        let mut context = self.installer.idle_contexts.lock().pop().unwrap_or_else(Context::new);
+        let target = Target::of(self.installer.isa.triple().architecture);
+        let lowered = lower::lower(job, target, self.stubs, &mut context.func)?;
+        let (_, code) = self.installer.install(&mut context)?;
+        register_call_sites(&context, code, lowered);
+        context.clear();
+        self.installer.idle_contexts.lock().push(context);
+        Ok(code)
+    }
+}
+
+impl Installer {
+    fn install(&self, context: &mut Context) -> Result<(FuncId, Code), Error> {
+        context.compile(&*self.isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
+        let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
+        let mut module = self.module.lock();
+        let id = module.declare_anonymous_function(&context.func.signature).map_err(Box::new)?;
+        let relocations: Vec<_> =
+            buffer.relocs().iter().map(|reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, id)).collect();
+        let alignment = CODE_ALIGNMENT.max(buffer.alignment.into());
+        module.define_function_bytes(id, alignment, buffer.data(), &relocations).map_err(Box::new)?;
+        module.finalize_definitions().map_err(Box::new)?;
+        Ok((id, Code { address: module.get_finalized_function(id) as usize, size: buffer.data().len() }))
+    }
+}
+
+/// Tells the runtime how to walk the code's frames. Each call was tagged with the number of its description.
+fn register_call_sites(context: &Context, code: Code, Lowered { mut sites, spill_area }: Lowered) {
+    let buffer = &context.compiled_code().expect("it has been compiled").buffer;
+    let layout = buffer.frame_layout().expect("Cranelift describes every frame");
+    let spill_offset = layout.stackslots[spill_area].offset as i32 - layout.frame_to_fp_offset as i32;
+    let placed = buffer.debug_tags().filter_map(|call| {
+        let &[DebugTag::User(number)] = call.tags else { return None };
+        let mut site = sites[number as usize].take()?;
+        site.offset = call.offset;
+        site.references.iter_mut().for_each(|offset| *offset += spill_offset);
+        Some(site)
+    });
+    compiled::register(code.address, placed.collect());
+}

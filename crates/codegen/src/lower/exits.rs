@@ -1,0 +1,249 @@
+//! The ways out of compiled code other than a return: failed guards, and exceptions.
+//!
+//! An exit stores the values of a frame state in the transfer buffer, outermost frame first. Each frame's stores are
+//! a block that jumps to its caller's, so all the guards of an inlined call share the code for the frames below it.
+
+use std::sync::Arc;
+
+use classfile::Kind;
+use cranelift_codegen::ir::types::I32;
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+use cranelift_codegen::isa::CallConv;
+use cranelift_entity::SecondaryMap;
+use optimizer::ir::{Block, Constant, Op, Reason, State, Value};
+use runtime::{Slot, Thread};
+
+use super::Lowerer;
+use crate::abi;
+use crate::assembler::transfer_offset;
+use crate::ids::Names;
+use crate::support::deoptimize::{Exit, Frame, Object, Source};
+use crate::support::{self, Failure};
+
+/// When guards are stressed, one check in this many fails. It is prime, so that every guard of a loop has its turn.
+const STRESS_PERIOD: i64 = 1009;
+
+/// The block that catches what a node throws, and its label.
+pub type Catcher = Option<(Block, clif::Block)>;
+
+#[derive(Clone)]
+struct Description {
+    frame: Arc<Frame>,
+    /// The values that this frame stores, after the `first` words that its callers do.
+    stored: Vec<Value>,
+    first: usize,
+}
+
+/// The code that stores a frame's values, for as long as they stay in these registers.
+#[derive(Clone)]
+struct Stores {
+    label: clif::Block,
+    registers: Vec<Option<clif::Value>>,
+    next: clif::Block,
+}
+
+#[derive(Default)]
+pub struct Exits {
+    descriptions: SecondaryMap<State, Option<Description>>,
+    stores: SecondaryMap<State, Option<Stores>>,
+    deoptimize: Option<clif::Block>,
+    unwind: Option<clif::Block>,
+    /// Some state has more values than the transfer buffer holds.
+    pub overflowed: bool,
+}
+
+impl Lowerer<'_> {
+    /// Fills a cold block, and comes back.
+    fn aside(&mut self, fill: impl FnOnce(&mut Self)) -> clif::Block {
+        let (current, block) = (self.asm.current(), self.asm.cold_block());
+        self.asm.switch_to(block);
+        fill(self);
+        self.asm.switch_to(current);
+        block
+    }
+
+    pub(super) fn guard(&mut self, node: Value, expected: bool, reason: Reason) {
+        if self.job.stress_guards {
+            self.stress(node);
+        }
+        let (condition, failed, next) =
+            (self.graph[node].args[0], self.exit(node, Some(reason), false), self.asm.next_block());
+        self.branch_on(condition, if expected { [next, failed] } else { [failed, next] }, expected);
+        self.asm.switch_to(next);
+    }
+
+    fn stress(&mut self, node: Value) {
+        let (exit, counter) = (self.exit(node, None, false), self.asm.address(support::keep(0u32) as usize));
+        let count = self.asm.load(I32, counter, 0);
+        let count = self.asm.ins().iadd_imm_u(count, 1);
+        self.asm.store(count, counter, 0);
+        let rest = self.asm.ins().urem_imm_u(count, STRESS_PERIOD);
+        self.asm.leave_unless(rest, exit);
+    }
+
+    /// A block that leaves for the interpreter in the node's state.
+    pub(super) fn exit(&mut self, node: Value, reason: Option<Reason>, throwing: bool) -> clif::Block {
+        let node = &self.graph[node];
+        let state = node.state.expect("a node that can leave has a state");
+        let (stores, frame) = (self.stores(state), self.describe(state).frame.clone());
+        // An exception is laid to the instruction whose handler was left out.
+        let site = self.graph.site(if throwing { self.graph[state].origin } else { node.origin });
+        let failure = reason.map(|reason| Failure { method: site.method.handle(), position: site.position, reason });
+        let exit = support::keep(Exit { unit: self.job.unit, failure, throwing, frame });
+        self.aside(|lowerer| {
+            lowerer.set_request(exit);
+            lowerer.asm.jump(stores, &[]);
+        })
+    }
+
+    fn describe(&mut self, state: State) -> &Description {
+        if self.exits.descriptions[state].is_none() {
+            self.exits.descriptions[state] = Some(self.new_description(state));
+        }
+        self.exits.descriptions[state].as_ref().expect("it has just been made")
+    }
+
+    fn new_description(&mut self, state: State) -> Description {
+        let (graph, data) = (self.graph, &self.graph[state]);
+        let caller = data.caller.map(|caller| self.describe(caller));
+        let (first, caller) =
+            (caller.map_or(0, |caller| caller.first + caller.stored.len()), caller.map(|caller| caller.frame.clone()));
+        let mut stored = Vec::new();
+        let mut source = |value: Value| {
+            let value = graph.base(value);
+            let kind = graph[value].ty.kind().unwrap_or(Kind::Int);
+            match graph[value].op {
+                Op::Virtual => Source::Virtual(value.as_u32()),
+                Op::Const(Constant::Object(object)) => Source::Root(object.handle()),
+                Op::Const(Constant::Float(bits)) => Source::Constant(kind, Slot(bits.into())),
+                Op::Const(Constant::Double(bits)) => Source::Constant(kind, Slot(bits)),
+                Op::Const(constant) => Source::Constant(kind, constant.as_integer().unwrap_or(0).into()),
+                _ => {
+                    let index = stored.iter().position(|&other| other == value).unwrap_or(stored.len());
+                    stored.extend((index == stored.len()).then_some(value));
+                    Source::Transfer(kind, (first + index) as u16)
+                }
+            }
+        };
+        let registers = data.registers.iter().map(|&(reg, value)| (reg, source(value))).collect();
+        let objects = data.objects.iter().map(|object| Object {
+            name: object.identity.as_u32(),
+            class: object.class.handle(),
+            length: object.length,
+            fields: object.fields.iter().map(|&(at, ty, value)| (at, ty, source(value))).collect(),
+            locks: object.locks,
+        });
+        let site = graph.site(data.origin);
+        let frame = Frame {
+            method: site.method.handle(),
+            position: site.position,
+            caller,
+            registers,
+            objects: objects.collect(),
+        };
+        self.exits.overflowed |= first + stored.len() > Thread::TRANSFER_WORDS;
+        Description { frame: Arc::new(frame), stored, first }
+    }
+
+    /// A block that stores the values of a state from where they are now, and deoptimises.
+    fn stores(&mut self, state: State) -> clif::Block {
+        let next = match self.graph[state].caller {
+            Some(caller) => self.stores(caller),
+            None => self.deoptimize_block(),
+        };
+        self.describe(state);
+        let Description { stored, first, .. } = self.exits.descriptions[state].as_ref().expect("it has been described");
+        // A saved reference is read from its slot, which stays right across safepoints and frees its register.
+        let register = |&value: &Value| {
+            self.values[value].expand().or_else(|| self.held.find(value).filter(|held| !held.is_saved)?.register)
+        };
+        if let Some(known) = &self.exits.stores[state]
+            && known.next == next
+            && stored.iter().map(register).eq(known.registers.iter().copied())
+        {
+            return known.label;
+        }
+        if stored.is_empty() {
+            return next;
+        }
+        let (registers, stored, first): (Vec<_>, _, _) =
+            (stored.iter().map(register).collect(), stored.clone(), *first);
+        let label = self.aside(|lowerer| {
+            let thread = lowerer.asm.thread();
+            for (index, (value, register)) in stored.into_iter().zip(&registers).enumerate() {
+                let register = register.unwrap_or_else(|| lowerer.load_slot(value));
+                lowerer.asm.store(register, thread, transfer_offset(first + index));
+            }
+            lowerer.asm.jump(next, &[]);
+        });
+        self.exits.stores[state] = Some(Stores { label, registers, next });
+        label
+    }
+
+    fn result_types(&self) -> Vec<clif::Type> {
+        self.asm.cursor.func.signature.returns.iter().map(|result| result.value_type).collect()
+    }
+
+    fn deoptimize_block(&mut self) -> clif::Block {
+        let block = self.exits.deoptimize.unwrap_or_else(|| {
+            self.aside(|lowerer| {
+                let signature = abi::signature(CallConv::Tail, [], lowerer.result_types());
+                let stub = lowerer.asm.import(lowerer.imports.stubs.deoptimize, signature);
+                lowerer.asm.ins().return_call(stub, &[]);
+            })
+        });
+        *self.exits.deoptimize.insert(block)
+    }
+
+    /// A block that returns with the pending exception.
+    pub(super) fn unwind_block(&mut self) -> clif::Block {
+        let block = self.exits.unwind.unwrap_or_else(|| {
+            let types = self.result_types();
+            self.aside(|lowerer| {
+                let one = |ty: clif::Type| match ty {
+                    clif::types::F32 => lowerer.asm.ins().f32const(0.0),
+                    clif::types::F64 => lowerer.asm.ins().f64const(0.0),
+                    _ => lowerer.asm.int(ty, 1),
+                };
+                let results: Vec<_> = types.into_iter().map(one).collect();
+                lowerer.asm.ins().return_(&results);
+            })
+        });
+        *self.exits.unwind.insert(block)
+    }
+
+    /// Where to go when a node has thrown, with the references as they are now.
+    pub(super) fn throw_target(&mut self, node: Value, catcher: Catcher) -> clif::Block {
+        match (catcher, self.graph[node].state) {
+            (Some((block, label)), _) => {
+                self.hand_over(block, label);
+                label
+            }
+            (None, Some(_)) => self.exit(node, Some(Reason::Exception), true),
+            (None, None) => self.unwind_block(),
+        }
+    }
+
+    pub(super) fn throw_if(&mut self, has_thrown: clif::Value, node: Value, catcher: Catcher) {
+        let target = self.throw_target(node, catcher);
+        self.asm.leave_if(has_thrown, target);
+    }
+
+    /// Its bits, or zero.
+    pub(super) fn pending_exception(&mut self) -> clif::Value {
+        self.asm.load_thread(I32, Thread::EXCEPTION_OFFSET)
+    }
+
+    pub(super) fn set_exception(&mut self, exception: Value) {
+        let exception = self.get(exception);
+        let (bits, thread) = (self.asm.compress(exception), self.asm.thread());
+        self.asm.store(bits, thread, Thread::EXCEPTION_OFFSET);
+    }
+
+    pub(super) fn take_exception(&mut self) -> clif::Value {
+        let thread = self.asm.thread();
+        let (exception, none) = (self.asm.load_reference(thread, Thread::EXCEPTION_OFFSET), self.asm.int(I32, 0));
+        self.asm.store(none, thread, Thread::EXCEPTION_OFFSET);
+        exception
+    }
+}

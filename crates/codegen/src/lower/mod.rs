@@ -1,0 +1,200 @@
+//! Translates a graph into Cranelift IR, block by block in dominator order.
+//!
+//! A number maps to one Cranelift value for good. A reference that lives across a safepoint does not: [`references`]
+//! tracks where it is. Constants and conditions are made anew at each use.
+
+mod arithmetic;
+mod calls;
+mod conditions;
+mod control;
+mod exits;
+mod liveness;
+mod memory;
+mod objects;
+mod references;
+mod services;
+
+use cranelift_codegen::cursor::Cursor;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, StackSlot, StackSlotData, StackSlotKind};
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use optimizer::analysis::{Cfg, Loops};
+use optimizer::ir::{Block, Constant, Entry, Graph, Op, Type, Value};
+use runtime::threads::compiled::CallSite;
+use runtime::{Id, Slot};
+use smallvec::SmallVec;
+
+use crate::abi::{self, Place, Places};
+use crate::assembler::{Assembler, transfer_offset};
+use crate::ids::Names;
+use crate::stubs::Stubs;
+use crate::target::Target;
+use crate::{Error, Job};
+use liveness::Liveness;
+use references::Holdings;
+
+/// What the runtime needs to know of a function, once Cranelift has laid it out.
+pub struct Lowered {
+    /// Their references are offsets into the spill area.
+    pub sites: Vec<Option<CallSite>>,
+    pub spill_area: StackSlot,
+}
+
+type Values = SmallVec<[clif::Value; 8]>;
+
+struct Lowerer<'a> {
+    job: &'a Job<'a>,
+    graph: &'a Graph,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
+    liveness: &'a Liveness,
+    target: Target,
+    asm: Assembler<'a>,
+    imports: services::Imports,
+    values: SecondaryMap<Value, PackedOption<clif::Value>>,
+    blocks: SecondaryMap<Block, control::BlockInfo>,
+    held: Holdings,
+    exits: exits::Exits,
+    lowered: Lowered,
+}
+
+fn machine_type(ty: Type) -> Option<clif::Type> {
+    ty.kind().map(abi::machine_type)
+}
+
+pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Function) -> Result<Lowered, Error> {
+    let graph = job.graph;
+    let cfg = Cfg::of(graph);
+    let (loops, liveness) = (Loops::of(&cfg), Liveness::of(graph, &cfg));
+    let mut places = Places::default();
+    let kinds = graph[Graph::START].params.iter().filter_map(|&param| graph[param].ty.kind());
+    let registers: Vec<clif::Type> = match graph.entry {
+        Entry::Arguments => {
+            kinds.filter(|&kind| matches!(places.next(kind), Place::Register(_))).map(abi::machine_type).collect()
+        }
+        Entry::Osr { .. } => vec![I64],
+    };
+    function.signature = abi::java_signature(registers, job.unit.method.result_kind().map(abi::machine_type));
+    let spill_area =
+        function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, liveness.spill_bytes(), 3));
+    let (asm, params) = Assembler::start(function);
+    let mut lowerer = Lowerer {
+        job,
+        graph,
+        cfg: &cfg,
+        loops: &loops,
+        liveness: &liveness,
+        target,
+        asm,
+        imports: services::Imports::new(stubs),
+        values: SecondaryMap::with_capacity(graph.nodes.len()),
+        blocks: SecondaryMap::with_capacity(graph.blocks.len()),
+        held: Holdings::default(),
+        exits: exits::Exits::default(),
+        lowered: Lowered { sites: Vec::new(), spill_area },
+    };
+    lowerer.take_parameters(&params[1..]);
+    lowerer.check_stack();
+    for &block in cfg.order() {
+        lowerer.enter_block(block);
+        graph[block].nodes.iter().for_each(|&node| lowerer.lower_node(node));
+        lowerer.end_block(block);
+    }
+    if lowerer.exits.overflowed { Err(Error::StateTooLarge) } else { Ok(lowerer.lowered) }
+}
+
+impl Lowerer<'_> {
+    fn take_parameters(&mut self, registers: &[clif::Value]) {
+        let (graph, mut places, mut next) = (self.graph, Places::default(), registers.iter().copied());
+        for (number, &param) in graph[Graph::START].params.iter().enumerate() {
+            let Some(kind) = graph[param].ty.kind() else { continue };
+            let ty = abi::machine_type(kind);
+            let value = match (&graph.entry, places.next(kind)) {
+                (Entry::Osr { registers: regs, .. }, _) => {
+                    let offset = regs[number].index() * size_of::<Slot>();
+                    match graph[param].ty {
+                        Type::Reference => self.asm.load_reference(registers[0], offset),
+                        _ => self.asm.load(ty, registers[0], offset),
+                    }
+                }
+                (_, Place::Register(_)) => next.next().expect("the signature has this register"),
+                (_, Place::Transfer(index)) => self.asm.load_thread(ty, transfer_offset(index)),
+            };
+            self.define(param, value);
+        }
+    }
+
+    /// The value in a register. It may emit code, so it must be asked for before a node's own code branches.
+    fn get(&mut self, value: Value) -> clif::Value {
+        let value = self.graph.base(value);
+        match (self.values[value].expand(), self.graph[value].op) {
+            (Some(fixed), _) => fixed,
+            (None, Op::Const(constant)) => self.held.constant(value).unwrap_or_else(|| {
+                let made = self.constant(constant);
+                self.held.note_constant(value, constant, made);
+                made
+            }),
+            (None, _) => self.reload(value),
+        }
+    }
+
+    fn args(&mut self, node: Value) -> Values {
+        self.graph[node].args.iter().map(|&arg| self.get(arg)).collect()
+    }
+
+    fn constant(&mut self, constant: Constant) -> clif::Value {
+        match constant {
+            Constant::Bool(value) => self.asm.int(I32, value.into()),
+            Constant::Int(value) => self.asm.int(I32, value.into()),
+            Constant::Long(value) => self.asm.int(I64, value),
+            Constant::Float(bits) => self.asm.ins().f32const(f32::from_bits(bits)),
+            Constant::Double(bits) => self.asm.ins().f64const(f64::from_bits(bits)),
+            Constant::Null => self.asm.int(I64, 0),
+            Constant::Object(object) => {
+                let root = self.asm.address(object.handle().bits() as usize);
+                self.asm.load_reference(root, 0)
+            }
+        }
+    }
+
+    fn locate(&mut self, node: Value) {
+        self.asm.cursor.set_srcloc(SourceLoc::new(node.as_u32()));
+    }
+
+    fn lower_node(&mut self, node: Value) {
+        self.locate(node);
+        if let Some(result) = self.compute(node) {
+            self.define(node, result);
+        }
+    }
+
+    fn compute(&mut self, node: Value) -> Option<clif::Value> {
+        match self.graph[node].op {
+            Op::Binary(op) => return Some(self.binary(node, op)),
+            Op::Function(function) => return Some(self.function(node, function)),
+            Op::Convert(to) => return Some(self.convert(node, to)),
+            Op::Select => return Some(self.select(node)),
+            Op::ArrayLength => return Some(self.array_length(node)),
+            Op::MirrorOf => return self.mirror_of(node),
+            Op::CurrentThread => return Some(self.current_thread()),
+            Op::Load(access) => return Some(self.load(node, access)),
+            Op::Atomic(op, access) => return Some(self.atomic(node, op, access)),
+            Op::New { class, size } => return self.new_instance(node, class.handle(), size),
+            Op::NewArray { class, element } => return self.new_array(node, class.handle(), element),
+            Op::Leaf { routine, .. } => return self.leaf(node, routine),
+            Op::Caught => return Some(self.take_exception()),
+            Op::Call(..) | Op::Runtime(_) | Op::Initialize(_) => return self.call(node, None),
+            Op::Guard { expected, reason } => self.guard(node, expected, reason),
+            Op::Poll => self.poll(node),
+            Op::Store { access, barrier } => self.store(node, access, barrier),
+            Op::Fence(fence) => self.target.fence(&mut self.asm, fence),
+            Op::Publish => self.publish(),
+            Op::MonitorEnter => self.lock(node),
+            Op::MonitorExit => self.unlock(node),
+            Op::Refine | Op::Anchor | Op::LoopEntry | Op::KeepAlive => {}
+            op => assert!(op.is_condition(), "{op:?} cannot be inside a block"),
+        }
+        None
+    }
+}

@@ -1,0 +1,132 @@
+//! The inline paths of allocation and locking, and of the checks that the runtime has nothing to do.
+
+use classfile::BasicType;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
+use heap::Mutator;
+use heap::layout::{
+    ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, CLASS_ID_OFFSET, LOCK_WORD_OFFSET, OBJECT_ALIGNMENT, array_size,
+};
+use optimizer::ir::Value;
+use runtime::meta::ClassInfo;
+use runtime::{Class, Id, Thread};
+
+use super::Lowerer;
+use crate::support::Service;
+
+impl Lowerer<'_> {
+    /// Takes memory from the thread's buffer, which is zeroed, and gives it its class.
+    fn bump(&mut self, class: Class, size: clif::Value, slow: clif::Block) -> clif::Value {
+        let (asm, [top, end]) =
+            (&mut self.asm, [Mutator::TOP_OFFSET, Mutator::END_OFFSET].map(|offset| Thread::MUTATOR_OFFSET + offset));
+        let thread = asm.thread();
+        let object = asm.load(I64, thread, top);
+        let (next, end) = (asm.ins().iadd(object, size), asm.load(I64, thread, end));
+        let fits = asm.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, end);
+        asm.leave_unless(fits, slow);
+        asm.store(next, thread, top);
+        let class = asm.int(I32, class.bits().into());
+        asm.store(class, object, CLASS_ID_OFFSET);
+        object
+    }
+
+    pub(super) fn new_instance(&mut self, node: Value, class: Class, size: u32) -> Option<clif::Value> {
+        let (slow, size) = (self.asm.cold_block(), self.asm.int(I64, size.into()));
+        let object = self.bump(class, size, slow);
+        let object = self.rejoin(node, slow, Service::New(class), &[], Some(object));
+        self.publish();
+        object
+    }
+
+    pub(super) fn new_array(&mut self, node: Value, class: Class, element: BasicType) -> Option<clif::Value> {
+        let (count, shift) = (self.graph[node].args[0], element.size().ilog2());
+        let (slow, length) = (self.asm.cold_block(), self.get(count));
+        let size = match self.graph.as_integer(count) {
+            Some(count) => self.asm.address(array_size(shift, count as u32)),
+            None => {
+                let count = self.asm.ins().uextend(I64, length);
+                let bytes = self.asm.ins().ishl_imm_u(count, i64::from(shift));
+                let padded = self.asm.ins().iadd_imm_u(bytes, (ARRAY_ELEMENTS_OFFSET + OBJECT_ALIGNMENT - 1) as i64);
+                self.asm.ins().band_imm_s(padded, -(OBJECT_ALIGNMENT as i64))
+            }
+        };
+        let array = self.bump(class, size, slow);
+        self.asm.store(length, array, ARRAY_LENGTH_OFFSET);
+        let service = Service::NewArray(class.component().expect("it is an array class"));
+        let array = self.rejoin(node, slow, service, &[length], Some(array));
+        self.publish();
+        array
+    }
+
+    fn lock_word(&mut self, node: Value) -> [clif::Value; 3] {
+        let object = self.get(self.graph[node].args[0]);
+        [
+            object,
+            self.asm.ins().iadd_imm_u(object, LOCK_WORD_OFFSET as i64),
+            self.asm.load_thread(I32, Thread::LOCK_TOKEN_OFFSET),
+        ]
+    }
+
+    pub(super) fn lock(&mut self, node: Value) {
+        let ([object, word, token], slow, unlocked) =
+            (self.lock_word(node), self.asm.cold_block(), self.asm.int(I32, 0));
+        let found = self.asm.ins().atomic_cas(MemFlagsData::trusted(), word, unlocked, token);
+        self.asm.leave_if(found, slow);
+        self.rejoin(node, slow, Service::Lock, &[object], None);
+    }
+
+    pub(super) fn unlock(&mut self, node: Value) {
+        let ([object, word, token], slow, done) = (self.lock_word(node), self.asm.cold_block(), self.asm.next_block());
+        let found = self.asm.load(I32, word, 0);
+        let is_held_once = self.asm.ins().icmp(IntCC::Equal, found, token);
+        self.asm.leave_unless(is_held_once, slow);
+        let unlocked = self.asm.int(I32, 0);
+        self.target.ordered_store(&mut self.asm, unlocked, word, false);
+        self.asm.jump(done, &[]);
+        self.asm.switch_to(slow);
+        // If it throws, the method is left at once, so no reference needs to survive.
+        let call = self.request(Service::Unlock, &[object]);
+        self.describe_call(call, self.graph[node].origin, Box::default());
+        let (exception, unwind) = (self.pending_exception(), self.unwind_block());
+        self.asm.branch(exception, unwind, done);
+        self.asm.switch_to(done);
+    }
+
+    pub(super) fn mirror_of(&mut self, node: Value) -> Option<clif::Value> {
+        let (object, slow) = (self.get(self.graph[node].args[0]), self.asm.cold_block());
+        let class = self.class_of(object);
+        let root = self.asm.load_handle(class, ClassInfo::MIRROR_OFFSET);
+        let mirror = self.asm.load_reference(root, 0);
+        self.asm.leave_unless(mirror, slow);
+        self.rejoin(node, slow, Service::Mirror, &[object], Some(mirror))
+    }
+
+    pub(super) fn current_thread(&mut self) -> clif::Value {
+        let thread = self.asm.thread();
+        self.asm.load_reference(thread, Thread::OBJECT_OFFSET)
+    }
+
+    pub(super) fn poll(&mut self, node: Value) {
+        let (slow, flag) = (self.asm.cold_block(), self.asm.load_thread(I32, Thread::POLL_OFFSET));
+        self.asm.leave_if(flag, slow);
+        self.rejoin(node, slow, Service::Poll, &[], None);
+    }
+
+    /// A method that calls nothing cannot overflow the stack, nor keep a safepoint waiting except in a loop.
+    pub(super) fn check_stack(&mut self) {
+        if self.liveness.has_calls {
+            self.held.references.retain(|held| self.liveness.is_live_in(held.value, optimizer::Graph::START));
+            let (slow, pointer) = (self.asm.cold_block(), self.asm.ins().get_stack_pointer(I64));
+            let limit = self.asm.load_thread(I64, Thread::ENTRY_LIMIT_OFFSET);
+            let has_room = self.asm.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, pointer, limit);
+            self.asm.leave_unless(has_room, slow);
+            self.detour(slow, None, |lowerer| {
+                let call = lowerer.request(Service::Prologue, &[]);
+                lowerer.describe_call(call, Default::default(), lowerer.spilled_slots());
+                let (exception, unwind) = (lowerer.pending_exception(), lowerer.unwind_block());
+                lowerer.asm.leave_if(exception, unwind);
+            });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The few pieces of code that all compiled methods share.
+
+use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::{
+    Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
+};
+use cranelift_codegen::isa::CallConv;
+use cranelift_module::FuncId;
+use runtime::Thread;
+
+use crate::abi::{self, FLOAT_REGISTERS, INTEGER_REGISTERS, Registers};
+use crate::assembler::Assembler;
+use crate::support::{self, deoptimize, transitions};
+
+/// Those that compiled code calls by name.
+#[derive(Clone, Copy)]
+pub struct Stubs {
+    pub service: FuncId,
+    pub remember: FuncId,
+    pub deoptimize: FuncId,
+}
+
+fn register_types() -> impl Iterator<Item = Type> {
+    [I64; INTEGER_REGISTERS].into_iter().chain([F64; FLOAT_REGISTERS])
+}
+
+/// A call that changes no register, so that a rare one costs the code around it nothing.
+pub fn preserving(params: &[Type]) -> Signature {
+    abi::signature(CallConv::PreserveAll, params.iter().copied(), [])
+}
+
+fn build(signature: Signature, body: impl FnOnce(&mut Assembler, &[Value])) -> Function {
+    let mut function = Function::new();
+    function.signature = signature;
+    let (mut asm, params) = Assembler::start(&mut function);
+    body(&mut asm, &params);
+    function
+}
+
+/// Returns a [`transitions::Outcome`] as a method of any result type would.
+fn return_outcome(asm: &mut Assembler, outcome: &[Value]) {
+    let as_float = asm.ins().bitcast(F64, MemFlagsData::new(), outcome[1]);
+    asm.ins().return_(&[outcome[0], outcome[1], as_float]);
+}
+
+/// The code of every method that has none: hands the call to the interpreter.
+pub fn adapter() -> Function {
+    build(abi::java_signature(register_types(), [I64, F64]), |asm, params| {
+        let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size_of::<Registers>() as u32, 3);
+        let slot = asm.cursor.func.create_sized_stack_slot(slot);
+        let registers = asm.ins().stack_addr(I64, slot, 0);
+        params[1..].iter().enumerate().for_each(|(index, &param)| asm.store(param, registers, index * 8));
+        let (thread, frame) = (asm.thread(), asm.ins().get_frame_pointer(I64));
+        let outcome = asm.call_rust(
+            transitions::interpret as *const () as usize,
+            &[thread, frame, params[0], registers],
+            &[I32, I64],
+        );
+        return_outcome(asm, &outcome);
+    })
+}
+
+/// A [`transitions::Enter`]: from Rust into compiled code.
+pub fn enter() -> Function {
+    build(abi::signature(CallConv::SystemV, [I64; 4], [I32]), |asm, params| {
+        let &[thread, code, method, registers] = params else { unreachable!("the signature has four parameters") };
+        let saved = asm.thread();
+        asm.ins().set_pinned_reg(thread);
+        let loaded = register_types().enumerate().map(|(index, ty)| asm.load(ty, registers, index * 8));
+        let args: Vec<Value> = [method].into_iter().chain(loaded).collect();
+        let call = asm.call_at(code, abi::java_signature(register_types(), [I64, F64]), &args);
+        let results = asm.results(call).to_vec();
+        asm.store(results[1], registers, 0);
+        asm.store(results[2], registers, INTEGER_REGISTERS * 8);
+        asm.ins().set_pinned_reg(saved);
+        asm.ins().return_(&results[..1]);
+    })
+}
+
+/// Performs the [`Service`](support::Service) that the thread's `request` names.
+pub fn service() -> Function {
+    build(preserving(&[]), |asm, _| {
+        let (thread, frame) = (asm.thread(), asm.ins().get_frame_pointer(I64));
+        asm.call_rust(support::serve as *const () as usize, &[thread, frame], &[]);
+        asm.ins().return_(&[]);
+    })
+}
+
+/// The slow half of the write barrier, for the slot at an address.
+pub fn remember() -> Function {
+    build(preserving(&[I64]), |asm, params| {
+        let thread = asm.thread();
+        let mutator = asm.ins().iadd_imm_u(thread, Thread::MUTATOR_OFFSET as i64);
+        asm.call_rust(heap::remember as *const () as usize, &[mutator, params[0]], &[]);
+        asm.ins().return_(&[]);
+    })
+}
+
+/// A method that gives up ends with a tail call of this, so its frame is gone while the interpreter finishes it.
+pub fn deoptimize() -> Function {
+    build(abi::signature(CallConv::Tail, [], [I32, I64, F64]), |asm, _| {
+        let (thread, frame) = (asm.thread(), asm.ins().get_frame_pointer(I64));
+        let outcome = asm.call_rust(deoptimize::run as *const () as usize, &[thread, frame], &[I32, I64]);
+        return_outcome(asm, &outcome);
+    })
+}

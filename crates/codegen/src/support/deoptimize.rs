@@ -1,0 +1,125 @@
+//! Hands a compiled frame's work to the interpreter.
+//!
+//! The code has put the live values in the thread's transfer buffer. An [`Exit`] says which register of which frame
+//! each belongs in, and which objects must be allocated after all.
+
+use std::sync::Arc;
+
+use classfile::{BasicType, Kind};
+use heap::layout::ARRAY_ELEMENTS_OFFSET;
+use regcode::{Position, Reg};
+use runtime::objects::memory::Place;
+use runtime::tiers::ResumedFrame;
+use runtime::{Class, Env, Method, Obj, Result, Root, Slot, Thread, Value, vm};
+
+use super::transitions::Outcome;
+use super::{Failure, Unit, called_out, request};
+use crate::abi;
+
+pub struct Exit {
+    pub unit: &'static Unit,
+    pub failure: Option<Failure>,
+    /// The innermost frame's instruction has thrown the pending exception.
+    pub throwing: bool,
+    pub frame: Arc<Frame>,
+}
+
+pub struct Frame {
+    pub method: Method,
+    pub position: Position,
+    pub caller: Option<Arc<Frame>>,
+    pub registers: Box<[(Reg, Source)]>,
+    /// Only the innermost frame has any.
+    pub objects: Box<[Object]>,
+}
+
+pub struct Object {
+    pub name: u32,
+    pub class: Class,
+    pub length: Option<u32>,
+    /// By offset; for an array, by index.
+    pub fields: Box<[(u32, BasicType, Source)]>,
+    pub locks: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Transfer(Kind, u16),
+    Constant(Kind, Slot),
+    Root(Root),
+    /// The [`Object`] of this name.
+    Virtual(u32),
+}
+
+/// # Safety
+/// Only the stub may call this, for code that has stored the values of the exit in `request`.
+pub unsafe extern "C" fn run(thread: &Thread, frame: usize) -> Outcome {
+    // SAFETY: the caller's promise.
+    let exit = unsafe { request::<Exit>(thread) };
+    let finish = |env: &mut Env| {
+        // SAFETY: the caller's promise.
+        let frames = unsafe { exit.rebuild(&mut env.scope()) }?;
+        exit.unit.listener.guard_failed(exit.unit, exit.failure);
+        // SAFETY: a frame state lists every live register, and nothing has collected since they were read.
+        unsafe { vm().interpreter.resume(env, &frames, exit.throwing) }
+    };
+    // SAFETY: the caller's promise.
+    Outcome::of(exit.unit.method, unsafe { called_out(thread, frame, finish) })
+}
+
+impl Exit {
+    /// Outermost first.
+    ///
+    /// # Safety
+    /// The transfer buffer must hold the exit's values.
+    unsafe fn rebuild(&self, env: &mut Env) -> Result<Vec<ResumedFrame>> {
+        let mut frames: Vec<&Frame> =
+            std::iter::successors(Some(&*self.frame), |frame| frame.caller.as_deref()).collect();
+        frames.reverse();
+        let objects = &self.frame.objects;
+        // Everything is read into handles before anything is allocated.
+        let read = |source: Source| match source {
+            // SAFETY: the caller's promise.
+            Source::Transfer(kind, index) => unsafe {
+                Ok(Value::of_kind(env, kind, abi::to_slot(kind, env.thread().transfer[usize::from(index)].get().0)))
+            },
+            Source::Constant(Kind::Reference, _) => Ok(Value::NULL),
+            Source::Constant(kind, slot) => Ok(Value::Primitive(kind, slot)),
+            Source::Root(root) => Ok(root.get(env).into()),
+            Source::Virtual(name) => {
+                Err(objects.iter().position(|object| object.name == name).expect("it is described"))
+            }
+        };
+        let registers: Vec<Vec<_>> =
+            frames.iter().map(|frame| frame.registers.iter().map(|held| read(held.1)).collect()).collect();
+        let fields: Vec<Vec<_>> =
+            objects.iter().map(|object| object.fields.iter().map(|field| read(field.2)).collect()).collect();
+
+        let made = objects.iter().map(|object| object.allocate(env)).collect::<Result<Vec<Obj>>>()?;
+        let slot = |value: std::result::Result<Value, usize>| value.unwrap_or_else(|number| made[number].into()).slot();
+        for ((object, &holder), values) in objects.iter().zip(&made).zip(fields) {
+            for (&(at, ty, _), value) in object.fields.iter().zip(values) {
+                let offset = object.length.map_or(at as usize, |_| ARRAY_ELEMENTS_OFFSET + (at * ty.size()) as usize);
+                let place = Place { holder: Some(holder.raw()), offset };
+                // SAFETY: the graph stored such a value there.
+                unsafe { place.store(&env.thread().mutator, ty, slot(value), std::sync::atomic::Ordering::Relaxed) };
+            }
+            (0..object.locks).for_each(|_| env.lock(holder));
+        }
+        let resumed = frames.iter().zip(registers).map(|(frame, values)| {
+            let mut registers = vec![Slot(0); frame.registers.iter().map(|held| held.0.index() + 1).max().unwrap_or(0)];
+            frame.registers.iter().zip(values).for_each(|(held, value)| registers[held.0.index()] = slot(value));
+            ResumedFrame { method: frame.method, position: frame.position, registers }
+        });
+        Ok(resumed.collect())
+    }
+}
+
+impl Object {
+    fn allocate<'s>(&self, env: &mut Env<'s>) -> Result<Obj<'s>> {
+        match self.class.component().zip(self.length) {
+            Some((component, length)) => env.new_array(component, length as i32),
+            None => env.allocate_instance(self.class),
+        }
+    }
+}

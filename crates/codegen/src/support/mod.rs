@@ -1,0 +1,161 @@
+//! The Rust side of compiled code.
+//!
+//! To ask for a [`Service`], compiled code puts its arguments in the thread's transfer buffer and its address in the
+//! thread's `request`, and calls a stub that preserves all registers. The result comes back in the buffer's first
+//! word, and an exception in the thread.
+
+pub mod deoptimize;
+pub mod transitions;
+pub mod unlinked;
+
+use classfile::Kind;
+use heap::ObjRef;
+use optimizer::ir::Reason;
+use regcode::Position;
+use runtime::threads::Record;
+use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, arena, faults};
+
+use crate::abi;
+use unlinked::UnlinkedSite;
+
+/// One compilation, as its code knows itself.
+pub struct Unit {
+    pub id: u32,
+    pub method: Method,
+    pub osr: Option<Position>,
+    pub listener: &'static dyn Listener,
+}
+
+/// An assumption of compiled code that has turned out wrong.
+#[derive(Clone, Copy, Debug)]
+pub struct Failure {
+    /// It may have been inlined.
+    pub method: Method,
+    pub position: Position,
+    pub reason: Reason,
+}
+
+/// Hears when code should be replaced. It is called by running threads, and must not wait for long.
+pub trait Listener: Sync {
+    /// `None` is a guard that failed only because guards are stressed.
+    fn guard_failed(&self, unit: &'static Unit, failure: Option<Failure>);
+    /// The code keeps asking the runtime for something that was not linked when it was compiled.
+    fn unlinked_site_is_hot(&self, unit: &'static Unit);
+}
+
+/// Arguments are listed in brackets.
+pub enum Service {
+    /// Stops for a safepoint, or throws if the stack is full.
+    Prologue,
+    Poll,
+    New(Class),
+    /// `[length]`, for an array of this component.
+    NewArray(Class),
+    /// `[object]`
+    Lock,
+    /// `[object]`. It collects only if it throws.
+    Unlock,
+    Initialize(Class),
+    /// `[object]`
+    Mirror,
+    /// `[class, class]`. It never collects.
+    IsSubtype,
+    /// `[receiver, method]`: what a call of the method runs. It collects only if it throws.
+    Select,
+    NullPointer,
+    /// `[index, length]`
+    OutOfBounds,
+    DivisionByZero,
+    /// `[length]`
+    NegativeSize,
+    /// `[object]`
+    ClassCast(Class),
+    /// `[value]`
+    ArrayStore,
+    Unlinked(Box<UnlinkedSite>),
+}
+
+/// Keeps a description for as long as the code that names it, and returns what the code puts in `request`.
+pub fn keep<T>(description: T) -> u32 {
+    arena::CELLS.add(description).bits()
+}
+
+/// # Safety
+/// The thread's `request` must have come from [`keep`] of a `T`.
+unsafe fn request<T>(thread: &Thread) -> &'static T {
+    // SAFETY: the caller's promise.
+    unsafe { arena::Ptr::<T>::from_bits(thread.request.get()) }.get()
+}
+
+/// Runs Rust code that compiled code has called, and makes sure that any exception is pending in the thread.
+///
+/// # Safety
+/// `frame` must be the frame pointer of the stub that the calling thread's compiled code has called.
+#[inline]
+unsafe fn called_out<T>(thread: &Thread, frame: usize, work: impl FnOnce(&mut Env) -> Result<T>) -> Option<T> {
+    // SAFETY: the record is true until it is popped. Every record leaves room for one like it.
+    unsafe {
+        thread.frames.push_unchecked(Record::compiled(frame));
+        let env = &mut Env::new(thread);
+        let result = work(env).map_err(|throw| env.raise(throw)).ok();
+        thread.frames.pop();
+        result
+    }
+}
+
+/// # Safety
+/// Only the service stub may call this, for code that has kept to the protocol.
+pub unsafe extern "C" fn serve(thread: &Thread, frame: usize) {
+    // SAFETY: the caller's promise.
+    let result = unsafe { called_out(thread, frame, |env| request::<Service>(thread).perform(env)) };
+    thread.transfer[0].set(Slot(result.unwrap_or(0)));
+}
+
+fn word_of(object: Obj) -> u64 {
+    object.raw().address() as u64
+}
+
+impl Service {
+    /// # Safety
+    /// The transfer buffer must hold the service's arguments.
+    unsafe fn perform(&self, env: &mut Env) -> Result<u64> {
+        let thread = env.thread();
+        let int = |index: usize| thread.transfer[index].get().int();
+        // SAFETY: the caller's promise; it is read before anything can collect.
+        let raw = || unsafe { abi::to_slot(Kind::Reference, thread.transfer[0].get().0).reference() };
+        let object = || -> Result<ObjRef> { raw().ok_or_else(faults::null_pointer) };
+        match *self {
+            Service::Prologue if thread.native_stack_is_full() => return Err(faults::stack_overflow()),
+            Service::Prologue => {
+                env.safepoint();
+                thread.reset_entry_limit();
+            }
+            Service::Poll => env.safepoint(),
+            Service::New(class) => return env.allocate_instance(class).map(word_of),
+            Service::NewArray(component) => return env.new_array(component, int(0)).map(word_of),
+            Service::Lock => env.lock(env.handle(object()?)),
+            Service::Unlock => env.unlock(env.handle(object()?))?,
+            Service::Initialize(class) => class.initialize(env)?,
+            Service::Mirror => return Class::of(object()?).mirror(env).map(word_of),
+            Service::IsSubtype => {
+                // SAFETY: the caller's promise.
+                let [class, of] = [0, 1].map(|index| unsafe { Class::from_bits(int(index) as u32) });
+                return Ok(class.is_subtype_of(of).into());
+            }
+            Service::Select => {
+                // SAFETY: the caller's promise.
+                let method = unsafe { Method::from_bits(int(1) as u32) };
+                return Class::of(object()?).select(method).map(|target| target.bits().into());
+            }
+            Service::NullPointer => return Err(faults::null_pointer()),
+            Service::OutOfBounds => return Err(faults::array_index(int(0), int(1))),
+            Service::DivisionByZero => return Err(faults::division_by_zero()),
+            Service::NegativeSize => return Err(faults::negative_array_size(int(0))),
+            Service::ClassCast(to) => return Err(faults::class_cast(Class::of(object()?), to)),
+            Service::ArrayStore => return Err(faults::array_store(Class::of(object()?))),
+            // SAFETY: the caller's promise.
+            Service::Unlinked(ref site) => return unsafe { site.perform(env) },
+        }
+        Ok(0)
+    }
+}

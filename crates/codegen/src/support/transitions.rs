@@ -1,0 +1,111 @@
+//! Calls between compiled code and the rest of the VM, in both directions.
+
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Acquire;
+
+use classfile::Kind;
+use runtime::tiers::LoopEntry;
+use runtime::{Env, Id, Method, Result, Slot, Thread, Throw, faults, vm};
+
+use super::called_out;
+use crate::abi::{self, CODE_START, INTEGER_REGISTERS, Place, Places, Registers};
+
+/// Calls `code` with the registers, and leaves its result in the first of either class. Returns its status.
+type Enter = unsafe extern "C" fn(thread: &Thread, code: usize, method: usize, registers: &mut Registers) -> u32;
+
+static ENTER: OnceLock<Enter> = OnceLock::new();
+
+pub(crate) fn set_entry_stub(address: usize) {
+    // SAFETY: the backend passes the address of the stub that has this signature.
+    ENTER.get_or_init(|| unsafe { std::mem::transmute::<usize, Enter>(address) });
+}
+
+/// How a method ended, as compiled code wants it.
+#[repr(C)]
+pub struct Outcome {
+    threw: u32,
+    value: u64,
+}
+
+impl Outcome {
+    pub(super) fn of(method: Method, result: Option<Slot>) -> Outcome {
+        let value = result.zip(method.result_kind()).map_or(0, |(slot, kind)| abi::to_word(kind, slot));
+        Outcome { threw: result.is_none().into(), value }
+    }
+}
+
+/// # Safety
+/// `code` must be compiled code of `method` that takes these registers.
+#[inline]
+unsafe fn enter(thread: &Thread, code: usize, method: Method, registers: &mut Registers) -> Result<Slot> {
+    let enter = ENTER.get().expect("there is compiled code, so there is a backend");
+    // SAFETY: the caller's promise.
+    if unsafe { enter(thread, code, method.bits() as usize, registers) } != 0 {
+        return Err(Throw::PENDING);
+    }
+    let kind = method.result_kind().unwrap_or(Kind::Int);
+    Ok(abi::to_slot(kind, registers[if kind.is_floating() { INTEGER_REGISTERS } else { 0 }]))
+}
+
+/// Runs a method through its entry.
+///
+/// # Safety
+/// `arguments` must be its arguments.
+pub unsafe fn call(env: &mut Env, method: Method, mut arguments: *const Slot) -> Result<Slot> {
+    let (thread, mut registers, mut places) = (env.thread(), Registers::default(), Places::default());
+    if thread.native_stack_is_full() {
+        return Err(faults::stack_overflow());
+    }
+    for kind in method.argument_kinds() {
+        // SAFETY: the caller's promise.
+        let word = abi::to_word(kind, unsafe { *arguments });
+        arguments = arguments.wrapping_add(kind.slots().into());
+        match places.next(kind) {
+            Place::Register(index) => registers[index] = word,
+            Place::Transfer(index) => thread.transfer[index].set(Slot(word)),
+        }
+    }
+    // SAFETY: an entry always leads to code for its method, if only to the adapter.
+    unsafe { enter(thread, CODE_START + method.state().entry.load(Acquire) as usize, method, &mut registers) }
+}
+
+/// Runs the rest of a method from a loop header.
+///
+/// # Safety
+/// The entry must be `method`'s, and `frame` the registers of an interpreted frame at its header.
+pub unsafe fn enter_loop(env: &mut Env, method: Method, entry: LoopEntry, frame: *const Slot) -> Result<Slot> {
+    let mut registers = Registers::default();
+    registers[0] = frame as u64;
+    // SAFETY: such code takes the address of the frame.
+    unsafe { enter(env.thread(), entry.0, method, &mut registers) }
+}
+
+/// # Safety
+/// Only the adapter may call this, with what it was called with.
+pub(crate) unsafe extern "C" fn interpret(
+    thread: &Thread,
+    frame: usize,
+    method: Method,
+    registers: &Registers,
+) -> Outcome {
+    let call = |env: &mut Env| {
+        let base = thread.frames.free_slots();
+        if thread.native_stack_is_full() || !thread.frames.has_room(base.wrapping_add(method.argument_slots())) {
+            return Err(faults::stack_overflow());
+        }
+        let (mut next, mut places) = (base, Places::default());
+        for kind in method.argument_kinds() {
+            let word = match places.next(kind) {
+                Place::Register(index) => registers[index],
+                Place::Transfer(index) => thread.transfer[index].get().0,
+            };
+            // SAFETY: the slots are free, and there is room.
+            unsafe { *next = abi::to_slot(kind, word) };
+            next = next.wrapping_add(kind.slots().into());
+        }
+        // SAFETY: the arguments are in place.
+        unsafe { vm().interpreter.call(env, method, base) }
+    };
+    // SAFETY: the caller's promise.
+    Outcome::of(method, unsafe { called_out(thread, frame, call) })
+}

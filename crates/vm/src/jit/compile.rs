@@ -1,0 +1,68 @@
+//! One compilation.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use codegen::ids::Names;
+use codegen::{Backend, Code, Job, Unit};
+use optimizer::vm::MethodId;
+use optimizer::{Request, Settings};
+
+use super::Jit;
+use super::queue::Task;
+use super::view::View;
+use crate::ExecutionMode;
+
+/// A method that has been retired this often is compiled with all its branches, and at twice that with no guards.
+const PATIENCE: u32 = 12;
+
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("excluded by CompileCommand")]
+    Excluded,
+    #[error(transparent)]
+    Optimizer(#[from] optimizer::Refusal),
+    #[error(transparent)]
+    Codegen(#[from] codegen::Error),
+    #[error(transparent)]
+    NoBackend(&'static codegen::Error),
+    #[error("the compiler panicked")]
+    Panic,
+}
+
+impl Jit {
+    pub(super) fn compile(&'static self, task: Task, id: u32, retirements: u32) -> Option<Code> {
+        let unit = Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
+        let started = std::time::Instant::now();
+        match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, retirements))).unwrap_or(Err(Refusal::Panic)) {
+            Ok(code) => {
+                self.report_compiled(unit, code, started.elapsed());
+                Some(code)
+            }
+            Err(refusal) => {
+                self.report_refused(unit, &refusal);
+                None
+            }
+        }
+    }
+
+    pub(super) fn is_excluded(&self, method: runtime::Method) -> bool {
+        self.options.compile_exclusions.iter().any(|pattern| pattern.matches(method.holder().name(), method.name()))
+    }
+
+    fn try_to_compile(&'static self, unit: &'static Unit, retirements: u32) -> Result<Code, Refusal> {
+        let options = &self.options;
+        if self.is_excluded(unit.method) {
+            return Err(Refusal::Excluded);
+        }
+        let backend =
+            self.backend.get_or_init(|| Backend::new(options.verify_ir)).as_ref().map_err(Refusal::NoBackend)?;
+        let speculate = options.mode != ExecutionMode::Compile && retirements < 2 * PATIENCE;
+        let settings = Settings { speculate, verify: options.verify_ir, disabled: options.disabled_passes.clone() };
+        let view = View::new(self, retirements < PATIENCE);
+        let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
+        let graph = optimizer::optimize(&view, request, &settings, &mut |pass, graph| {
+            self.report_graph(unit, pass, graph, &view)
+        })?;
+        Ok(backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?)
+    }
+}

@@ -1,0 +1,112 @@
+//! The objects that one compilation knows, and the parts of them that will not change.
+//!
+//! The compiler's threads are not Java threads. They hold off the collector for each look at the heap.
+
+use std::cell::RefCell;
+use std::sync::atomic::Ordering::Acquire;
+
+use classfile::BasicType;
+use codegen::ids::Names;
+use heap::ObjRef;
+use heap::layout::ARRAY_ELEMENTS_OFFSET;
+use optimizer::ir::Constant;
+use optimizer::vm::ObjectId;
+use runtime::objects::memory::Place;
+use runtime::threads::without_collection;
+use runtime::{Class, Field, Id, Loader, Root};
+
+#[derive(Default)]
+pub struct Constants(RefCell<Vec<Known>>);
+
+struct Known {
+    root: Root,
+    /// The levels of arrays, from this one down, whose elements change only from their default.
+    stable_dimensions: usize,
+}
+
+/// Whether nothing changes the field once its object has been constructed, or its class initialised.
+pub fn is_trusted(field: Field) -> bool {
+    let holder = field.holder();
+    // The VM itself writes the final fields of these two.
+    let is_written = matches!(
+        (holder.name(), field.name()),
+        ("java/lang/System", "in" | "out" | "err") | ("java/lang/invoke/CallSite", _)
+    );
+    !is_written && (field.is_trusted_final() || field.is_final() && holder.loader() == Loader::BOOT)
+}
+
+impl Constants {
+    /// Looks at an object while it cannot move.
+    pub fn inspect<T>(&self, object: ObjectId, look: impl FnOnce(ObjRef) -> T) -> T {
+        without_collection(|| look(object.handle().peek().expect("the root of a constant is never emptied")))
+    }
+
+    /// The object in a root that keeps its value once it has one.
+    pub fn in_root(&self, root: Root) -> Option<ObjectId> {
+        without_collection(|| Some(self.identify(root.peek()?, Some(root), 0)))
+    }
+
+    /// The collector must be held off.
+    fn identify(&self, object: ObjRef, root: Option<Root>, stable_dimensions: usize) -> ObjectId {
+        let mut known = self.0.borrow_mut();
+        let index = known.iter().position(|known| known.root.peek() == Some(object)).unwrap_or_else(|| {
+            known.push(Known { root: root.unwrap_or_else(|| Root::pinning(object)), stable_dimensions });
+            known.len() - 1
+        });
+        known[index].stable_dimensions = known[index].stable_dimensions.max(stable_dimensions);
+        ObjectId::of(known[index].root)
+    }
+
+    /// `None` for the default value, unless that is `final` too.
+    ///
+    /// # Safety
+    /// The place must hold a value of this type, and the collector must be held off.
+    unsafe fn read(&self, place: Place, ty: BasicType, is_final: bool, stable_dimensions: usize) -> Option<Constant> {
+        // SAFETY: the caller's promise.
+        let slot = unsafe { place.load(ty, Acquire) };
+        let constant = match ty {
+            BasicType::Long => Constant::Long(slot.long()),
+            BasicType::Float => Constant::Float(slot.float().to_bits()),
+            BasicType::Double => Constant::Double(slot.0),
+            // SAFETY: the caller's promise, and a static reference lies in a root.
+            BasicType::Reference => unsafe {
+                let root = (place.holder.is_none() && is_final).then(|| Root::from_bits(place.offset as u32));
+                slot.reference()
+                    .map_or(Constant::Null, |object| Constant::Object(self.identify(object, root, stable_dimensions)))
+            },
+            _ => Constant::Int(slot.int()),
+        };
+        (is_final || constant != Constant::zero(ty.into())).then_some(constant)
+    }
+
+    pub fn field(&self, holder: Option<ObjectId>, field: Field) -> Option<Constant> {
+        let is_stable = field.is_stable();
+        if !(is_stable || is_trusted(field)) || field.is_static() && !field.holder().is_initialized() {
+            return None;
+        }
+        let dimensions =
+            if is_stable { field.descriptor().bytes().take_while(|&letter| letter == b'[').count() } else { 0 };
+        without_collection(|| {
+            let holder = holder.and_then(|holder| holder.handle().peek());
+            // Code that cannot run may read a field of an object that has none.
+            if !holder.map_or(field.is_static(), |holder| Class::of(holder).is_subtype_of(field.holder())) {
+                return None;
+            }
+            let is_final = field.is_static() && field.is_final();
+            // SAFETY: the holder has the field.
+            unsafe { self.read(Place { holder, offset: field.offset() }, field.basic(), is_final, dimensions) }
+        })
+    }
+
+    pub fn element(&self, array: ObjectId, index: i32) -> Option<Constant> {
+        let known = self.0.borrow().iter().find(|known| known.root == array.handle())?.stable_dimensions;
+        let inner_dimensions = known.checked_sub(1)?;
+        self.inspect(array, |array| {
+            let ty = Class::of(array).component()?.basic()?;
+            let offset = ARRAY_ELEMENTS_OFFSET + usize::try_from(index).ok()? * ty.size() as usize;
+            // SAFETY: the index is within the array.
+            (index < array.array_length())
+                .then(|| unsafe { self.read(Place { holder: Some(array), offset }, ty, false, inner_dimensions) })?
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Tiering: decides what to compile and when, compiles it in the background, and retires code that has guessed wrong.
+//!
+//! - [`policy`]: the thresholds, and what is remembered of each method.
+//! - [`queue`]: the requests that wait, and the threads that serve them.
+//! - [`compile`]: one compilation, from the register form to installed code.
+//! - [`view`] and [`constants`]: the running program as the optimizer sees it.
+//! - [`report`]: what is printed about all this.
+//!
+//! Nothing of Cranelift is set up, and no thread is started, before the first request.
+
+mod compile;
+mod constants;
+mod policy;
+mod queue;
+mod report;
+mod view;
+
+use std::sync::OnceLock;
+
+use codegen::Backend;
+use parking_lot::{Condvar, Mutex, RwLock};
+use regcode::Position;
+use runtime::tiers::{Compiler, LoopEntry};
+use runtime::{Env, Method, Result, Slot, vm};
+use rustc_hash::FxHashSet;
+
+use crate::{ExecutionMode, Options};
+
+struct Jit {
+    options: Options,
+    backend: OnceLock<std::result::Result<Backend, codegen::Error>>,
+    state: Mutex<policy::State>,
+    /// A request has been queued.
+    queued: Condvar,
+    /// A request has been served.
+    served: Condvar,
+    /// What must not be assumed again.
+    failures: RwLock<FxHashSet<(optimizer::vm::Site, optimizer::ir::Reason)>>,
+}
+
+/// From now on, hot methods are compiled.
+pub fn attach(options: &Options) {
+    if options.mode != ExecutionMode::Interpret {
+        let jit = Jit {
+            options: options.clone(),
+            backend: OnceLock::new(),
+            state: Mutex::default(),
+            queued: Condvar::new(),
+            served: Condvar::new(),
+            failures: RwLock::default(),
+        };
+        let jit: &'static Jit = Box::leak(Box::new(jit));
+        vm().attach_compiler(Box::leak(Box::new(jit)));
+    }
+}
+
+impl Compiler for &'static Jit {
+    fn method_is_called(&self, env: &mut Env, method: Method) -> u32 {
+        self.count_call(env, method)
+    }
+
+    unsafe fn call(&self, env: &mut Env, method: Method, arguments: *const Slot) -> Result<Slot> {
+        // SAFETY: the caller's promise.
+        unsafe { codegen::call(env, method, arguments) }
+    }
+
+    fn loop_is_running(&self, env: &mut Env, method: Method, header: Position, count: u32) -> Option<LoopEntry> {
+        self.count_loop(env, method, header, count)
+    }
+
+    unsafe fn enter_loop(
+        &self,
+        env: &mut Env,
+        method: Method,
+        entry: LoopEntry,
+        registers: *const Slot,
+    ) -> Result<Slot> {
+        // SAFETY: the caller's promise.
+        unsafe { codegen::enter_loop(env, method, entry, registers) }
+    }
+}

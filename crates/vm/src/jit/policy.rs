@@ -1,0 +1,186 @@
+//! When a method is compiled, and what happens when its code fails.
+//!
+//! A method's `tier` word is the number of calls at which to look at it again, so counting a call takes no lock.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use codegen::ids::Names;
+use codegen::{Code, Failure, Listener, Unit};
+use optimizer::vm::{MethodId, Site};
+use regcode::Position;
+use runtime::tiers::LoopEntry;
+use runtime::{Env, Method};
+use rustc_hash::FxHashMap;
+
+use super::Jit;
+use super::queue::{Queue, Task};
+use crate::ExecutionMode;
+
+const CALL_THRESHOLD: u32 = 400;
+/// In backward jumps to one header, over all calls.
+const LOOP_THRESHOLD: u32 = 1024;
+/// A loop that repeats this often in each call is worth entering in mid-run.
+const LONG_LOOP: u32 = 4096;
+/// So is one that has been reported this often since its method was compiled: some frame is stuck in it.
+const STUCK_REPORTS: u32 = 8;
+/// After a guard has failed, the interpreter profiles the new path for this many calls or reports of a loop.
+const REPROFILE_CALLS: u32 = 200;
+const REPROFILE_REPORTS: u32 = 2;
+/// A method is compiled again for its unlinked sites only this often.
+const MAX_RELINKS: u32 = 8;
+/// In a `tier` word: the method waits for the compiler, or will never be compiled.
+const SETTLED: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct State {
+    pub methods: FxHashMap<Method, History>,
+    pub queue: Queue,
+    pub compilations: u32,
+}
+
+/// What is known of a method that has become hot.
+#[derive(Default)]
+pub struct History {
+    /// The compilation that its entry leads to.
+    current: Option<(u32, Code)>,
+    loops: Vec<LoopCode>,
+    /// How often its code has been retired.
+    pub retirements: u32,
+    /// How often the interpreter has reported its loops, and how often it had when code was last installed or retired.
+    pub loop_reports: u32,
+    reports_at_change: u32,
+}
+
+struct LoopCode {
+    header: Position,
+    /// The compilation and its code; `None` if it was refused.
+    code: Option<(u32, LoopEntry)>,
+}
+
+impl Jit {
+    fn call_threshold(&self) -> u32 {
+        if self.options.mode == ExecutionMode::Compile {
+            0
+        } else {
+            self.options.compile_threshold.unwrap_or(CALL_THRESHOLD)
+        }
+    }
+
+    pub(super) fn count_call(&'static self, env: &mut Env, method: Method) -> u32 {
+        let (due, calls) = (method.state().tier.load(Relaxed).max(self.call_threshold()), method.calls());
+        if calls < due {
+            return due - calls - 1;
+        }
+        // It runs once, and only its loops can be hot.
+        if method.name() != "<clinit>" {
+            self.request(env, Task { method, osr: None });
+        }
+        0
+    }
+
+    pub(super) fn count_loop(
+        &'static self,
+        env: &mut Env,
+        method: Method,
+        header: Position,
+        count: u32,
+    ) -> Option<LoopEntry> {
+        if count < self.options.compile_threshold.unwrap_or(LOOP_THRESHOLD) {
+            return None;
+        }
+        let mut state = self.state.lock();
+        let history = state.methods.entry(method).or_default();
+        if let Some(entry) = history.loop_entry(header) {
+            return entry;
+        }
+        history.loop_reports += 1;
+        let (calls, reports) = (method.calls().max(1), history.loop_reports - history.reports_at_change);
+        if history.retirements > 0 && reports < REPROFILE_REPORTS {
+            return None;
+        }
+        let is_compiled_or_refused =
+            method.is_compiled() || method.state().tier.load(Relaxed) == SETTLED && !state.queue.has(method);
+        let wants_entry =
+            calls == 1 || count / calls >= LONG_LOOP || is_compiled_or_refused && reports >= STUCK_REPORTS;
+        drop(state);
+        if wants_entry {
+            self.request(env, Task { method, osr: Some(header) });
+        }
+        if calls > 1 {
+            self.request(env, Task { method, osr: None });
+        }
+        self.state.lock().methods.get(&method)?.loop_entry(header)?
+    }
+
+    fn request(&'static self, env: &mut Env, task: Task) {
+        if task.osr.is_some() || task.method.state().tier.swap(SETTLED, Relaxed) != SETTLED {
+            let waits = self.options.batch || self.options.mode == ExecutionMode::Compile;
+            env.blocking(|| self.submit(task, waits));
+        }
+    }
+
+    /// Makes code the one that runs, or with `None` notes that there will be none.
+    pub(super) fn publish(&self, state: &mut State, task: Task, code: Option<(u32, Code)>) {
+        let history = state.methods.entry(task.method).or_default();
+        history.reports_at_change = history.loop_reports;
+        match (task.osr, code) {
+            (Some(header), _) => {
+                history.loops.push(LoopCode { header, code: code.map(|(id, code)| (id, LoopEntry(code.address))) })
+            }
+            (None, Some((id, code))) => {
+                history.current = Some((id, code));
+                task.method.set_entry(code.entry());
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// Keeps new calls and loops out of the code, and says whether it was still in use. Its frames run on.
+    fn retire(&self, unit: &Unit, reprofile_calls: u32) -> bool {
+        let mut state = self.state.lock();
+        let history = state.methods.entry(unit.method).or_default();
+        let entry = history.loops.iter().position(|entry| entry.code.is_some_and(|(id, _)| id == unit.id));
+        if let Some(index) = entry {
+            history.loops.swap_remove(index);
+        } else if history.current.take_if(|&mut (id, _)| id == unit.id).is_some() {
+            unit.method.set_entry(0);
+            unit.method.state().tier.store(unit.method.calls().saturating_add(reprofile_calls), Relaxed);
+        } else {
+            return false;
+        }
+        history.retirements += 1;
+        history.reports_at_change = history.loop_reports;
+        true
+    }
+}
+
+impl History {
+    pub fn code_size(&self) -> Option<u32> {
+        self.current.map(|(_, code)| code.size as u32)
+    }
+
+    /// `Some(None)` if the loop was refused.
+    pub fn loop_entry(&self, header: Position) -> Option<Option<LoopEntry>> {
+        self.loops.iter().find(|entry| entry.header == header).map(|entry| entry.code.map(|code| code.1))
+    }
+}
+
+impl Listener for Jit {
+    fn guard_failed(&self, unit: &'static Unit, failure: Option<Failure>) {
+        let Some(Failure { method, position, reason }) = failure else { return };
+        self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
+        if self.retire(unit, self.call_threshold().min(REPROFILE_CALLS)) {
+            self.report_retired(
+                unit,
+                format_args!("deoptimized: {} in {}", reason.describe(), super::report::name(method)),
+            );
+        }
+    }
+
+    fn unlinked_site_is_hot(&self, unit: &'static Unit) {
+        let retirements = self.state.lock().methods.get(&unit.method).map_or(0, |history| history.retirements);
+        if retirements < MAX_RELINKS && self.retire(unit, 0) {
+            self.report_retired(unit, format_args!("retired: more has been linked"));
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What the compiler prints: `-XX:+PrintCompilation`, graphs, and the map for `perf`.
+
+use std::fmt::{Arguments, Display};
+use std::fs::File;
+use std::io::Write;
+use std::time::Duration;
+
+use codegen::{Code, Unit};
+use optimizer::{Graph, Vm};
+use runtime::{Method, vm};
+
+use super::Jit;
+
+pub fn name(method: Method) -> String {
+    format!("{}::{}", method.holder(), method.name())
+}
+
+impl Jit {
+    fn print(&self, unit: &Unit, suffix: Arguments) {
+        if self.options.print_compilation {
+            let (time, osr) = (vm().started.elapsed().as_millis(), if unit.osr.is_some() { '%' } else { ' ' });
+            let bytes = unit.method.code().map_or(0, |code| code.bytes.len());
+            runtime::log!("{time:>7} {:>4} {osr} {} ({bytes} bytes){suffix}", unit.id, name(unit.method));
+        }
+    }
+
+    pub(super) fn report_compiled(&self, unit: &Unit, code: Code, elapsed: Duration) {
+        match self.options.stats {
+            true => self.print(unit, format_args!("   {} bytes of code in {} us", code.size, elapsed.as_micros())),
+            false => self.print(unit, format_args!("")),
+        }
+        if self.options.perf_map {
+            let line = format!(
+                "{:x} {:x} {}{}#{}\n",
+                code.address,
+                code.size,
+                name(unit.method),
+                if unit.osr.is_some() { "%" } else { "" },
+                unit.id
+            );
+            // `perf` looks nowhere else. A map that cannot be written only leaves its samples without names.
+            let map = File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
+            _ = map.and_then(|mut map| map.write_all(line.as_bytes()));
+        }
+    }
+
+    pub(super) fn report_refused(&self, unit: &Unit, reason: &dyn Display) {
+        self.print(unit, format_args!("   refused: {reason}"));
+    }
+
+    pub(super) fn report_retired(&self, unit: &Unit, why: Arguments) {
+        self.print(unit, format_args!("   {why}"));
+    }
+
+    pub(super) fn report_graph(&self, unit: &Unit, pass: &str, graph: &Graph, view: &dyn Vm) {
+        if self
+            .options
+            .printed_graphs
+            .iter()
+            .any(|pattern| pattern.matches(unit.method.holder().name(), unit.method.name()))
+        {
+            let mut text = format!("== {} {} after {pass}\n", unit.id, name(unit.method));
+            for decision in graph.decisions.iter().filter(|_| pass == "build") {
+                let depth =
+                    std::iter::successors(Some(decision.origin), |origin| graph.scopes[origin.scope].caller).count();
+                let about = decision.about.map_or(String::new(), |method| view.method_name(method) + " ");
+                text += &format!(
+                    "{:indent$}@{} {about}{}\n",
+                    "",
+                    decision.origin.offset,
+                    decision.text,
+                    indent = 2 * depth
+                );
+            }
+            runtime::log!("{text}{}", graph.listing(view));
+        }
+    }
+}

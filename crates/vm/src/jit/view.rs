@@ -1,0 +1,291 @@
+//! Answers the optimizer's questions from the runtime's metadata and the interpreter's profiles.
+
+use std::cell::RefCell;
+use std::sync::atomic::Ordering::SeqCst;
+
+use classfile::{Access, BasicType, FieldType, InvokeKind};
+use codegen::ids::Names;
+use heap::ObjRef;
+use interpreter::Profile;
+use optimizer::ir::{Constant, Reason};
+use optimizer::vm::{
+    Callee, ClassId, ClassInfo, Dispatch, FieldId, FieldInfo, Inlining, MethodId, MethodInfo, ObjectId, Site,
+    TypeProfile, Vm,
+};
+use regcode::{Body, Folding};
+use runtime::linking::handles::{self, FORM_ENTRY, HANDLE_FORM, HandleCall, MEMBER_NAME, METHOD_HANDLE};
+use runtime::linking::resolve::{self, FieldUse};
+use runtime::linking::{calls, constants};
+use runtime::meta::{Annotations, InitState};
+use runtime::objects::known::CLASS;
+use runtime::objects::mirrors::MIRRORED;
+use runtime::{Class, Field, Id, KnownField, Loader, Method, Reference};
+use rustc_hash::FxHashMap;
+
+use super::constants::{Constants, is_trusted};
+use super::{Jit, report};
+
+pub struct View {
+    jit: &'static Jit,
+    constants: Constants,
+    /// Whether branches that were never taken may be left out.
+    prunes: bool,
+    methods: RefCell<FxHashMap<MethodId, MethodInfo>>,
+}
+
+impl View {
+    pub fn new(jit: &'static Jit, prunes: bool) -> View {
+        View { jit, constants: Constants::default(), prunes, methods: RefCell::default() }
+    }
+
+    fn describe(&self, method: Method) -> MethodInfo {
+        let (annotations, holder) = (method.annotations(), method.holder());
+        MethodInfo {
+            holder: ClassId::of(holder),
+            is_static: method.is_static(),
+            is_final: method.is_statically_bound(),
+            is_abstract: method.is_abstract(),
+            publishes: method.is_constructor() && holder.fields().any(|field| field.is_final() && !field.is_static()),
+            code_size: method.code().map_or(0, |code| code.bytes.len() as u32),
+            compiled_size: self.jit.state.lock().methods.get(&method).and_then(|history| history.code_size()),
+            inlining: match annotations {
+                _ if annotations.contains(Annotations::DONT_INLINE) || self.jit.is_excluded(method) => Inlining::Never,
+                _ if annotations.intersects(Annotations::FORCE_INLINE | Annotations::LAMBDA_FORM) => Inlining::Always,
+                _ => Inlining::Default,
+            },
+            intrinsic: method.intrinsic(),
+            result: method.signature().result.map(FieldType::basic),
+        }
+    }
+}
+
+/// The class of a type as `user` names it, if that is loaded and the verifier checks it.
+fn declared(user: Class, ty: FieldType) -> Option<ClassId> {
+    fn loaded(loader: Loader, ty: FieldType) -> Option<Class> {
+        match (ty.component(), ty.class_name()) {
+            (Some(component), _) => loaded(loader, component).map(Class::array_class),
+            // No other loader may define a class of these packages.
+            (None, Some(name)) => {
+                loader.loaded(name).or_else(|| name.starts_with("java/").then(|| Loader::BOOT.loaded(name))?)
+            }
+            (None, None) => Some(Class::primitive(Some(ty.basic()))),
+        }
+    }
+    loaded(user.loader(), ty).filter(|class| !class.is_primitive() && !class.element().is_interface()).map(ClassId::of)
+}
+
+fn field_info(field: Field) -> FieldInfo {
+    FieldInfo {
+        id: FieldId::of(field),
+        holder: ClassId::of(field.holder()),
+        ty: field.basic(),
+        offset: field.offset() as u32,
+        is_volatile: field.is_volatile(),
+        is_final: field.is_final(),
+        is_trusted: field.is_trusted_final(),
+        class: (field.basic() == BasicType::Reference).then(|| declared(field.holder(), field.field_type())).flatten(),
+    }
+}
+
+/// The method of a `MemberName`, unless it takes whatever it is given.
+fn target_of(member: ObjRef) -> Option<MethodId> {
+    let method = (Class::of(member) == MEMBER_NAME.get()).then(|| handles::method_of(member).ok())??;
+    (!method.is_signature_polymorphic()).then(|| MethodId::of(method))
+}
+
+fn profile(site: Site) -> Option<Profile> {
+    Profile::of(site.method.handle())
+}
+
+impl Vm for View {
+    fn class(&self, class: ClassId) -> ClassInfo {
+        let class = class.handle();
+        let is_instantiable = !class.access().intersects(Access::ABSTRACT | Access::INTERFACE);
+        ClassInfo {
+            is_interface: class.is_interface(),
+            is_final: class.is_leaf(),
+            is_initialized: class.is_initialized(),
+            is_untouched: matches!(class.init_state(), InitState::Loaded | InitState::Linked),
+            instance_size: is_instantiable.then(|| class.shape().instance_size() as u32),
+            element: class.component().and_then(Class::basic),
+            component: class.component().filter(|component| !component.is_primitive()).map(ClassId::of),
+            is_reference: class.shape().referent().is_some(),
+        }
+    }
+
+    fn method(&self, method: MethodId) -> MethodInfo {
+        *self.methods.borrow_mut().entry(method).or_insert_with(|| self.describe(method.handle()))
+    }
+
+    fn body(&self, method: MethodId) -> Option<Body> {
+        // Until a class is linked, its code has not been verified.
+        (method.handle().holder().init_state() != InitState::Loaded)
+            .then(|| method.handle().translate(Folding::Full).ok())?
+    }
+
+    fn class_name(&self, class: ClassId) -> String {
+        class.handle().to_string()
+    }
+
+    fn method_name(&self, method: MethodId) -> String {
+        report::name(method.handle())
+    }
+
+    fn field_name(&self, field: FieldId) -> String {
+        field.handle().name().into()
+    }
+
+    fn is_subtype(&self, class: ClassId, of: ClassId) -> bool {
+        class.handle().is_subtype_of(of.handle())
+    }
+
+    fn array_of(&self, component: ClassId) -> Option<ClassId> {
+        Some(ClassId::of(component.handle().array_class()))
+    }
+
+    fn basic_array(&self, element: BasicType) -> ClassId {
+        ClassId::of(Class::primitive(Some(element)).array_class())
+    }
+
+    fn argument_class(&self, method: MethodId, argument: usize) -> Option<ClassId> {
+        let method = method.handle();
+        match argument.checked_sub(usize::from(!method.is_static())) {
+            Some(parameter) => declared(method.holder(), method.signature().parameters().nth(parameter)?),
+            None => Some(ClassId::of(method.holder())).filter(|_| !method.holder().is_interface()),
+        }
+    }
+
+    fn result_class(&self, method: MethodId) -> Option<ClassId> {
+        declared(method.handle().holder(), method.handle().signature().result?)
+    }
+
+    fn select(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
+        receiver.handle().select(method.handle()).ok().map(MethodId::of)
+    }
+
+    fn is_overridden(&self, method: MethodId) -> bool {
+        method.handle().overridden_cell().load(SeqCst)
+    }
+
+    fn field_at(&self, class: ClassId, offset: u32) -> Option<FieldInfo> {
+        let mut fields = class.handle().ancestry().flat_map(Class::fields);
+        fields.find(|field| !field.is_static() && field.offset() == offset as usize).map(field_info)
+    }
+
+    fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId> {
+        resolve::class(None, user.handle().holder(), index).ok().map(ClassId::of)
+    }
+
+    fn linked_field(&self, user: MethodId, index: u16, is_static: bool, writes: bool) -> Option<FieldInfo> {
+        resolve::field_use(None, user.handle(), index, FieldUse { is_static, writes }).ok().map(field_info)
+    }
+
+    fn linked_call(&self, user: MethodId, offset: u16, kind: InvokeKind, index: u16) -> Option<Callee> {
+        let (user, mut appendix) = (user.handle(), None);
+        let (method, dispatch) = match calls::link(None, user, offset, kind, index).ok()? {
+            calls::Dispatch::Static(method) => (method, Dispatch::Static),
+            calls::Dispatch::Direct(method) => (method, Dispatch::Direct),
+            calls::Dispatch::Virtual { method, .. } => (method, Dispatch::Virtual),
+            calls::Dispatch::Interface(method) => (method, Dispatch::Interface(ClassId::of(method.holder()))),
+            calls::Dispatch::Site { site, .. } => {
+                appendix = site.appendix.and_then(|root| self.constants.in_root(root));
+                (site.target, Dispatch::Static)
+            }
+            calls::Dispatch::Handle(call) => {
+                let method = resolve::method(None, user.holder(), index).ok()?;
+                let dispatch = match call {
+                    HandleCall::Basic => Dispatch::InvokeBasic,
+                    HandleCall::Exact if method.name() == "linkToStatic" => Dispatch::LinkTo(InvokeKind::Static),
+                    HandleCall::Exact => Dispatch::LinkTo(InvokeKind::Special),
+                    HandleCall::Selected => Dispatch::LinkTo(InvokeKind::Virtual),
+                };
+                (method, dispatch)
+            }
+        };
+        Some(Callee { method: MethodId::of(method), dispatch, appendix })
+    }
+
+    fn linked_constant(&self, user: MethodId, index: u16) -> Option<Constant> {
+        let from = user.handle().holder();
+        let object = self.constants.in_root(constants::root(None, from, index).ok()?)?;
+        match from.pool().dynamic_constant(index).ok().filter(|constant| constant.descriptor.len() == 1) {
+            Some(boxed) => {
+                let field = self
+                    .class_of(object)
+                    .handle()
+                    .declared_field("value", boxed.descriptor)
+                    .filter(|&field| is_trusted(field))?;
+                Some(self.constants.field(Some(object), field).unwrap_or(Constant::zero(field.basic().into())))
+            }
+            None => Some(Constant::Object(object)),
+        }
+    }
+
+    fn class_of(&self, object: ObjectId) -> ClassId {
+        ClassId::of(self.constants.inspect(object, Class::of))
+    }
+
+    fn array_length(&self, array: ObjectId) -> Option<i32> {
+        self.constants.inspect(array, |array| Class::of(array).is_array().then(|| array.array_length()))
+    }
+
+    fn constant_field(&self, holder: Option<ObjectId>, field: FieldId) -> Option<Constant> {
+        self.constants.field(holder, field.handle())
+    }
+
+    fn constant_element(&self, array: ObjectId, index: i32) -> Option<Constant> {
+        self.constants.element(array, index)
+    }
+
+    fn mirror(&self, class: ClassId) -> Option<ObjectId> {
+        self.constants.in_root(class.handle().mirror_root())
+    }
+
+    fn mirrored(&self, mirror: ObjectId) -> Option<ClassId> {
+        // SAFETY: a mirror holds the bits of its class there.
+        let read = |mirror: ObjRef| {
+            (Class::of(mirror) == CLASS.get()).then(|| unsafe { Class::from_bits(mirror.get(MIRRORED.get().offset())) })
+        };
+        self.constants.inspect(mirror, read).filter(|class| !class.is_primitive()).map(ClassId::of)
+    }
+
+    fn handle_target(&self, handle: ObjectId) -> Option<MethodId> {
+        // SAFETY: each field is one of its object's class. A handle's form may be replaced, but only by its equal.
+        let follow = |object: ObjRef, field: &KnownField<Reference>| unsafe {
+            object.get::<Option<ObjRef>>(field.get().offset())
+        };
+        self.constants.inspect(handle, |handle| {
+            let form = Class::of(handle).is_subtype_of(METHOD_HANDLE.get()).then(|| follow(handle, &HANDLE_FORM))??;
+            target_of(follow(form, &FORM_ENTRY)?)
+        })
+    }
+
+    fn member_target(&self, member: ObjectId) -> Option<MethodId> {
+        self.constants.inspect(member, target_of)
+    }
+
+    fn branch_counts(&self, site: Site) -> [u32; 2] {
+        let counts = profile(site).and_then(|profile| profile.branch(site.position)).unwrap_or_default();
+        [counts.taken, counts.not_taken]
+    }
+
+    fn switch_counts(&self, site: Site) -> Vec<u32> {
+        profile(site).and_then(|profile| profile.switch(site.position)).unwrap_or_default()
+    }
+
+    fn type_profile(&self, site: Site) -> TypeProfile {
+        let counts = profile(site).and_then(|profile| profile.types(site.position)).unwrap_or_default();
+        let mut classes: Vec<_> =
+            counts.classes.into_iter().flatten().map(|(class, count)| (ClassId::of(class), count)).collect();
+        classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        TypeProfile { classes, others: counts.others, nulls: counts.nulls }
+    }
+
+    fn has_thrown(&self, site: Site) -> bool {
+        profile(site).is_some_and(|profile| profile.has_thrown(site.position))
+    }
+
+    fn has_failed(&self, site: Site, reason: Reason) -> bool {
+        reason == Reason::UntakenBranch && !self.prunes || self.jit.failures.read().contains(&(site, reason))
+    }
+}
