@@ -56,6 +56,7 @@ impl Condition {
     }
 
     /// The opposite condition, for operands that are not NaN.
+    #[inline]
     pub const fn negated(self) -> Self {
         Self::ALL[self as usize ^ 1]
     }

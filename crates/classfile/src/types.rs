@@ -16,6 +16,7 @@ impl Kind {
     /// In the order of the typed opcodes, such as `iload`, `lload`, `fload`, `dload`, `aload`.
     pub const ALL: [Kind; 5] = [Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Reference];
 
+    #[inline]
     pub const fn slots(self) -> u16 {
         match self {
             Kind::Long | Kind::Double => 2,
@@ -23,6 +24,7 @@ impl Kind {
         }
     }
 
+    #[inline]
     pub const fn is_floating(self) -> bool {
         matches!(self, Kind::Float | Kind::Double)
     }
@@ -103,6 +105,7 @@ impl BasicType {
         }
     }
 
+    #[inline]
     pub const fn kind(self) -> Kind {
         match self {
             Self::Long => Kind::Long,
@@ -114,6 +117,7 @@ impl BasicType {
     }
 
     /// Bytes in the heap, where references are compressed.
+    #[inline]
     pub const fn size(self) -> u32 {
         match self {
             Self::Boolean | Self::Byte => 1,
@@ -124,6 +128,7 @@ impl BasicType {
     }
 
     /// What is left of an `int` that is stored or returned as this type.
+    #[inline]
     pub const fn narrow(self, value: i32) -> i32 {
         match self {
             Self::Boolean => value & 1,

@@ -73,10 +73,10 @@ unsafe fn run(env: &mut Env) -> Result<Slot> {
             let cpu = Cpu::current(thread);
             let Some(method) = cpu.method() else { return Ok(cpu.get(0)) };
             let env = &mut env.scope();
-            let step = if stop == Stop::SLOW {
-                finish_instruction(env, cpu, method)
-            } else {
-                report_loop(env, cpu, method, stop.0)
+            let step = match stop {
+                Stop::SLOW => finish_instruction(env, cpu, method),
+                Stop::NOTHING => Ok(()),
+                Stop(count) => report_loop(env, cpu, method, count),
             };
             step.or_else(|throw| unwind(env, throw))?;
         }

@@ -36,7 +36,8 @@ pub struct Stop(pub u32);
 impl Stop {
     /// The instruction has had no effect yet, and needs the slow path.
     pub const SLOW: Stop = Stop(1);
-    pub const FINISHED: Stop = Stop(2);
+    /// The outermost frame has returned, or a forward branch has reached a round count.
+    pub const NOTHING: Stop = Stop(2);
 }
 
 impl<'t> Cpu<'t> {
@@ -150,9 +151,7 @@ impl<'t> Cpu<'t> {
         let count = counter.bump();
         if count.is_multiple_of(LOOP_INTERVAL) {
             std::hint::cold_path();
-            if target <= self.op.address() {
-                return Flow::Stop(self.at(target), Stop(count));
-            }
+            return Flow::Stop(self.at(target), if target <= self.op.address() { Stop(count) } else { Stop::NOTHING });
         }
         Flow::Jump(self.at(target))
     }

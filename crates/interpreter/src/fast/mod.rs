@@ -126,6 +126,6 @@ fn step(operation: Operation, cpu: Cpu) -> Flow {
         }
 
         Operation::InvokeHandle(_) | Operation::NewMultiArray | Operation::Throw | Operation::Unlinked(_) => cpu.slow(),
-        Operation::Finish => Flow::Stop(cpu, Stop::FINISHED),
+        Operation::Finish => Flow::Stop(cpu, Stop::NOTHING),
     }
 }
