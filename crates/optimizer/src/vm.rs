@@ -146,6 +146,9 @@ pub trait Vm {
     /// The instance field of `class` that lies at `offset`.
     fn field_at(&self, class: ClassId, offset: u32) -> Option<FieldInfo>;
 
+    /// The field of a `java.lang.ref.Reference` that the collector clears.
+    fn referent(&self) -> Option<FieldInfo>;
+
     // Entries of the constant pool of `user`'s class, if they resolve without error for this use.
     fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId>;
     fn linked_field(&self, user: MethodId, index: u16, is_static: bool, is_store: bool) -> Option<FieldInfo>;

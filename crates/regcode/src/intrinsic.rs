@@ -15,7 +15,10 @@ pub enum MemoryOrder {
 }
 
 macro_rules! intrinsics {
-    ($($class:literal { $($variant:ident = $name:literal $descriptor:pat,)* })*) => {
+    (
+        $($class:literal { $($variant:ident = $name:pat, $descriptor:pat,)* })*
+        also $($other_class:literal { $($same:ident = $other_name:pat, $other_descriptor:pat,)* })*
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Intrinsic {
             $($($variant,)*)*
@@ -37,6 +40,10 @@ macro_rules! intrinsics {
                         _ if $class == UNSAFE => unsafe_access(name, descriptor),
                         _ => None,
                     }),)*
+                    $($other_class => Some(|name, descriptor| match (name, descriptor) {
+                        $(($other_name, $other_descriptor) => Some(Intrinsic::$same),)*
+                        _ => None,
+                    }),)*
                     _ => None,
                 }
             }
@@ -44,81 +51,138 @@ macro_rules! intrinsics {
     };
 }
 
+impl Intrinsic {
+    /// What a routine of the runtime returns to compiled code when the method's own body must run.
+    pub const DECLINED: i64 = i32::MIN as i64 - 1;
+}
+
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 
 intrinsics! {
     "java/lang/Object" {
-        GetClass = "getClass" _,
-        ObjectHashCode = "hashCode" _,
-        Clone = "clone" _,
+        GetClass = "getClass", _,
+        ObjectHashCode = "hashCode", _,
+        Clone = "clone", _,
     }
     "java/lang/System" {
-        ArrayCopy = "arraycopy" _,
-        IdentityHashCode = "identityHashCode" _,
-        NanoTime = "nanoTime" _,
+        ArrayCopy = "arraycopy", _,
+        IdentityHashCode = "identityHashCode", _,
+        NanoTime = "nanoTime", _,
     }
     "java/lang/Thread" {
-        CurrentThread = "currentThread" _,
+        CurrentThread = "currentThread" | "currentCarrierThread", _,
     }
     "java/lang/Class" {
-        IsInstance = "isInstance" _,
+        IsInstance = "isInstance", _,
+        IsAssignableFrom = "isAssignableFrom", _,
+        IsInterface = "isInterface", _,
+        IsArray = "isArray", _,
+        IsPrimitive = "isPrimitive", _,
     }
     "java/lang/Math" {
-        Sqrt = "sqrt" _,
-        Sin = "sin" _,
-        Cos = "cos" _,
-        Tan = "tan" _,
-        Exp = "exp" _,
-        Log = "log" _,
-        Log10 = "log10" _,
-        Pow = "pow" _,
-        Floor = "floor" _,
-        Ceil = "ceil" _,
-        Rint = "rint" _,
-        FmaDouble = "fma" "(DDD)D",
-        FmaFloat = "fma" "(FFF)F",
-        AbsInt = "abs" "(I)I",
-        AbsLong = "abs" "(J)J",
-        AbsFloat = "abs" "(F)F",
-        AbsDouble = "abs" "(D)D",
-        MinInt = "min" "(II)I",
-        MinLong = "min" "(JJ)J",
-        MinFloat = "min" "(FF)F",
-        MinDouble = "min" "(DD)D",
-        MaxInt = "max" "(II)I",
-        MaxLong = "max" "(JJ)J",
-        MaxFloat = "max" "(FF)F",
-        MaxDouble = "max" "(DD)D",
-        MultiplyHigh = "multiplyHigh" _,
-        UnsignedMultiplyHigh = "unsignedMultiplyHigh" _,
+        Sqrt = "sqrt", _,
+        Sin = "sin", _,
+        Cos = "cos", _,
+        Tan = "tan", _,
+        Exp = "exp", _,
+        Log = "log", _,
+        Log10 = "log10", _,
+        Pow = "pow", _,
+        Floor = "floor", _,
+        Ceil = "ceil", _,
+        Rint = "rint", _,
+        FmaDouble = "fma", "(DDD)D",
+        FmaFloat = "fma", "(FFF)F",
+        AbsInt = "abs", "(I)I",
+        AbsLong = "abs", "(J)J",
+        AbsFloat = "abs", "(F)F",
+        AbsDouble = "abs", "(D)D",
+        MinInt = "min", "(II)I",
+        MinLong = "min", "(JJ)J",
+        MinFloat = "min", "(FF)F",
+        MinDouble = "min", "(DD)D",
+        MaxInt = "max", "(II)I",
+        MaxLong = "max", "(JJ)J",
+        MaxFloat = "max", "(FF)F",
+        MaxDouble = "max", "(DD)D",
+        MultiplyHigh = "multiplyHigh", _,
+        UnsignedMultiplyHigh = "unsignedMultiplyHigh", _,
     }
     "java/lang/Integer" {
-        BitCountInt = "bitCount" _,
-        LeadingZerosInt = "numberOfLeadingZeros" _,
-        TrailingZerosInt = "numberOfTrailingZeros" _,
-        ReverseBytesInt = "reverseBytes" _,
+        BitCountInt = "bitCount", _,
+        LeadingZerosInt = "numberOfLeadingZeros", _,
+        TrailingZerosInt = "numberOfTrailingZeros", _,
+        ReverseBytesInt = "reverseBytes", _,
     }
     "java/lang/Long" {
-        BitCountLong = "bitCount" _,
-        LeadingZerosLong = "numberOfLeadingZeros" _,
-        TrailingZerosLong = "numberOfTrailingZeros" _,
-        ReverseBytesLong = "reverseBytes" _,
+        BitCountLong = "bitCount", _,
+        LeadingZerosLong = "numberOfLeadingZeros", _,
+        TrailingZerosLong = "numberOfTrailingZeros", _,
+        ReverseBytesLong = "reverseBytes", _,
     }
     "java/lang/Float" {
-        FloatToBits = "floatToRawIntBits" _,
-        FloatFromBits = "intBitsToFloat" _,
+        FloatToBits = "floatToRawIntBits", _,
+        FloatFromBits = "intBitsToFloat", _,
     }
     "java/lang/Double" {
-        DoubleToBits = "doubleToRawLongBits" _,
-        DoubleFromBits = "longBitsToDouble" _,
+        DoubleToBits = "doubleToRawLongBits", _,
+        DoubleFromBits = "longBitsToDouble", _,
     }
     "java/lang/ref/Reference" {
-        ReachabilityFence = "reachabilityFence" _,
+        ReachabilityFence = "reachabilityFence", _,
+        RefersTo = "refersTo0", _,
     }
     "jdk/internal/misc/Unsafe" {
-        LoadFence = "loadFence" _,
-        StoreFence = "storeFence" _,
-        FullFence = "fullFence" _,
+        LoadFence = "loadFence", _,
+        StoreFence = "storeFence", _,
+        FullFence = "fullFence", _,
+        AllocateInstance = "allocateInstance", _,
+    }
+    "java/lang/reflect/Array" {
+        NewArray = "newArray", _,
+    }
+    "java/lang/invoke/MethodHandleImpl" {
+        IsCompileConstant = "isCompileConstant", _,
+    }
+    "jdk/internal/util/Preconditions" {
+        CheckIndexInt = "checkIndex", "(IILjava/util/function/BiFunction;)I",
+        CheckIndexLong = "checkIndex", "(JJLjava/util/function/BiFunction;)J",
+    }
+    "jdk/internal/util/ArraysSupport" {
+        Mismatch = "vectorizedMismatch", _,
+        HashElements = "vectorizedHashCode", "(Ljava/lang/Object;IIII)I",
+    }
+    "java/lang/StringLatin1" {
+        BytesEqual = "equals", "([B[B)Z",
+        Latin1Hash = "hashCode", "([B)I",
+        Latin1Compare = "compareTo", "([B[B)I",
+        Latin1IndexOfChar = "indexOfChar", "([BIII)I",
+        Latin1IndexOf = "indexOf", "([BI[BII)I",
+        InflateToChars = "inflate", "([BI[CII)V",
+        InflateToBytes = "inflate", "([BI[BII)V",
+    }
+    "java/lang/StringUTF16" {
+        GetChar = "getChar", "([BI)C",
+        PutChar = "putChar", "([BII)V",
+        CompressChars = "compress", "([CI[BII)I",
+    }
+    "java/lang/StringCoding" {
+        EncodeAscii = "implEncodeAsciiArray", "([CI[BII)I",
+        CountPositives = "countPositives", "([BII)I",
+        HasNegatives = "hasNegatives", "([BII)Z",
+    }
+    "java/math/BigInteger" {
+        MultiplyToLen = "implMultiplyToLen", "([II[II[I)[I",
+        SquareToLen = "implSquareToLen", "([II[II)[I",
+        MulAdd = "implMulAdd", "([I[IIII)I",
+        MontgomeryMultiply = "implMontgomeryMultiply", "([I[I[IIJ[I)[I",
+        MontgomerySquare = "implMontgomerySquare", "([I[IIJ[I)[I",
+        ShiftWordsLeft = "shiftLeftImplWorker", "([I[IIII)V",
+        ShiftWordsRight = "shiftRightImplWorker", "([I[IIII)V",
+    }
+    also
+    "java/lang/StrictMath" {
+        Sqrt = "sqrt", _,
     }
 }
 

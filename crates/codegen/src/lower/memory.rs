@@ -61,7 +61,7 @@ impl Lowerer<'_> {
             Location::Field { offset, .. } => {
                 return Address { holder: Some(holder), base: holder, offset: offset as i32 };
             }
-            Location::Element => (ARRAY_ELEMENTS_OFFSET as i32, access.ty.size().ilog2()),
+            Location::Element | Location::CharOfBytes => (ARRAY_ELEMENTS_OFFSET as i32, access.ty.size().ilog2()),
             _ => (0, 0),
         };
         if let Some(index) = self.graph.as_integer(args[1]).filter(|index| index.unsigned_abs() < 1 << 24) {

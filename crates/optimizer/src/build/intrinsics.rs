@@ -5,7 +5,8 @@ use regcode::{Intrinsic, MemoryOrder};
 
 use super::access::field_access;
 use super::{Builder, Step};
-use crate::ir::{Access, AtomicOp, Comparison, Fence, Function, Location, Op, Type, Value};
+use crate::ir::{Access, AtomicOp, Comparison, Fence, Function, Location, Op, Reason, Stamp, Type, Value};
+use crate::vm::ClassId;
 
 fn function_of(intrinsic: Intrinsic) -> Option<Function> {
     use Intrinsic::*;
@@ -43,12 +44,55 @@ impl Builder<'_> {
         let result = match intrinsic {
             Intrinsic::GetClass => self.emit().fold(Op::MirrorOf, ty, args),
             Intrinsic::CurrentThread => self.emit().fold(Op::CurrentThread, ty, &[]),
-            Intrinsic::IsInstance => {
-                let Some(class) = self.graph.as_object(args[0]).and_then(|mirror| self.vm.mirrored(mirror)) else {
-                    return Ok(());
-                };
+            Intrinsic::IsInstance if let Some(class) = self.mirrored(args[0]) => {
                 let condition = self.emit().condition(Op::InstanceOf { class, if_null: false }, &args[1..]);
                 self.emit().to_boolean(condition)
+            }
+            Intrinsic::IsAssignableFrom
+                if let [Some(to), Some(from)] = [0, 1].map(|side| self.mirrored(args[side])) =>
+            {
+                self.graph.integer(ty, self.vm.is_subtype(from, to).into())
+            }
+            Intrinsic::IsInterface if let Some(class) = self.mirrored(args[0]) => {
+                self.graph.integer(ty, self.vm.class(class).is_interface.into())
+            }
+            Intrinsic::IsArray if let Some(class) = self.mirrored(args[0]) => {
+                self.graph.integer(ty, self.vm.class(class).element.is_some().into())
+            }
+            Intrinsic::IsPrimitive if self.mirrored(args[0]).is_some() => self.graph.integer(ty, 0),
+            Intrinsic::IsCompileConstant => self.graph.integer(ty, self.graph.as_constant(args[0]).is_some().into()),
+            Intrinsic::AllocateInstance if let Some(class) = self.mirrored(args[1]) => {
+                let info = self.vm.class(class);
+                let Some(size) = info.instance_size.filter(|_| info.is_initialized) else { return Ok(()) };
+                self.throwing(Op::New { class, size }, ty, &[])?
+            }
+            Intrinsic::NewArray
+                if let Some(component) =
+                    self.mirrored(args[0]).filter(|&class| self.vm.class(class).element.is_none()) =>
+            {
+                let Some(class) = self.vm.array_of(component) else { return Ok(()) };
+                let length = self.valid_length(args[1])?;
+                self.throwing(Op::NewArray { class, element: BasicType::Reference }, ty, &[length])?
+            }
+            Intrinsic::Clone => return self.clone_array(args[0]),
+            Intrinsic::ObjectHashCode | Intrinsic::IdentityHashCode => return self.identity_hash(intrinsic, args[0]),
+            Intrinsic::RefersTo => {
+                let Some(referent) = self.vm.referent() else { return Ok(()) };
+                let referent = self.effect(Op::Load(field_access(&referent, false)), Type::Reference, &args[..1]);
+                let is_same = self.emit().compare(Comparison::Equal, referent, args[1]);
+                self.emit().to_boolean(is_same)
+            }
+            Intrinsic::CheckIndexInt | Intrinsic::CheckIndexLong if self.may_assume(Reason::Intrinsic) => {
+                self.check_index(args[0], args[1])?
+            }
+            Intrinsic::GetChar | Intrinsic::PutChar => {
+                // The JDK has checked the index, in ways that the graph does not show.
+                let array = self.emit().refine(args[0], Stamp::NON_NULL);
+                let access = Access::plain(BasicType::Char, Location::CharOfBytes);
+                match args.get(2) {
+                    Some(&value) => self.store(access, &[array, args[1], value]),
+                    None => self.effect(Op::Load(access), ty, &[array, args[1]]),
+                }
             }
             Intrinsic::ReachabilityFence => self.effect(Op::KeepAlive, ty, args),
             Intrinsic::LoadFence => self.effect(Op::Fence(Fence::Acquire), ty, &[]),
@@ -74,10 +118,24 @@ impl Builder<'_> {
             Intrinsic::UnsafeGetAndSet(of) => self.atomic(AtomicOp::Exchange, of, args),
             _ => match function_of(intrinsic) {
                 Some(function) => self.emit().fold(Op::Function(function), ty, args),
-                None => return Ok(()),
+                None => return self.routine(intrinsic, args),
             },
         };
         self.deliver(Some(result))
+    }
+
+    fn mirrored(&self, mirror: Value) -> Option<ClassId> {
+        self.vm.mirrored(self.graph.as_object(mirror)?)
+    }
+
+    fn check_index(&mut self, index: Value, length: Value) -> Step<Value> {
+        let zero = self.graph.integer(self.graph[index].ty, 0);
+        let is_negative = self.emit().compare(Comparison::Less, length, zero);
+        let is_length = self.emit().not(is_negative);
+        self.guard(is_length, Reason::Intrinsic, None)?;
+        let is_within = self.emit().compare(Comparison::Below, index, length);
+        self.guard(is_within, Reason::Intrinsic, None)?;
+        Ok(index)
     }
 
     /// Raw memory may hold any byte where a `boolean` is read.

@@ -15,6 +15,7 @@ mod inlining;
 mod instructions;
 mod intrinsics;
 mod path;
+mod routines;
 
 use std::rc::Rc;
 

@@ -175,6 +175,8 @@ pub enum Location {
     Static { field: FieldId, address: u32 },
     /// `[array, index]`. The index is within bounds, and is an `int` or a `long`.
     Element,
+    /// `[byte array, index]`: two bytes of a UTF-16 string's array, counted in characters.
+    CharOfBytes,
     /// `[object or null, long offset]`, as for `Unsafe`.
     Raw,
 }
@@ -184,7 +186,7 @@ impl Location {
         match self {
             Location::Static { .. } => 0,
             Location::Field { .. } => 1,
-            Location::Element | Location::Raw => 2,
+            Location::Element | Location::CharOfBytes | Location::Raw => 2,
         }
     }
 }
@@ -206,6 +208,7 @@ impl Access {
         match self.location {
             Location::Field { field, .. } | Location::Static { field, .. } => Memory::Field(field),
             Location::Element => Memory::Elements(self.ty),
+            Location::CharOfBytes => Memory::Elements(BasicType::Byte),
             Location::Raw => Memory::Any,
         }
     }
@@ -363,7 +366,8 @@ pub enum Op {
     Initialize(ClassId),
     /// The arguments, with a receiver that is not null.
     Call(MethodId, Dispatch),
-    /// A routine of the runtime that neither throws nor collects. Its arguments have been checked.
+    /// A routine of the runtime that neither throws nor collects. It takes its method's arguments, and yields a
+    /// `long`: the result, or [`Intrinsic::DECLINED`] having changed nothing. It may be dropped if it writes nothing.
     Leaf {
         routine: Intrinsic,
         reads: Memory,

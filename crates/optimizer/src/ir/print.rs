@@ -136,6 +136,7 @@ impl Printer<'_> {
             Location::Field { field, .. } => format!(".{}", self.vm.field_name(field)),
             Location::Static { field, .. } => format!("static {}", self.vm.field_name(field)),
             Location::Element => format!("{}[]", access.ty),
+            Location::CharOfBytes => "char of byte[]".into(),
             Location::Raw => format!("raw {}", access.ty),
         };
         if access.order == MemoryOrder::Plain { place } else { format!("{} {place}", words(access.order)) }

@@ -259,6 +259,10 @@ impl Vm for FakeVm {
         None
     }
 
+    fn referent(&self) -> Option<FieldInfo> {
+        None
+    }
+
     fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId> {
         self.class_named(self.file_of(user).pool().class_name(index).unwrap())
     }

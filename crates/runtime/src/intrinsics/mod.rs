@@ -1,7 +1,11 @@
 //! Runs intrinsics without a frame. They never collect, block or throw; one that would have to declines, and the
 //! method's ordinary body runs instead.
 
+mod big;
+mod bulk;
 pub mod leaf;
+mod reflection;
+mod strings;
 mod unsafe_memory;
 
 use std::sync::atomic::{Ordering, fence};
@@ -9,9 +13,8 @@ use std::sync::atomic::{Ordering, fence};
 use heap::ObjRef;
 use regcode::Intrinsic;
 
-use crate::objects::arrays::ArrayCopy;
-use crate::objects::mirrors::MIRRORED;
-use crate::{Class, Id, Slot, Thread};
+use crate::objects::known::REFERENT;
+use crate::{Class, Slot, Thread};
 
 /// The argument slots of a call.
 #[derive(Clone, Copy)]
@@ -47,22 +50,23 @@ pub unsafe fn evaluate(intrinsic: Intrinsic, thread: &Thread, arguments: *const 
     };
     Some(match intrinsic {
         GetClass => Class::of(arguments.object(0)?).mirror_root().peek()?.into(),
-        ObjectHashCode | IdentityHashCode => {
-            arguments.object(0).map_or(Some(0), |object| thread.try_identity_hash(object))?.into()
-        }
         CurrentThread => thread.raw_object().into(),
-        IsInstance => {
-            // SAFETY: the receiver is a mirror.
-            let class = unsafe { Class::from_bits(arguments.object(0)?.get(MIRRORED.get().offset())) };
-            arguments.object(1).is_some_and(|object| Class::of(object).is_subtype_of(class)).into()
-        }
-        Intrinsic::ArrayCopy => {
-            let (source, destination) = (arguments.object(0)?, arguments.object(2)?);
-            let copy = self::ArrayCopy { source, from: int(1), destination, to: int(3), length: int(4) };
-            copy.try_quickly(&thread.mutator).then_some(Slot(0))?
+        // SAFETY: the receiver is a `Reference`.
+        RefersTo => (unsafe { arguments.object(0)?.get::<Option<ObjRef>>(REFERENT.get().offset()) }
+            == arguments.object(1))
+        .into(),
+        CheckIndexInt => (0..int(1)).contains(&int(0)).then(|| arguments.get(0))?,
+        CheckIndexLong => (0..long(2)).contains(&long(0)).then(|| arguments.get(0))?,
+        IsCompileConstant => false.into(),
+        // SAFETY: the JDK checks the index before it calls these.
+        GetChar => unsafe { *arguments.object(0)?.elements::<u16>().add(int(1) as usize) }.into(),
+        PutChar => {
+            // SAFETY: as above.
+            unsafe { *arguments.object(0)?.elements::<u16>().add(int(1) as usize) = int(2) as u16 };
+            Slot(0)
         }
         NanoTime => nano_time().into(),
-        Clone => return None,
+        Clone | AllocateInstance | NewArray => return None,
 
         Sqrt => double(0).sqrt().into(),
         Sin => math::sin(double(0)).into(),
@@ -106,8 +110,17 @@ pub unsafe fn evaluate(intrinsic: Intrinsic, thread: &Thread, arguments: *const 
         LoadFence => fence(Ordering::Acquire),
         StoreFence => fence(Ordering::Release),
         FullFence => fence(Ordering::SeqCst),
-        // SAFETY: whoever calls `Unsafe` answers for the address.
-        _ => unsafe { unsafe_memory::access(intrinsic, thread, arguments) }?,
+        UnsafeGet(..)
+        | UnsafePut(..)
+        | UnsafeCompareAndSet(_)
+        | UnsafeCompareAndExchange(_)
+        | UnsafeGetAndAdd(_)
+        | UnsafeGetAndSet(_) => {
+            // SAFETY: whoever calls `Unsafe` answers for the address.
+            unsafe { unsafe_memory::access(intrinsic, thread, arguments) }?
+        }
+        // SAFETY: the caller's promise.
+        _ => unsafe { leaf::evaluate(intrinsic, thread, arguments) }?,
     })
 }
 

@@ -17,7 +17,7 @@ use runtime::linking::handles::{self, FORM_ENTRY, HANDLE_FORM, HandleCall, MEMBE
 use runtime::linking::resolve::{self, FieldUse};
 use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
-use runtime::objects::known::CLASS;
+use runtime::objects::known::{CLASS, REFERENT};
 use runtime::objects::mirrors::MIRRORED;
 use runtime::{Class, Field, Id, KnownField, Loader, Method, Reference};
 use rustc_hash::FxHashMap;
@@ -80,7 +80,8 @@ fn field_info(field: Field) -> FieldInfo {
         holder: ClassId::of(field.holder()),
         ty: field.basic(),
         offset: field.offset() as u32,
-        is_volatile: field.is_volatile(),
+        // The collector writes a referent.
+        is_volatile: field.is_volatile() || field == REFERENT.get(),
         is_final: field.is_final(),
         is_trusted: field.is_trusted_final(),
         class: (field.basic() == BasicType::Reference).then(|| declared(field.holder(), field.field_type())).flatten(),
@@ -170,6 +171,10 @@ impl Vm for View {
     fn field_at(&self, class: ClassId, offset: u32) -> Option<FieldInfo> {
         let mut fields = class.handle().ancestry().flat_map(Class::fields);
         fields.find(|field| !field.is_static() && field.offset() == offset as usize).map(field_info)
+    }
+
+    fn referent(&self) -> Option<FieldInfo> {
+        Some(field_info(REFERENT.get()))
     }
 
     fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId> {

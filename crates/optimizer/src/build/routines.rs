@@ -1,0 +1,125 @@
+//! The intrinsics that call a routine of the runtime, and what is done inline around those.
+
+use classfile::{BasicType, BinaryOp};
+use regcode::{Intrinsic, MemoryOrder};
+
+use super::{Builder, Step, finish};
+use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Type, Value};
+
+/// How often a routine that has declined before is taken to do so.
+const DECLINE_PROBABILITY: f32 = 0.05;
+/// An object's second word holds its identity hash above a tag that is zero, if it has one and is not locked.
+const LOCK_WORD_OFFSET: i64 = 4;
+const LOCK_TAG_BITS: i64 = 2;
+
+/// What a routine reads, and what it writes.
+fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
+    use Intrinsic::*;
+    let [bytes, chars, ints] = [BasicType::Byte, BasicType::Char, BasicType::Int].map(Memory::Elements);
+    Some(match routine {
+        IsInstance | IsAssignableFrom | IsInterface | IsArray | IsPrimitive => (Memory::None, Memory::None),
+        ObjectHashCode | IdentityHashCode | Mismatch | HashElements => (Memory::Any, Memory::None),
+        BytesEqual | Latin1Hash | Latin1Compare | Latin1IndexOfChar | Latin1IndexOf => (bytes, Memory::None),
+        CountPositives | HasNegatives => (bytes, Memory::None),
+        InflateToChars => (bytes, chars),
+        InflateToBytes => (bytes, bytes),
+        CompressChars | EncodeAscii => (chars, bytes),
+        MultiplyToLen | SquareToLen | MulAdd | MontgomeryMultiply | MontgomerySquare => (ints, ints),
+        ShiftWordsLeft | ShiftWordsRight => (ints, ints),
+        ArrayCopy | NanoTime => (Memory::Any, Memory::Any),
+        _ => return None,
+    })
+}
+
+impl Builder<'_> {
+    /// The elements of an array whose class is known well enough.
+    fn elements_of(&self, array: Value) -> Option<Memory> {
+        let element = self.vm.class(self.graph.object(array).class?).element?;
+        Some(Memory::Elements(if element == BasicType::Boolean { BasicType::Byte } else { element }))
+    }
+
+    /// Ends the path where the routine has done the work, and goes on where it has declined.
+    pub(super) fn routine(&mut self, routine: Intrinsic, args: &[Value]) -> Step {
+        let Some((mut reads, mut writes)) = effects(routine) else { return Ok(()) };
+        let mut args = args.to_vec();
+        if routine == Intrinsic::ArrayCopy
+            && let Some(elements) = self.elements_of(args[0]).or(self.elements_of(args[2]))
+        {
+            (reads, writes) = (elements, elements);
+        }
+        // Java 17 leaves it to this method to make the array for the product.
+        if routine == Intrinsic::MultiplyToLen && self.graph.is_null(args[4]) {
+            let (class, element) = (self.vm.basic_array(BasicType::Int), BasicType::Int);
+            let length = self.emit().binary(BinaryOp::Add, args[1], args[3]);
+            let length = self.valid_length(length)?;
+            args[4] = self.throwing(Op::NewArray { class, element }, Type::Reference, &[length])?;
+        }
+        let before = (routine != Intrinsic::NanoTime && self.may_assume(Reason::Intrinsic)).then(|| self.checkpoint());
+        let result = self.effect(Op::Leaf { routine, reads, writes }, Type::Long, &args);
+        if routine == Intrinsic::NanoTime {
+            return self.deliver(Some(result));
+        }
+        let declined = self.graph.integer(Type::Long, Intrinsic::DECLINED);
+        let has_declined = self.emit().compare(Comparison::Equal, result, declined);
+        let is_done = self.emit().not(has_declined);
+        let declines = self.branch(is_done, 1.0 - if before.is_some() { 1e-6 } else { DECLINE_PROBABILITY });
+        let value = match self.result_type() {
+            Type::Reference => args.iter().copied().rfind(|&arg| self.graph[arg].ty == Type::Reference),
+            _ => Some(self.emit().convert(BasicType::Int, result)),
+        };
+        finish(self.deliver(value))?;
+        self.path = declines;
+        // Declining has no effect, so the state from before the routine still serves.
+        self.path.checkpoint = before;
+        if before.is_some() { self.deoptimize(Reason::Intrinsic) } else { Ok(()) }
+    }
+
+    pub(super) fn identity_hash(&mut self, routine: Intrinsic, object: Value) -> Step {
+        if self.graph.object(object).non_null {
+            let mut emit = self.emit();
+            let (offset, zero) = (emit.graph.integer(Type::Long, LOCK_WORD_OFFSET), emit.int(0));
+            let word = emit.node(
+                Op::Load(Access { ty: BasicType::Int, location: Location::Raw, order: MemoryOrder::Plain }),
+                Type::Int,
+                &[object, offset],
+            );
+            // Rotated, a word with a tag is above every hash, and one less than none wraps round.
+            let (hash, tag) = (
+                emit.binary_with(BinaryOp::Ushr, word, LOCK_TAG_BITS),
+                emit.binary_with(BinaryOp::Shl, word, 32 - LOCK_TAG_BITS),
+            );
+            let rotated = emit.binary(BinaryOp::Or, tag, hash);
+            let (below, limit) = (
+                emit.binary_with(BinaryOp::Sub, rotated, 1),
+                emit.binary_with(BinaryOp::Add, zero, (1 << (32 - LOCK_TAG_BITS)) - 1),
+            );
+            let has_hash = emit.compare(Comparison::Below, below, limit);
+            let lacks_hash = self.branch(has_hash, 0.99);
+            finish(self.deliver(Some(hash)))?;
+            self.path = lacks_hash;
+        }
+        self.routine(routine, &[object])
+    }
+
+    pub(super) fn clone_array(&mut self, mut array: Value) -> Step {
+        let Some(class) = self.graph.object(array).class else { return Ok(()) };
+        let (Some(element), Some(elements)) = (self.vm.class(class).element, self.elements_of(array)) else {
+            return Ok(());
+        };
+        if !self.graph.object(array).exact {
+            if !self.may_assume(Reason::ArrayClass) {
+                return Ok(());
+            }
+            let is_declared = self.emit().condition(Op::HasClass(class), &[array]);
+            array = self.guard(is_declared, Reason::ArrayClass, None)?.unwrap_or(array);
+        }
+        let (length, zero) = (self.emit().fold(Op::ArrayLength, Type::Int, &[array]), self.emit().int(0));
+        let copy = self.throwing(Op::NewArray { class, element }, Type::Reference, &[length])?;
+        self.effect(
+            Op::Leaf { routine: Intrinsic::ArrayCopy, reads: elements, writes: elements },
+            Type::Long,
+            &[array, zero, copy, zero, length],
+        );
+        self.deliver(Some(copy))
+    }
+}
