@@ -12,7 +12,7 @@ use crate::fold::truth;
 use crate::ir::{Comparison, Op, Reason, Stamp, Type, Value};
 
 /// A branch must have gone the other way this often before it is taken never to go this way.
-const MATURE_COUNT: u32 = 16;
+pub const MATURE_COUNT: u32 = 16;
 
 impl Builder<'_> {
     /// Builds all of the innermost frame that the current path reaches from `start`.

@@ -3,6 +3,7 @@
 use classfile::{BasicType, BinaryOp};
 use regcode::{Element, Instr};
 
+use super::control::MATURE_COUNT;
 use super::{Builder, Step};
 use crate::fold::truth;
 use crate::ir::{Comparison, Function, ObjectStamp, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
@@ -162,9 +163,27 @@ impl Builder<'_> {
         Ok(truth(&self.graph, is_null) == Some(true))
     }
 
+    /// Guards that a type test meets the one class that it always has. That is the cheapest test, and says the most.
+    fn as_profiled(&mut self, object: Value, tested: ClassId) -> Step<Value> {
+        let (profile, known) = (self.vm.type_profile(self.site()), self.graph.object(object));
+        let &[(class, MATURE_COUNT..)] = &profile.classes[..] else { return Ok(object) };
+        let is_decided = known.exact || known.class.is_some_and(|bound| self.vm.is_subtype(bound, tested) || !self.vm.is_subtype(class, bound));
+        if is_decided || self.graph.is_null(object) || profile.others > 0 || profile.nulls > 0 || !self.may_assume(Reason::ReceiverClass) {
+            return Ok(object);
+        }
+        let is_null = self.emit().is_null(object);
+        let is_object = self.emit().not(is_null);
+        let object = self.guard(is_object, Reason::ReceiverClass, None)?.unwrap_or(object);
+        let has_class = self.emit().condition(Op::HasClass(class), &[object]);
+        Ok(self.guard(has_class, Reason::ReceiverClass, None)?.unwrap_or(object))
+    }
+
     fn check_cast(&mut self, object: Value, index: u16) -> Step<Value> {
         match self.vm.linked_class(self.frame().method, index) {
-            Some(class) => self.cast(object, class),
+            Some(class) => {
+                let object = self.as_profiled(object, class)?;
+                self.cast(object, class)
+            }
             None if self.is_null_as_before(object)? => Ok(object),
             None => {
                 self.unlinked(Unlinked::CheckCast, index, Type::Void, &[object])?;
@@ -179,6 +198,7 @@ impl Builder<'_> {
     fn instance_of(&mut self, object: Value, index: u16) -> Step<Value> {
         match self.vm.linked_class(self.frame().method, index) {
             Some(class) => {
+                let object = if self.vm.class(class).is_interface { self.as_profiled(object, class)? } else { object };
                 let condition = self.emit().condition(Op::InstanceOf { class, if_null: false }, &[object]);
                 Ok(self.emit().to_boolean(condition))
             }
