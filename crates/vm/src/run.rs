@@ -5,7 +5,7 @@ use std::io;
 use runtime::threads::lifecycle;
 use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit};
 
-use crate::{JdkError, Options, Program, boot, jit, limits, main_class};
+use crate::{JdkError, Options, Program, boot, jit, limits, main_class, stats};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
@@ -34,12 +34,17 @@ pub fn run(options: Options, program: Program) -> Result<i32, Error> {
         natives::lookup,
     )?;
     exit_on_panic();
+    let prints_stats = options.stats;
     let main = move |env: &mut Env| {
         let code = main_thread(env, &options, &program);
         exit::request(code);
     };
     lifecycle::spawn("main", vm.config.stack_size, main).map_err(Error::MainThread)?;
-    Ok(exit::wait())
+    let code = exit::wait();
+    if prints_stats {
+        stats::print();
+    }
+    Ok(code)
 }
 
 fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
@@ -47,6 +52,9 @@ fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
     static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
     if !boot::boot(&mut env.scope()) {
         return FAILED;
+    }
+    if options.stats {
+        stats::start();
     }
     jit::attach(options);
     let outcome = main_class::run(&mut env.scope(), program);

@@ -8,6 +8,8 @@ pub mod deoptimize;
 pub mod transitions;
 pub mod unlinked;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use classfile::Kind;
 use heap::ObjRef;
 use optimizer::ir::Reason;
@@ -96,8 +98,10 @@ unsafe fn called_out<T>(thread: &Thread, frame: usize, work: impl FnOnce(&mut En
     // SAFETY: the record is true until it is popped. Every record leaves room for one like it.
     unsafe {
         thread.frames.push_unchecked(Record::compiled(frame));
+        thread.in_compiled_code.store(false, Relaxed);
         let env = &mut Env::new(thread);
         let result = work(env).map_err(|throw| env.raise(throw)).ok();
+        thread.in_compiled_code.store(true, Relaxed);
         thread.frames.pop();
         result
     }

@@ -1,7 +1,7 @@
 //! Calls between compiled code and the rest of the VM, in both directions.
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use classfile::Kind;
 use runtime::tiers::LoopEntry;
@@ -39,8 +39,11 @@ impl Outcome {
 #[inline]
 unsafe fn enter(thread: &Thread, code: usize, method: Method, registers: &mut Registers) -> Result<Slot> {
     let enter = ENTER.get().expect("there is compiled code, so there is a backend");
+    thread.in_compiled_code.store(true, Relaxed);
     // SAFETY: the caller's promise.
-    if unsafe { enter(thread, code, method.bits() as usize, registers) } != 0 {
+    let status = unsafe { enter(thread, code, method.bits() as usize, registers) };
+    thread.in_compiled_code.store(false, Relaxed);
+    if status != 0 {
         return Err(Throw::PENDING);
     }
     let kind = method.result_kind().unwrap_or(Kind::Int);

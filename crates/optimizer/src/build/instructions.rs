@@ -167,8 +167,14 @@ impl Builder<'_> {
     fn as_profiled(&mut self, object: Value, tested: ClassId) -> Step<Value> {
         let (profile, known) = (self.vm.type_profile(self.site()), self.graph.object(object));
         let &[(class, MATURE_COUNT..)] = &profile.classes[..] else { return Ok(object) };
-        let is_decided = known.exact || known.class.is_some_and(|bound| self.vm.is_subtype(bound, tested) || !self.vm.is_subtype(class, bound));
-        if is_decided || self.graph.is_null(object) || profile.others > 0 || profile.nulls > 0 || !self.may_assume(Reason::ReceiverClass) {
+        let is_decided = known.exact
+            || known.class.is_some_and(|bound| self.vm.is_subtype(bound, tested) || !self.vm.is_subtype(class, bound));
+        if is_decided
+            || self.graph.is_null(object)
+            || profile.others > 0
+            || profile.nulls > 0
+            || !self.may_assume(Reason::ReceiverClass)
+        {
             return Ok(object);
         }
         let is_null = self.emit().is_null(object);

@@ -70,6 +70,24 @@ pub fn without_collection<T>(read: impl FnOnce() -> T) -> T {
     read()
 }
 
+/// How many threads are running, and where.
+pub struct Census {
+    pub in_compiled_code: u32,
+    pub elsewhere: u32,
+}
+
+/// For a thread that is blocked or is not a Java thread at all.
+pub fn census() -> Census {
+    let mut census = Census { in_compiled_code: 0, elsewhere: 0 };
+    // SAFETY: a thread leaves the list before it is freed, and these fields are atomic.
+    for thread in
+        THREADS.lock().iter().map(|thread| unsafe { &*thread.0 }).filter(|thread| !thread.blocked.load(Relaxed))
+    {
+        *if thread.in_compiled_code.load(Relaxed) { &mut census.in_compiled_code } else { &mut census.elsewhere } += 1;
+    }
+    census
+}
+
 /// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
 pub struct StoppedWorld(MutexGuard<'static, Vec<Registered>>);
 

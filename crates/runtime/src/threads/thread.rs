@@ -39,6 +39,8 @@ pub struct Thread {
     pub request: Cell<u32>,
     /// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
     pub transfer: [Cell<Slot>; Thread::TRANSFER_WORDS],
+    /// Only for statistics.
+    pub in_compiled_code: AtomicBool,
     pub(super) next_handle: Cell<*mut u32>,
     pub(super) blocked: AtomicBool,
     pub(super) signals: Arc<Signals>,
@@ -79,6 +81,7 @@ impl Thread {
             stack_limit: 0,
             entry_limit: usize::MAX.into(),
             request: 0.into(),
+            in_compiled_code: false.into(),
             transfer: [const { Cell::new(Slot(0)) }; Thread::TRANSFER_WORDS],
             next_handle: Cell::new(memory.as_ptr().cast()),
             blocked: true.into(),

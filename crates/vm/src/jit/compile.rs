@@ -1,6 +1,7 @@
 //! One compilation.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 use codegen::ids::Names;
 use codegen::{Backend, Code, Job, Unit};
@@ -10,7 +11,7 @@ use optimizer::{Request, Settings};
 use super::Jit;
 use super::queue::Task;
 use super::view::View;
-use crate::ExecutionMode;
+use crate::{ExecutionMode, stats};
 
 /// A method that has been retired this often is compiled with all its branches, and at twice that with no guards.
 const PATIENCE: u32 = 12;
@@ -32,7 +33,7 @@ enum Refusal {
 impl Jit {
     pub(super) fn compile(&'static self, task: Task, id: u32, retirements: u32) -> Option<Code> {
         let unit = Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
-        let started = std::time::Instant::now();
+        let started = Instant::now();
         match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, retirements))).unwrap_or(Err(Refusal::Panic)) {
             Ok(code) => {
                 self.report_compiled(unit, code, started.elapsed());
@@ -60,9 +61,14 @@ impl Jit {
         let settings = Settings { speculate, verify: options.verify_ir, disabled: options.disabled_passes.clone() };
         let view = View::new(self, retirements < PATIENCE);
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
+        let started = Instant::now();
         let graph = optimizer::optimize(&view, request, &settings, &mut |pass, graph| {
             self.report_graph(unit, pass, graph, &view)
         })?;
-        Ok(backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?)
+        let optimized = Instant::now();
+        let code = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        stats::OPTIMIZER.add_time(optimized - started);
+        stats::BACKEND.add_time(optimized.elapsed());
+        Ok(code)
     }
 }

@@ -10,6 +10,7 @@ use optimizer::{Graph, Vm};
 use runtime::{Method, vm};
 
 use super::Jit;
+use crate::stats;
 
 pub fn name(method: Method) -> String {
     format!("{}::{}", method.holder(), method.name())
@@ -25,6 +26,8 @@ impl Jit {
     }
 
     pub(super) fn report_compiled(&self, unit: &Unit, code: Code, elapsed: Duration) {
+        stats::COMPILATIONS.add(1);
+        stats::CODE_BYTES.add(code.size as u64);
         match self.options.stats {
             true => self.print(unit, format_args!("   {} bytes of code in {} us", code.size, elapsed.as_micros())),
             false => self.print(unit, format_args!("")),
@@ -45,10 +48,12 @@ impl Jit {
     }
 
     pub(super) fn report_refused(&self, unit: &Unit, reason: &dyn Display) {
+        stats::REFUSALS.add(1);
         self.print(unit, format_args!("   refused: {reason}"));
     }
 
     pub(super) fn report_retired(&self, unit: &Unit, why: Arguments) {
+        stats::RETIREMENTS.add(1);
         self.print(unit, format_args!("   {why}"));
     }
 

@@ -1,0 +1,88 @@
+//! `--stats`: where the time of a run went.
+//!
+//! Boot, the compiler and the collector are timed. The two tiers change places too often for that, so a thread
+//! samples them.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use runtime::threads::census;
+use runtime::vm;
+
+const SAMPLE_PERIOD: Duration = Duration::from_millis(1);
+
+/// Durations are in microseconds.
+pub struct Counter(AtomicU64);
+
+impl Counter {
+    pub fn add(&self, amount: u64) {
+        self.0.fetch_add(amount, Relaxed);
+    }
+
+    pub fn add_time(&self, time: Duration) {
+        self.add(time.as_micros() as u64);
+    }
+
+    fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    fn time(&self) -> Duration {
+        Duration::from_micros(self.get())
+    }
+}
+
+macro_rules! counters {
+    ($($visibility:vis $name:ident),*) => { $($visibility static $name: Counter = Counter(AtomicU64::new(0));)* };
+}
+
+counters!(BOOT, INTERPRETED, COMPILED, pub OPTIMIZER, pub BACKEND, pub COMPILATIONS, pub CODE_BYTES, pub REFUSALS, pub RETIREMENTS);
+
+/// Notes that boot has ended, and starts sampling.
+pub fn start() {
+    BOOT.add_time(vm().started.elapsed());
+    let sample = || {
+        loop {
+            let started = std::time::Instant::now();
+            std::thread::sleep(SAMPLE_PERIOD);
+            // The census waits for a collection to end, which must not count.
+            let (period, running) = (started.elapsed(), census());
+            INTERPRETED.add_time(period * running.elsewhere);
+            COMPILED.add_time(period * running.in_compiled_code);
+        }
+    };
+    if let Err(error) = std::thread::Builder::new().name("stacklift stats".into()).spawn(sample) {
+        eprintln!("Warning: the tiers will not be timed: {error}");
+    }
+}
+
+/// Prints to standard error.
+pub fn print() {
+    let totals = vm().heap.totals();
+    let row = |name: &str, time: Duration, detail: String| {
+        eprintln!("{}", format!("{name:<24}{:>9.1} ms  {detail}", time.as_secs_f64() * 1e3).trim_end());
+    };
+    row("run", vm().started.elapsed(), String::new());
+    row("boot", BOOT.time(), String::new());
+    row("interpreter and runtime", INTERPRETED.time(), "sampled, all threads".into());
+    row("compiled code", COMPILED.time(), "sampled, all threads".into());
+    let [compiled, refused, retired] = [&COMPILATIONS, &REFUSALS, &RETIREMENTS].map(Counter::get);
+    row("optimizer", OPTIMIZER.time(), format!("{compiled} compiled, {refused} refused, {retired} retired"));
+    row("code generation", BACKEND.time(), format!("{} KB of code", CODE_BYTES.get() >> 10));
+    row(
+        "collector",
+        totals.minor_time + totals.full_time,
+        format!("{} minor, {} full", totals.minor_collections, totals.full_collections),
+    );
+    eprintln!("{:<24}{:>9.1} MB", "peak memory", peak_kilobytes() as f64 / 1024.0);
+}
+
+fn peak_kilobytes() -> i64 {
+    // SAFETY: all zero is a `rusage`, and the call only writes to it.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage.ru_maxrss
+    }
+}
