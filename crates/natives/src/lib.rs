@@ -4,6 +4,7 @@ mod java_io;
 mod java_lang;
 mod java_nio;
 mod java_util_zip;
+mod jdk_internal;
 mod jdk_internal_jimage;
 mod jdk_internal_perf;
 mod jdk_internal_util;
@@ -22,6 +23,11 @@ pub fn lookup(class: &str) -> &'static [Native] {
     let (package, name) = class.rsplit_once('/').unwrap_or_default();
     match package {
         "java/lang" => java_lang::lookup(name),
+        "java/lang/invoke" => java_lang::invoke::lookup(name),
+        "java/lang/ref" => java_lang::reference::NATIVES,
+        "java/lang/reflect" => java_lang::reflect::lookup(name),
+        "java/security" => java_lang::security::NATIVES,
+        "java/io" if name == "ObjectStreamClass" => java_lang::serialization::NATIVES,
         "java/io" => java_io::lookup(name),
         "java/nio" if name == "MappedMemoryUtils" => java_nio::MAPPED_MEMORY,
         "java/util/zip" => java_util_zip::lookup(name),
@@ -29,6 +35,12 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "jdk/internal/jimage" => jdk_internal_jimage::NATIVES,
         "jdk/internal/loader" if name.starts_with("NativeLibrar") => native_libraries::NATIVES,
         "jdk/internal/misc" if name == "Signal" => signal::NATIVES,
+        "jdk/internal/loader" if name == "BootLoader" => jdk_internal::boot_loader::NATIVES,
+        "jdk/internal/misc" => jdk_internal::misc::lookup(name),
+        "jdk/internal/reflect" => jdk_internal::reflect::lookup(name),
+        "java/util/concurrent/atomic" | "jdk/internal/vm" | "jdk/internal/vm/vector" => {
+            jdk_internal::misc::machine::FEATURE_NATIVES
+        }
         "jdk/internal/perf" => jdk_internal_perf::NATIVES,
         "jdk/internal/util" if name == "SystemProps$Raw" => jdk_internal_util::NATIVES,
         "sun/nio/ch" => sun_nio_ch::lookup(name),

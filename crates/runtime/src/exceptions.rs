@@ -37,6 +37,11 @@ impl<'s> Env<'s> {
         self.handle(pending.expect("a pending exception is in the thread block"))
     }
 
+    /// Stops an exception that nobody needs to see.
+    pub fn discard(&self, _: Throw) {
+        self.thread().exception.set(0);
+    }
+
     /// Makes sure that the exception is an object in the thread block, with the stack trace of this moment.
     pub fn raise(&mut self, throw: Throw) -> Throw {
         let env = &mut self.scope();

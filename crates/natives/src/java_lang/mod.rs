@@ -1,12 +1,38 @@
 //! `java.lang`.
 
+pub mod class;
+pub mod class_loader;
+pub mod invoke;
+mod module;
+mod nesting;
 mod object;
+pub mod reference;
+pub mod reflect;
+pub mod security;
+pub mod serialization;
+mod stack_trace;
+mod strict_math;
+mod string;
+pub mod system;
+mod thread;
 
 use runtime::native::Native;
 
 pub fn lookup(class: &str) -> &'static [Native] {
     match class {
+        "Class" => class::NATIVES,
+        "ClassLoader" => class_loader::NATIVES,
+        "Module" => module::NATIVES,
         "Object" => object::NATIVES,
+        "Runtime" => system::RUNTIME_NATIVES,
+        "SecurityManager" => security::NATIVES,
+        "Shutdown" => system::SHUTDOWN_NATIVES,
+        "StackTraceElement" => stack_trace::ELEMENT_NATIVES,
+        "StrictMath" => strict_math::NATIVES,
+        "String" | "StringUTF16" => string::NATIVES,
+        "System" => system::SYSTEM_NATIVES,
+        "Thread" => thread::NATIVES,
+        "Throwable" => stack_trace::THROWABLE_NATIVES,
         _ => &[],
     }
 }

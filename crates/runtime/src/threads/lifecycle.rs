@@ -199,6 +199,10 @@ pub fn wait_for_non_daemon_threads(env: &mut Env) {
     env.blocking(|| NON_DAEMON_ENDED.wait_while(&mut NON_DAEMON_THREADS.lock(), |count| *count > 0));
 }
 
+pub fn is_alive(thread: Obj) -> bool {
+    thread.get(&ID) != 0
+}
+
 pub fn name_of(env: &Env, thread: Obj) -> String {
     thread.get_object(env, &NAME).map(Obj::to_rust_string).unwrap_or_default()
 }

@@ -1,0 +1,17 @@
+//! `java.lang.reflect`.
+
+mod array;
+pub mod attributes;
+pub mod conversion;
+pub mod members;
+
+use runtime::native::Native;
+
+pub fn lookup(class: &str) -> &'static [Native] {
+    match class {
+        "Array" => array::NATIVES,
+        "Executable" => members::EXECUTABLE_NATIVES,
+        "Field" => members::FIELD_NATIVES,
+        _ => &[],
+    }
+}

@@ -1,0 +1,69 @@
+//! `java.lang.System`, `Runtime` and `Shutdown`.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use runtime::native::{Native, nothing};
+use runtime::objects::arrays::ArrayCopy;
+use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, exit, gc, natives, vm};
+
+pub static SYSTEM_NATIVES: &[Native] = natives![
+    "arraycopy" => arraycopy,
+    "identityHashCode" => |env: &mut Env, object: Option<Obj>| Ok(object.map_or(0, |object| env.identity_hash(object))),
+    "currentTimeMillis" => |_: &mut Env| Ok(nanoseconds_since_epoch().div_euclid(1_000_000) as i64),
+    "mapLibraryName" => |_: &mut Env, name: String| Ok(format!("lib{name}.so")),
+    "setIn0" => |env: &mut Env, stream: Option<Obj>| set_stream(env, &IN, stream),
+    "setOut0" => |env: &mut Env, stream: Option<Obj>| set_stream(env, &OUT, stream),
+    "setErr0" => |env: &mut Env, stream: Option<Obj>| set_stream(env, &ERR, stream),
+];
+
+pub static RUNTIME_NATIVES: &[Native] = natives![
+    "availableProcessors" => |_: &mut Env| Ok(available_processors() as i32),
+    "freeMemory" => free_memory,
+    "totalMemory" => |_: &mut Env| Ok(vm().heap.totals().committed as i64),
+    "maxMemory" => |_: &mut Env| Ok(vm().heap.totals().max as i64),
+    "gc" => collect,
+];
+
+pub static SHUTDOWN_NATIVES: &[Native] = natives!["beforeHalt" => nothing, "halt0" => halt];
+
+static SYSTEM: KnownClass = KnownClass::new("java/lang/System");
+static IN: KnownField<Reference> = SYSTEM.field("in");
+static OUT: KnownField<Reference> = SYSTEM.field("out");
+static ERR: KnownField<Reference> = SYSTEM.field("err");
+
+fn arraycopy(env: &mut Env, source: Obj, from: i32, destination: Obj, to: i32, length: i32) -> Result<()> {
+    ArrayCopy { source: source.raw(), from, destination: destination.raw(), to, length }.run(&env.thread().mutator)
+}
+
+pub fn nanoseconds_since_epoch() -> i128 {
+    match SystemTime::now().duration_since(UNIX_EPOCH) {
+        Ok(after) => after.as_nanos() as i128,
+        Err(before) => -(before.duration().as_nanos() as i128),
+    }
+}
+
+fn set_stream(env: &mut Env, field: &KnownField<Reference>, stream: Option<Obj>) -> Result<()> {
+    field.get().write(env, None, stream.into());
+    Ok(())
+}
+
+/// Asking the system reads several files, and the class library asks often.
+pub fn available_processors() -> usize {
+    static COUNT: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+    let from_system = || *COUNT.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
+    vm().config.processors.unwrap_or_else(from_system)
+}
+
+fn free_memory(_: &mut Env) -> Result<i64> {
+    let totals = vm().heap.totals();
+    Ok(totals.committed.saturating_sub(totals.used) as i64)
+}
+
+fn collect(env: &mut Env) -> Result<()> {
+    gc::collect_fully(env);
+    Ok(())
+}
+
+fn halt(env: &mut Env, code: i32) -> Result<()> {
+    exit::halt(env, code)
+}

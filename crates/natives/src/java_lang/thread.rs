@@ -1,0 +1,113 @@
+//! `java.lang.Thread`. There are no continuations, so the JDK gives each virtual thread a thread of this kind.
+
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicI64;
+use std::time::Duration;
+
+use runtime::backtrace::MAX_DEPTH;
+use runtime::native::{Native, nothing};
+use runtime::objects::known::THREAD;
+use runtime::threads::{JavaFrame, StoppedWorld, lifecycle};
+use runtime::{Env, KnownField, Obj, Reference, Result, Thread, exception, natives, throw, vm};
+
+use super::stack_trace;
+
+pub static NATIVES: &[Native] = natives![
+    "currentCarrierThread" => current_thread,
+    "start0" => lifecycle::start,
+    "yield" | "yield0" => yield_now,
+    "sleep" => |env: &mut Env, milliseconds: i64| sleep(env, milliseconds, Duration::from_millis),
+    "sleep0" | "sleepNanos0" => |env: &mut Env, nanoseconds: i64| sleep(env, nanoseconds, Duration::from_nanos),
+    "interrupt0" => interrupt,
+    "holdsLock" => |env: &mut Env, object: Obj| Ok(env.thread().holds_lock(object.raw())),
+    "getThreads" | "getAllThreads" => all_threads,
+    "dumpThreads" => dump_threads,
+    "getStackTrace0" => stack_trace_of,
+    "getNextThreadIdOffset" => next_id_address,
+    "scopedValueCache" => scoped_value_cache,
+    "setScopedValueCache" => set_scoped_value_cache,
+    // The JDK searches the stack only for bindings that the VM has wiped from the thread, which this one never does.
+    "findScopedValueBindings" => |_: &mut Env| Ok(None::<Obj>),
+    // As on HotSpot for Linux, priorities have no effect.
+    "setPriority0" | "setNativeName" | "clearInterruptEvent" | "ensureMaterializedForStackWalk" => nothing,
+    "stop0" | "suspend0" | "resume0" => unsupported,
+];
+
+static SCOPED_VALUE_CACHE: KnownField<Reference> = THREAD.field("vmScopedValueCache");
+
+fn current_thread<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
+    Ok(env.thread().raw_object().map(|object| env.handle(object)))
+}
+
+fn yield_now(env: &mut Env) -> Result<()> {
+    env.blocking(std::thread::yield_now);
+    Ok(())
+}
+
+fn sleep(env: &mut Env, amount: i64, unit: fn(u64) -> Duration) -> Result<()> {
+    env.sleep(unit(
+        u64::try_from(amount).map_err(|_| exception!(IllegalArgumentException, "timeout value is negative"))?,
+    ))
+}
+
+fn interrupt(env: &mut Env, this: Obj) -> Result<()> {
+    env.interrupt(this);
+    Ok(())
+}
+
+fn unsupported(_: &mut Env) -> Result<()> {
+    throw!(UnsupportedOperationException, "Stacklift does not support Thread.stop, suspend and resume")
+}
+
+/// The platform threads that are alive.
+fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
+    let world = StoppedWorld::stop(env);
+    let mut threads: Vec<Obj> = world.threads().filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
+    drop(world);
+    let is_virtual = |thread: Obj| thread.class().ancestry().any(|class| class.name() == "java/lang/BaseVirtualThread");
+    threads.retain(|&thread| lifecycle::is_alive(thread) && !is_virtual(thread));
+    env.new_array_of(THREAD.get(), &threads, |env, thread| Ok(Some(env.handle(thread.raw()))))
+}
+
+/// The visible frames of each thread, all at one moment; `None` for one that is not alive.
+fn frames_of(env: &mut Env, threads: &[Obj]) -> Vec<Option<Vec<JavaFrame>>> {
+    let world = StoppedWorld::stop(env);
+    let frames_of = |object: &Obj| {
+        let mut frames = Vec::new();
+        world.threads().find(|thread| thread.raw_object() == Some(object.raw()))?.walk(|frame| {
+            frames.extend((!frame.method.is_hidden()).then_some(frame));
+            if frames.len() < MAX_DEPTH { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        Some(frames)
+    };
+    threads.iter().map(frames_of).collect()
+}
+
+fn dump_threads<'s>(env: &mut Env<'s>, threads: Obj) -> Result<Obj<'s>> {
+    let threads: Vec<Obj> = (0..threads.length()).filter_map(|index| threads.element(env, index)).collect();
+    let traces = frames_of(env, &threads);
+    env.new_array_of(stack_trace::ELEMENT.get().array_class(), &traces, |env, frames| {
+        frames.as_ref().map(|frames| stack_trace::elements(env, frames)).transpose()
+    })
+}
+
+fn stack_trace_of<'s>(env: &mut Env<'s>, this: Obj) -> Result<Option<Obj<'s>>> {
+    frames_of(env, &[this]).pop().flatten().map(|frames| stack_trace::elements(env, &frames)).transpose()
+}
+
+/// The JDK draws ids from this counter with `Unsafe`. It gives the main thread a lower one by itself.
+fn next_id_address(_: &mut Env) -> Result<i64> {
+    static NEXT_ID: LazyLock<AtomicI64> =
+        LazyLock::new(|| AtomicI64::new(if vm().config.java_release < 24 { 3 } else { 4 }));
+    Ok(NEXT_ID.as_ptr() as i64)
+}
+
+fn scoped_value_cache<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
+    Ok(env.current_thread().get_object(env, &SCOPED_VALUE_CACHE))
+}
+
+fn set_scoped_value_cache(env: &mut Env, cache: Option<Obj>) -> Result<()> {
+    env.current_thread().set_object(env, &SCOPED_VALUE_CACHE, cache);
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! `jdk.internal.loader.BootLoader`. A package counts as defined once one of its classes is loaded.
+
+use std::collections::BTreeSet;
+
+use runtime::native::Native;
+use runtime::objects::known::STRING;
+use runtime::{Class, Env, Loader, Obj, Result, loading, natives};
+
+pub static NATIVES: &[Native] = natives![
+    "setBootLoaderUnnamedModule0" => set_unnamed_module,
+    "getSystemPackageNames" => package_names,
+    "getSystemPackageLocation" => package_location,
+];
+
+fn set_unnamed_module(_: &mut Env, module: Obj) -> Result<()> {
+    loading::boot_unnamed_module().set(module);
+    Ok(())
+}
+
+fn classes() -> impl Iterator<Item = Class> {
+    Loader::BOOT.classes().into_iter().filter(|class| !class.package().is_empty())
+}
+
+fn package_names<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
+    let names = Vec::from_iter(classes().map(Class::package).collect::<BTreeSet<_>>());
+    env.new_array_of(STRING.get(), &names, |env, name| env.new_string(name).map(Some))
+}
+
+fn package_location(_: &mut Env, package: String) -> Result<Option<&'static str>> {
+    let module = classes().find(|class| class.package() == package).and_then(Class::module);
+    Ok(module.and_then(|module| module.location.as_deref()))
+}

@@ -1,0 +1,19 @@
+//! `jdk.internal.reflect`.
+
+mod accessors;
+pub mod caller;
+pub mod constant_pool;
+
+use runtime::native::Native;
+
+pub fn lookup(class: &str) -> &'static [Native] {
+    match class {
+        "Reflection" => caller::NATIVES,
+        "ConstantPool" => constant_pool::NATIVES,
+        "NativeMethodAccessorImpl"
+        | "NativeConstructorAccessorImpl"
+        | "DirectMethodHandleAccessor$NativeAccessor"
+        | "DirectConstructorHandleAccessor$NativeAccessor" => accessors::NATIVES,
+        _ => &[],
+    }
+}
