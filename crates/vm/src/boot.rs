@@ -49,7 +49,7 @@ fn phases(env: &mut Env) -> Result<bool> {
     MAIN_GROUP.get_or_init(|| Root::holding(main_group));
     attach(env, "main")?;
     // Reflection's initialisers depend on each other, and only this order untangles them.
-    for class in ["java/lang/Module", "java/lang/reflect/Method"] {
+    for class in ["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Reference"] {
         loading::require_boot_class(class).initialize(env)?;
     }
     env.call::<()>(PHASE_1.get(), &[])?;
