@@ -59,7 +59,7 @@ pub unsafe fn call(env: &mut Env, method: Method, mut arguments: *const Slot) ->
     if thread.native_stack_is_full() {
         return Err(faults::stack_overflow());
     }
-    for kind in method.argument_kinds() {
+    method.for_each_argument_kind(|kind| {
         // SAFETY: the caller's promise.
         let word = abi::to_word(kind, unsafe { *arguments });
         arguments = arguments.wrapping_add(kind.slots().into());
@@ -67,7 +67,7 @@ pub unsafe fn call(env: &mut Env, method: Method, mut arguments: *const Slot) ->
             Place::Register(index) => registers[index] = word,
             Place::Transfer(index) => thread.transfer[index].set(Slot(word)),
         }
-    }
+    });
     // SAFETY: an entry always leads to code for its method, if only to the adapter.
     unsafe { enter(thread, CODE_START + method.state().entry.load(Acquire) as usize, method, &mut registers) }
 }
@@ -97,7 +97,7 @@ pub(crate) unsafe extern "C" fn interpret(
             return Err(faults::stack_overflow());
         }
         let (mut next, mut places) = (base, Places::default());
-        for kind in method.argument_kinds() {
+        method.for_each_argument_kind(|kind| {
             let word = match places.next(kind) {
                 Place::Register(index) => registers[index],
                 Place::Transfer(index) => thread.transfer[index].get().0,
@@ -105,7 +105,7 @@ pub(crate) unsafe extern "C" fn interpret(
             // SAFETY: the slots are free, and there is room.
             unsafe { *next = abi::to_slot(kind, word) };
             next = next.wrapping_add(kind.slots().into());
-        }
+        });
         // SAFETY: the arguments are in place.
         unsafe { vm().interpreter.call(env, method, base) }
     };

@@ -66,6 +66,7 @@ pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<Meth
             access,
             argument_slots,
             result: signature.result.map(|result| result.kind()),
+            packed_kinds: 0.into(),
             vtable_index: None,
             intrinsic: intrinsics.and_then(|recognise| recognise(name, descriptor)),
             overridden: false.into(),

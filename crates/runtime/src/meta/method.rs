@@ -3,7 +3,7 @@
 use std::fmt;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr, AtomicU8, AtomicU16, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use classfile::{Access, Attributes, Code, Kind, MethodType};
 use parking_lot::Mutex;
@@ -69,6 +69,8 @@ pub(crate) struct MethodInfo {
     pub access: Access,
     pub argument_slots: u16,
     pub result: Option<Kind>,
+    /// Once asked for: three bits for each argument's kind, and above them a one. Zero if they do not fit.
+    pub packed_kinds: AtomicU64,
     pub vtable_index: Option<u32>,
     pub intrinsic: Option<Intrinsic>,
     pub overridden: AtomicBool,
@@ -157,6 +159,27 @@ impl Method {
     /// The receiver first, if there is one.
     pub fn argument_kinds(self) -> impl Iterator<Item = Kind> + Clone {
         self.signature().argument_kinds(!self.is_static())
+    }
+
+    /// Like [`Self::argument_kinds`], without reading the descriptor each time.
+    #[inline]
+    pub fn for_each_argument_kind(self, mut visit: impl FnMut(Kind)) {
+        let mut packed = self.info().packed_kinds.load(Relaxed);
+        if packed == 0 {
+            self.pack_kinds();
+            return self.argument_kinds().for_each(visit);
+        }
+        while packed != 1 {
+            visit(Kind::ALL[packed as usize & 7]);
+            packed >>= 3;
+        }
+    }
+
+    #[cold]
+    fn pack_kinds(self) {
+        let kinds: Vec<Kind> = self.argument_kinds().collect();
+        let packed = kinds.iter().try_rfold(1u64, |packed, &kind| Some(packed.checked_mul(8)? | kind as u64));
+        self.info().packed_kinds.store(packed.unwrap_or(0), Relaxed);
     }
 
     /// `None` for `void`.
