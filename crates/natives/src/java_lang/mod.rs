@@ -5,12 +5,14 @@ pub mod class_loader;
 pub mod invoke;
 mod module;
 mod nesting;
+mod null_pointer;
 mod object;
 pub mod reference;
 pub mod reflect;
 pub mod security;
 pub mod serialization;
 mod stack_trace;
+mod stack_walker;
 mod strict_math;
 mod string;
 pub mod system;
@@ -23,10 +25,12 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "Class" => class::NATIVES,
         "ClassLoader" => class_loader::NATIVES,
         "Module" => module::NATIVES,
+        "NullPointerException" => stack_trace::NULL_POINTER_NATIVES,
         "Object" => object::NATIVES,
         "Runtime" => system::RUNTIME_NATIVES,
         "SecurityManager" => security::NATIVES,
         "Shutdown" => system::SHUTDOWN_NATIVES,
+        "StackFrameInfo" | "StackStreamFactory" | "StackStreamFactory$AbstractStackWalker" => stack_walker::NATIVES,
         "StackTraceElement" => stack_trace::ELEMENT_NATIVES,
         "StrictMath" => strict_math::NATIVES,
         "String" | "StringUTF16" => string::NATIVES,

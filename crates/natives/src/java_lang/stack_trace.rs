@@ -1,13 +1,17 @@
-//! `java.lang.Throwable` and `StackTraceElement`.
+//! `java.lang.Throwable`, `NullPointerException` and `StackTraceElement`.
 
 use runtime::backtrace::{self, Backtrace};
 use runtime::native::Native;
 use runtime::objects::known::CLASS_LOADER;
 use runtime::threads::JavaFrame;
-use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, natives};
+use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, natives, vm};
+
+use super::{null_pointer, stack_walker};
 
 pub static THROWABLE_NATIVES: &[Native] = natives!["fillInStackTrace" => fill_in_stack_trace];
-pub static ELEMENT_NATIVES: &[Native] = natives!["initStackTraceElements" => describe_backtrace];
+pub static ELEMENT_NATIVES: &[Native] =
+    natives!["initStackTraceElements" => describe_backtrace, "initStackTraceElement" => describe_walked_frame];
+pub static NULL_POINTER_NATIVES: &[Native] = natives!["getExtendedNPEMessage" => explain_null_pointer];
 
 pub static ELEMENT: KnownClass = KnownClass::new("java/lang/StackTraceElement");
 
@@ -21,6 +25,16 @@ fn describe_backtrace(env: &mut Env, elements: Obj, backtrace: Option<Obj>) -> R
         let env = &mut env.scope();
         elements.element(env, index).map_or(Ok(()), |element| describe(env, element, frame))
     })
+}
+
+fn describe_walked_frame(env: &mut Env, element: Obj, info: Obj) -> Result<()> {
+    describe(env, element, stack_walker::frame_of(env, info)?)
+}
+
+fn explain_null_pointer(env: &mut Env, this: Obj) -> Result<Option<String>> {
+    let backtrace = Backtrace::of(env, this).filter(|it| vm().config.explain_null_pointers && !it.top_is_hidden);
+    let frame = backtrace.and_then(|backtrace| backtrace.frames.first().copied());
+    Ok(frame.and_then(|frame| null_pointer::explain(frame.method, frame.offset)))
 }
 
 /// A `StackTraceElement[]`.

@@ -14,6 +14,7 @@ fn injected_fields(class: &str) -> &'static [(&'static str, &'static str)] {
     const OBJECT: &str = "Ljava/lang/Object;";
     match class {
         "java/lang/Class" => &[("vmclass", "I"), ("protectionDomain", OBJECT), ("signers", OBJECT)],
+        "java/lang/Thread" => &[("vmScopedValueCache", OBJECT)],
         "java/lang/ClassLoader" => &[("vmloader", "I")],
         "java/lang/invoke/MemberName" | "java/lang/invoke/ResolvedMethodName" => &[("vmtarget", "I")],
         _ => &[],
