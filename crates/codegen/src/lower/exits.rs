@@ -20,9 +20,6 @@ use crate::ids::Names;
 use crate::support::deoptimize::{Exit, Frame, Object, Source};
 use crate::support::{self, Failure};
 
-/// When guards are stressed, one check in this many fails. It is prime, so that every guard of a loop has its turn.
-const STRESS_PERIOD: i64 = 1009;
-
 /// The block that catches what a node throws, and its label.
 pub type Catcher = Option<(Block, clif::Block)>;
 
@@ -72,12 +69,14 @@ impl Lowerer<'_> {
         self.asm.switch_to(next);
     }
 
+    /// Leaves on the first run, the second, the fourth and so on. A loop is entered again after each, on top of the
+    /// frame that left, so they must be few.
     fn stress(&mut self, node: Value) {
         let (exit, counter) = (self.exit(node, None, false), self.asm.address(support::keep(0u32) as usize));
         let count = self.asm.load(I32, counter, 0);
-        let count = self.asm.ins().iadd_imm_u(count, 1);
-        self.asm.store(count, counter, 0);
-        let rest = self.asm.ins().urem_imm_u(count, STRESS_PERIOD);
+        let next = self.asm.ins().iadd_imm_u(count, 1);
+        self.asm.store(next, counter, 0);
+        let rest = self.asm.ins().band(count, next);
         self.asm.leave_unless(rest, exit);
     }
 

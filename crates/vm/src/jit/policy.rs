@@ -85,7 +85,7 @@ impl Jit {
         header: Position,
         count: u32,
     ) -> Option<LoopEntry> {
-        if count < self.options.compile_threshold.unwrap_or(LOOP_THRESHOLD) {
+        if count < self.options.compile_threshold.unwrap_or(LOOP_THRESHOLD) || env.thread().native_stack_is_full() {
             return None;
         }
         let mut state = self.state.lock();
