@@ -3,11 +3,8 @@
 pub mod support;
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
 
-use tempfile::TempDir;
-
+use support::folder::Folder;
 use support::process::{self, Outcome};
 use support::program::Program;
 use support::{compile, jdks};
@@ -20,37 +17,15 @@ public class Echo {
     }
 }"#;
 
-/// A working folder, with a space and an accent in its name.
-struct Folder(TempDir);
+const MAIN: &str = "public static void main(String[] args) throws Exception";
+const OPEN_STRING: &str = "String.class.getDeclaredField(\"value\").setAccessible(true);";
 
-impl Folder {
-    fn new() -> Folder {
-        Folder(TempDir::with_prefix("my café").unwrap())
-    }
-
-    /// With `app.Echo` as a source in `src/` and as a class in `out/`.
-    fn with_echo() -> Folder {
-        let folder = Folder::new();
-        let classes = compile::classes(jdks::newest(), &Program::at(&folder.write("src/app/Echo.java", ECHO)));
-        folder.write("out/app/Echo.class", fs::read(classes.join("app/Echo.class")).unwrap());
-        folder
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
-        let file = self.0.path().join(name);
-        vm::cache_dir::write_atomically(&file, contents.as_ref()).unwrap();
-        file
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = process::stacklift(jdks::newest());
-        command.current_dir(&self.0).args(line.split_whitespace());
-        command
-    }
-
-    fn run(&self, line: &str) -> Outcome {
-        process::run(&mut self.command(line))
-    }
+/// With `app.Echo` as a source in `src/` and as a class in `out/`.
+fn folder_with_echo() -> Folder {
+    let folder = Folder::new();
+    let classes = compile::classes(jdks::newest(), &Program::at(&folder.write("src/app/Echo.java", ECHO)));
+    folder.write("out/app/Echo.class", fs::read(classes.join("app/Echo.class")).unwrap());
+    folder
 }
 
 #[track_caller]
@@ -96,8 +71,8 @@ fn compile_errors_name_the_users_files() {
 
 #[test]
 fn a_class_file_that_cannot_run_is_explained() {
-    let folder = Folder::with_echo();
-    let class = fs::read(folder.0.path().join("out/app/Echo.class")).unwrap();
+    let folder = folder_with_echo();
+    let class = fs::read(folder.path().join("out/app/Echo.class")).unwrap();
     folder.write("Echo.class", &class);
     assert_fails_with(folder.run("Echo.class"), "its path must end in app/Echo.class");
     folder.write("Short.class", &class[..40]);
@@ -114,10 +89,9 @@ fn the_vm_reports_a_missing_class_or_main_method() {
 
 #[test]
 fn the_vm_runs_a_program_however_it_is_named() {
-    let folder = Folder::with_echo();
-    fs::create_dir(folder.0.path().join("lib")).unwrap();
-    let mut jar = process::isolated(jdks::newest().tool("jar"));
-    process::run(jar.current_dir(&folder.0).args("-c -f lib/echo.jar -e app.Echo -C out .".split(' '))).success();
+    let folder = folder_with_echo();
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    folder.tool("jar -c -f lib/echo.jar -e app.Echo -C out .");
     folder.write("options", "\u{FEFF}# saved on Windows\r\n-cp \"out\"\r\napp.Echo\r\n");
     folder.write("script", format!("#!/usr/bin/env -S stacklift --source 17\n{ECHO}"));
     for program in [
@@ -135,4 +109,65 @@ fn the_vm_runs_a_program_however_it_is_named() {
     }
     let from_environment = [("CLASSPATH", "out"), ("JAVA_TOOL_OPTIONS", "-Dwho='Ada L'")];
     assert_eq!(process::run(folder.command("app.Echo").envs(from_environment)).success(), "Ada L \n");
+}
+
+#[test]
+fn a_manifest_sets_the_class_path_the_releases_and_what_is_open() {
+    let folder = Folder::new();
+    let edition = |name| format!("public class Edition {{ static String name() {{ return \"{name}\"; }} }}");
+    folder.write("old/Edition.java", edition("old"));
+    folder.write("new/Edition.java", edition("new"));
+    folder.write(
+        "app/Main.java",
+        format!("public class Main {{ {MAIN} {{ {OPEN_STRING} System.out.print(Edition.name()); }} }}"),
+    );
+    folder.write("manifest", "Main-Class: Main\nClass-Path: my%20libs/édition.jar\nAdd-Opens: java.base/java.lang\n");
+    folder.tool("javac --release 17 old/Edition.java app/Main.java");
+    folder.tool("javac --release 17 new/Edition.java");
+    folder.tool("jar -c -f edition.jar -C old Edition.class --release 17 -C new Edition.class");
+    folder.tool("jar -c -f app.jar -m manifest -C app Main.class");
+    folder.write("my libs/édition.jar", fs::read(folder.path().join("edition.jar")).unwrap());
+    for jdk in jdks::all() {
+        assert_eq!(process::run(&mut folder.command_on(jdk, "-jar app.jar")).success(), "new");
+        let single_release = "-Djdk.util.jar.enableMultiRelease=false -jar app.jar";
+        assert_eq!(process::run(&mut folder.command_on(jdk, single_release)).success(), "old");
+    }
+}
+
+#[test]
+fn modules_are_resolved_opened_and_exported_as_asked() {
+    let folder = Folder::new();
+    folder.write("src/lib/module-info.java", "module lib { provides Runnable with lib.Job; }");
+    let job = "package lib; public class Job implements Runnable { public void run() { System.out.print(\"ran\"); } }";
+    folder.write("src/lib/lib/Job.java", job);
+    folder.write("src/app/module-info.java", "module app { requires lib; uses Runnable; }");
+    let body = "java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run); new lib.Job().run();";
+    folder.write(
+        "src/app/app/Main.java",
+        format!("package app; public class Main {{ {MAIN} {{ {OPEN_STRING} {body} }} }}"),
+    );
+    folder.tool("javac --release 17 --add-exports lib/lib=app -d mods --module-source-path src -m app,lib");
+    for jdk in jdks::all() {
+        let run = |options| process::run(&mut folder.command_on(jdk, &format!("{options} -p mods -m app/app.Main")));
+        assert_eq!(run("--add-opens java.base/java.lang=app --add-exports lib/lib=app").success(), "ranran");
+        assert_fails_with(run(""), "module java.base does not \"opens java.lang\" to module app");
+        let unexported = run("--add-opens=java.base/java.lang=app");
+        assert!(unexported.stderr.contains("module lib does not export lib to module app"), "{unexported}");
+        let missing = run("--add-modules absent");
+        assert!(missing.exit_code() == Some(1) && missing.stdout.contains("Module absent not found"), "{missing}");
+    }
+}
+
+#[test]
+fn a_source_file_uses_its_neighbours_and_the_options() {
+    let folder = Folder::new();
+    folder.write(
+        "Count.java",
+        "class Count { static int cores() { return Runtime.getRuntime().availableProcessors(); } }",
+    );
+    folder.write("Main.java", format!("class Main {{ {MAIN} {{ {OPEN_STRING} System.out.print(Count.cores()); }} }}"));
+    for jdk in jdks::all() {
+        let line = "-XX:ActiveProcessorCount=7 --add-opens java.base/java.lang=ALL-UNNAMED Main.java";
+        assert_eq!(process::run(&mut folder.command_on(jdk, line)).success(), "7");
+    }
 }

@@ -1,6 +1,7 @@
 //! What the integration tests share: the installed JDKs, compiled Java programs, and runs with a time limit.
 
 pub mod compile;
+pub mod folder;
 pub mod jdks;
 pub mod matrix;
 pub mod process;

@@ -3,18 +3,20 @@
 mod java_io;
 mod java_lang;
 mod java_nio;
+mod java_util;
 mod java_util_zip;
 mod jdk_internal;
-mod jdk_internal_jimage;
-mod jdk_internal_perf;
-mod jdk_internal_util;
-mod native_libraries;
+mod network;
 mod os;
-mod signal;
+mod sun_management;
 mod sun_nio_ch;
 mod sun_nio_fs;
+mod thread_dump;
 
+pub use jdk_internal::misc::signal::{dispatch_signal, prepare_signals};
+pub use os::signals::take_arrived as take_arrived_signal;
 pub use os::text::{platform_string, platform_strings};
+pub use thread_dump::print_thread_dump;
 
 use runtime::native::Native;
 
@@ -30,19 +32,23 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "java/io" if name == "ObjectStreamClass" => java_lang::serialization::NATIVES,
         "java/io" => java_io::lookup(name),
         "java/nio" if name == "MappedMemoryUtils" => java_nio::MAPPED_MEMORY,
+        "java/util" if name == "TimeZone" => java_util::TIME_ZONE,
         "java/util/zip" => java_util_zip::lookup(name),
         "jdk/internal/io" => java_io::console::NATIVES,
-        "jdk/internal/jimage" => jdk_internal_jimage::NATIVES,
-        "jdk/internal/loader" if name.starts_with("NativeLibrar") => native_libraries::NATIVES,
-        "jdk/internal/misc" if name == "Signal" => signal::NATIVES,
+        "jdk/internal/jimage" => jdk_internal::jimage::NATIVES,
+        "jdk/internal/loader" if name.starts_with("NativeLibrar") => jdk_internal::native_libraries::NATIVES,
         "jdk/internal/loader" if name == "BootLoader" => jdk_internal::boot_loader::NATIVES,
         "jdk/internal/misc" => jdk_internal::misc::lookup(name),
         "jdk/internal/reflect" => jdk_internal::reflect::lookup(name),
         "java/util/concurrent/atomic" | "jdk/internal/vm" | "jdk/internal/vm/vector" => {
             jdk_internal::misc::machine::FEATURE_NATIVES
         }
-        "jdk/internal/perf" => jdk_internal_perf::NATIVES,
-        "jdk/internal/util" if name == "SystemProps$Raw" => jdk_internal_util::NATIVES,
+        "jdk/internal/perf" => jdk_internal::perf::NATIVES,
+        "jdk/internal/util" if name == "SystemProps$Raw" => jdk_internal::system_props::NATIVES,
+        "jdk/internal/platform" => sun_management::CONTAINER,
+        "sun/management" | "com/sun/management/internal" => sun_management::lookup(name),
+        "java/net" | "jdk/net" | "sun/net" => network::NATIVES,
+        "sun/nio/ch" if name == "Net" || name == "EPoll" => network::NATIVES,
         "sun/nio/ch" => sun_nio_ch::lookup(name),
         "sun/nio/fs" => sun_nio_fs::lookup(name),
         _ => &[],

@@ -33,6 +33,11 @@ pub static CLASS_FILES: Arena = Arena::new(START + 768 * MB, 384 * MB, 4);
 
 pub static ALL: [&Arena; 7] = [&METHOD_STATES, &CELLS, &ROOTS, &METHODS, &METADATA, &INSTRUCTIONS, &CLASS_FILES];
 
+/// The size of all metadata.
+pub fn allocated_bytes() -> usize {
+    ALL.iter().map(|arena| arena.allocated().len()).sum()
+}
+
 pub(crate) fn reserve() -> io::Result<Region> {
     Region::reserve_at(START as usize, (CLASS_FILES.start + CLASS_FILES.size - START) as usize)
 }

@@ -1,6 +1,6 @@
 //! Runs collections: stops the world, shows the collector every root, and queues the references that it cleared.
 
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use heap::{CollectionKind, Mutator, ObjRef, Report, Request};
 use parking_lot::{Condvar, Mutex};
@@ -9,6 +9,10 @@ use crate::objects::known::REFERENCE;
 use crate::objects::strings;
 use crate::threads::{StoppedWorld, monitors};
 use crate::{Env, KnownField, Obj, Reference, Root, arena, vm};
+
+/// The most bytes that any collection has found in use, and those that the last one left.
+pub static MOST_USED_BEFORE: AtomicUsize = AtomicUsize::new(0);
+pub static USED_AFTER: AtomicUsize = AtomicUsize::new(0);
 
 struct Roots<'a>(&'a StoppedWorld);
 
@@ -40,6 +44,8 @@ pub(crate) fn collect_in(world: &StoppedWorld, env: &Env, request: Request, caus
     // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
     let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };
     enqueue(env, &report.cleared_references);
+    MOST_USED_BEFORE.fetch_max(report.used_before, Relaxed);
+    USED_AFTER.store(report.used_after, Relaxed);
     if vm().config.verbose_gc {
         log(&report, cause);
     }

@@ -44,6 +44,9 @@ pub trait Compiler: Sync {
     /// many more the interpreter may make before it asks again. If the method has an entry by then, this call uses it.
     fn method_is_called(&self, env: &mut Env, method: Method) -> u32;
 
+    /// How long it has compiled so far.
+    fn time_spent(&self) -> std::time::Duration;
+
     /// Runs a method that has an entry.
     ///
     /// # Safety

@@ -93,9 +93,7 @@ fn print_without_java<'s>(env: &Env<'s>, exception: Obj) -> Option<Obj<'s>> {
     let message = env.message_of(exception).map(|message| format!(": {message}"));
     eprintln!("{}{}", exception.class(), message.unwrap_or_default());
     for frame in runtime::backtrace::Backtrace::of(env, exception).into_iter().flat_map(|trace| trace.frames) {
-        let line = frame.method.line_at(frame.offset).map(|line| format!(":{line}")).unwrap_or_default();
-        let holder = frame.method.holder();
-        eprintln!("\tat {holder}.{}({}{line})", frame.method.name(), holder.source_file().unwrap_or("Unknown Source"));
+        eprintln!("\tat {frame}");
     }
     env.cause_of(exception)
 }

@@ -8,6 +8,7 @@ mod limits;
 mod main_class;
 pub mod options;
 mod run;
+mod signals;
 mod stats;
 
 pub use cache_dir::CacheDir;

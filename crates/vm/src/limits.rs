@@ -1,6 +1,8 @@
-//! How much memory the process may count on.
+//! How much memory and how many files the process may count on.
 
 use std::path::Path;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// What the address space must hold besides the heap: metadata, code, stacks and the JDK's image.
 const OTHER_ADDRESS_SPACE: u64 = 2 << 30;
@@ -12,9 +14,15 @@ pub fn default_heap_size() -> usize {
     let physical = system.totalram * u64::from(system.mem_unit);
     let share = container_limit().map_or(physical, |limit| limit.min(physical)) / 4;
     // The heap reserves more than it may fill, for its young spaces and side tables.
-    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current;
+    let address_space = getrlimit(Resource::As).current;
     let room = address_space.map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
     (share.min(room).clamp(SMALLEST_DEFAULT, heap::layout::MAX_HEAP_SIZE as u64) as usize).next_multiple_of(2 << 20)
+}
+
+/// Allows as many open files as the system does, as HotSpot does. The usual soft limit is only 1024.
+pub fn raise_open_files() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
 /// The lowest limit of the process's control group and those above it.

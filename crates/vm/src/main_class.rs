@@ -1,11 +1,8 @@
 //! Finds a program's main method and calls it.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use classfile::Access;
-use runtime::objects::known::{CLASS_LOADER, STRING};
-use runtime::{Class, Env, KnownClass, KnownMethod, Loader, Obj, Result, Value, exception, loading};
+use runtime::objects::known::CLASS_LOADER;
+use runtime::{Class, Env, KnownClass, KnownMethod, Loader, Result, Value, exception, loading};
 
 use crate::{Entry, Program};
 
@@ -18,8 +15,7 @@ pub fn run(env: &mut Env, program: &Program) -> Result<()> {
         Entry::Class(name) if let Some(class) = plain_main_class(env, name)? => class,
         entry => ask_launcher(env, entry)?,
     };
-    let arguments =
-        env.new_array_of(STRING.get(), &program.arguments, |env, argument| platform_string(env, argument).map(Some))?;
+    let arguments = natives::platform_strings(env, &program.arguments)?;
     let callable =
         |descriptor| class.find_method("main", descriptor).filter(|main| !main.access().contains(Access::PRIVATE));
     let main =
@@ -50,16 +46,6 @@ fn ask_launcher(env: &mut Env, entry: &Entry) -> Result<Class> {
         Entry::Jar(_) => 2,
         Entry::Module { .. } => 3,
     };
-    let name = platform_string(env, &entry.name())?;
+    let name = natives::platform_string(env, entry.name())?;
     env.call(CHECK_AND_LOAD.get(), &[true.into(), mode.into(), name.into()])
-}
-
-/// Decodes text from the operating system as the class library does.
-fn platform_string<'s>(env: &mut Env<'s>, text: &OsStr) -> Result<Obj<'s>> {
-    static DECODE: KnownMethod = LAUNCHER.only_method("makePlatformString");
-    if let Some(ascii) = text.to_str().filter(|text| text.is_ascii()) {
-        return env.new_string(ascii);
-    }
-    let bytes = env.new_array_from(text.as_bytes())?;
-    env.call(DECODE.get(), &[true.into(), bytes.into()])
 }

@@ -117,11 +117,15 @@ impl Options {
     }
 
     /// The system properties that follow from these options and the program: [`Options::properties`], then
-    /// `java.class.path` (for a jar, the jar), `jdk.module.main`, `sun.java.command`, `sun.java.launcher` and
+    /// `java.class.path` (for a jar, the jar), `jdk.module.main`, `sun.java.command`, `sun.java.launcher`, the mode and
     /// `sun.nio.MaxDirectMemorySize`. The last value of a key wins.
     pub fn launch_properties(&self, program: &Program) -> Vec<(OsString, OsString)> {
         let mut properties = self.properties.clone();
         let mut set = |key: &str, value: OsString| properties.push((key.into(), value));
+        set("java.vm.info", self.mode.description().into());
+        if self.mode != ExecutionMode::Interpret {
+            set("sun.management.compiler", "Stacklift with Cranelift".into());
+        }
         match &program.entry {
             Entry::Jar(jar) => set("java.class.path", jar.into()),
             Entry::Class(_) | Entry::Module { .. } => set("java.class.path", self.class_path.clone()),
@@ -146,6 +150,17 @@ pub enum ExecutionMode {
     Interpret,
     /// Compile every method before its first call.
     Compile,
+}
+
+impl ExecutionMode {
+    /// In HotSpot's words.
+    pub fn description(self) -> &'static str {
+        match self {
+            ExecutionMode::Mixed => "mixed mode",
+            ExecutionMode::Interpret => "interpreted mode",
+            ExecutionMode::Compile => "compiled mode",
+        }
+    }
 }
 
 /// Whether the VM starts from its snapshot.

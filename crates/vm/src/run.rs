@@ -5,7 +5,7 @@ use std::io;
 use runtime::threads::lifecycle;
 use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit};
 
-use crate::{JdkError, Options, Program, boot, jit, limits, main_class, stats};
+use crate::{JdkError, Options, Program, boot, jit, limits, main_class, signals, stats};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
@@ -34,6 +34,8 @@ pub fn run(options: Options, program: Program) -> Result<i32, Error> {
         natives::lookup,
     )?;
     exit_on_panic();
+    natives::prepare_signals();
+    limits::raise_open_files();
     let prints_stats = options.stats;
     let main = move |env: &mut Env| {
         let code = main_thread(env, &options, &program);
@@ -57,6 +59,7 @@ fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
         stats::start();
     }
     jit::attach(options);
+    signals::start_answering();
     let outcome = main_class::run(&mut env.scope(), program);
     let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
     lifecycle::finish(env);

@@ -28,7 +28,7 @@ impl Counter {
         self.0.load(Relaxed)
     }
 
-    fn time(&self) -> Duration {
+    pub fn time(&self) -> Duration {
         Duration::from_micros(self.get())
     }
 }

@@ -7,16 +7,17 @@ mod module;
 mod nesting;
 mod null_pointer;
 mod object;
+mod process;
 pub mod reference;
 pub mod reflect;
 pub mod security;
 pub mod serialization;
-mod stack_trace;
+pub mod stack_trace;
 mod stack_walker;
 mod strict_math;
 mod string;
 pub mod system;
-mod thread;
+pub mod thread;
 
 use runtime::native::Native;
 
@@ -27,6 +28,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "Module" => module::NATIVES,
         "NullPointerException" => stack_trace::NULL_POINTER_NATIVES,
         "Object" => object::NATIVES,
+        "ProcessEnvironment" | "ProcessHandleImpl" | "ProcessHandleImpl$Info" | "ProcessImpl" => process::NATIVES,
         "Runtime" => system::RUNTIME_NATIVES,
         "SecurityManager" => security::NATIVES,
         "Shutdown" => system::SHUTDOWN_NATIVES,

@@ -1,6 +1,5 @@
 //! `java.lang.Thread`. There are no continuations, so the JDK gives each virtual thread a thread of this kind.
 
-use std::ops::ControlFlow;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicI64;
 use std::time::Duration;
@@ -12,6 +11,7 @@ use runtime::threads::{JavaFrame, StoppedWorld, lifecycle};
 use runtime::{Env, KnownField, Obj, Reference, Result, Thread, exception, natives, throw, vm};
 
 use super::stack_trace;
+use crate::thread_dump::visible_frames;
 
 pub static NATIVES: &[Native] = natives![
     "currentCarrierThread" => current_thread,
@@ -61,7 +61,7 @@ fn unsupported(_: &mut Env) -> Result<()> {
 }
 
 /// The platform threads that are alive.
-fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
+pub fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let world = StoppedWorld::stop(env);
     let mut threads: Vec<Obj> = world.threads().filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
     drop(world);
@@ -73,15 +73,8 @@ fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
 /// The visible frames of each thread, all at one moment; `None` for one that is not alive.
 fn frames_of(env: &mut Env, threads: &[Obj]) -> Vec<Option<Vec<JavaFrame>>> {
     let world = StoppedWorld::stop(env);
-    let frames_of = |object: &Obj| {
-        let mut frames = Vec::new();
-        world.threads().find(|thread| thread.raw_object() == Some(object.raw()))?.walk(|frame| {
-            frames.extend((!frame.method.is_hidden()).then_some(frame));
-            if frames.len() < MAX_DEPTH { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        Some(frames)
-    };
-    threads.iter().map(frames_of).collect()
+    let thread_of = |object: &Obj| world.threads().find(|thread| thread.raw_object() == Some(object.raw()));
+    threads.iter().map(|object| Some(visible_frames(thread_of(object)?, MAX_DEPTH))).collect()
 }
 
 fn dump_threads<'s>(env: &mut Env<'s>, threads: Obj) -> Result<Obj<'s>> {

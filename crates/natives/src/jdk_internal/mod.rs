@@ -1,5 +1,9 @@
-//! The `jdk.internal` packages that serve the language itself.
+//! The `jdk.internal` packages.
 
 pub mod boot_loader;
+pub mod jimage;
 pub mod misc;
+pub mod native_libraries;
+pub mod perf;
 pub mod reflect;
+pub mod system_props;

@@ -1,6 +1,6 @@
 //! What a `FileChannel` does to its file. The JDKs spread these methods over the dispatchers and `FileChannelImpl`.
 
-use runtime::native::Native;
+use runtime::native::{Native, nothing};
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, faults, natives};
 use rustix::fs::{self, FileType, OFlags, SeekFrom};
 use rustix::io::{self, Errno};
@@ -13,7 +13,7 @@ use crate::os::files::Fd;
 use crate::os::memory::{self, Address};
 
 pub static NATIVES: &[Native] = natives![
-    "init" | "init0" => |_: &mut Env| Ok(()),
+    "init" | "init0" => nothing,
     "read0" => read,
     "pread0" => read_at,
     "readv0" => |env: &mut Env, file: Descriptor, to: Address, count: i32| reading(env, || file.0.read_scattered(to, count)),

@@ -5,6 +5,7 @@ mod copy;
 mod dispatcher;
 mod errors;
 mod mounts;
+mod watch;
 
 use runtime::native::Native;
 
@@ -12,6 +13,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
     match class {
         "UnixNativeDispatcher" => dispatcher::NATIVES,
         "LinuxNativeDispatcher" => mounts::NATIVES,
+        "LinuxWatchService" => watch::NATIVES,
         "UnixCopyFile" | "UnixFileSystem" => copy::NATIVES,
         _ => &[],
     }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::num::NonZeroU64;
 use std::os::unix::ffi::OsStrExt;
 
-use runtime::native::Native;
+use runtime::native::{Native, nothing};
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, natives};
 use rustix::fs::{self, Advice};
 
@@ -15,7 +15,7 @@ use crate::os::files::Fd;
 use crate::os::memory::{Address, Handle};
 
 pub static NATIVES: &[Native] = natives![
-    "init" => |_: &mut Env| Ok(()),
+    "init" => nothing,
     "setmntent0" => open,
     "getmntent0" => next_entry,
     "endmntent" => close,

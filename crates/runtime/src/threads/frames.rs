@@ -4,6 +4,7 @@
 //! and compiled code. Compiled frames lie on the native stack; one record stands for each run of them.
 
 use std::cell::Cell;
+use std::fmt;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -69,6 +70,15 @@ pub struct JavaFrame {
     pub method: Method,
     /// The bytecode offset; zero in a native method.
     pub offset: u16,
+}
+
+impl fmt::Display for JavaFrame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (method, holder) = (self.method, self.method.holder());
+        let file = if method.is_native() { "Native Method" } else { holder.source_file().unwrap_or("Unknown Source") };
+        let line = method.line_at(self.offset).map(|line| format!(":{line}")).unwrap_or_default();
+        write!(f, "{holder}.{}({file}{line})", method.name())
+    }
 }
 
 #[repr(C)]

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::ThreadStatus;
 use super::locks::MAX_THREADS;
@@ -19,8 +19,21 @@ static NAME: KnownField<Reference> = THREAD.field("name");
 const MIN_STACK_SIZE: usize = 144 << 10;
 const MAX_STACK_SIZE: usize = 1 << 30;
 
-static NON_DAEMON_THREADS: Mutex<usize> = Mutex::new(0);
-static NON_DAEMON_ENDED: Condvar = Condvar::new();
+/// Counts the threads that have a `java.lang.Thread`.
+pub struct Counts {
+    pub live: usize,
+    pub daemons: usize,
+    pub peak: usize,
+    pub started: u64,
+    pub allocated_by_ended: u64,
+}
+
+static COUNTS: Mutex<Counts> = Mutex::new(Counts { live: 0, daemons: 0, peak: 0, started: 0, allocated_by_ended: 0 });
+static THREAD_ENDED: Condvar = Condvar::new();
+
+pub fn counts() -> MutexGuard<'static, Counts> {
+    COUNTS.lock()
+}
 
 /// A field of `Thread` that newer JDKs keep in a `FieldHolder`.
 pub struct ThreadField<T> {
@@ -94,6 +107,8 @@ impl Registration {
         // SAFETY: no other thread reads this field.
         unsafe { (*self.thread).stack_limit = Thread::limit_for(self.stack_size) };
         self.thread().unblock();
+        // SAFETY: the call cannot fail, and other threads read the field only while this one is stopped.
+        unsafe { (*self.thread).native_id = libc::gettid() };
         // SAFETY: the thread is running now, and has no other `Env`.
         body(&mut unsafe { Env::new(self.thread()) })
     }
@@ -114,6 +129,7 @@ impl Drop for Registration {
         let mut threads = THREADS.lock();
         threads.retain(|other| !std::ptr::eq(other.0, self.thread));
         BY_ID.write()[self.thread().id() as usize] = None;
+        counts().allocated_by_ended += self.thread().mutator.allocated_bytes();
         vm().heap.retire(&self.thread().mutator);
         // SAFETY: the block came from a box, and is in no list any more.
         drop(unsafe { Box::from_raw(self.thread) });
@@ -162,14 +178,20 @@ pub fn bind(env: &Env, thread: &Thread, object: Obj) {
     thread.object.set(object.raw().bits());
     object.set(&ID, thread.id().into());
     STATUS.set(env, object, ThreadStatus::Runnable as i32);
-    *NON_DAEMON_THREADS.lock() += usize::from(!DAEMON.get(env, object));
+    let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
+    counts.live += 1;
+    counts.daemons += usize::from(is_daemon);
+    counts.peak = counts.peak.max(counts.live);
+    counts.started += 1;
 }
 
 fn unbind(env: &Env, object: Obj, status: ThreadStatus) {
     STATUS.set(env, object, status as i32);
     object.set(&ID, 0);
-    *NON_DAEMON_THREADS.lock() -= usize::from(!DAEMON.get(env, object));
-    NON_DAEMON_ENDED.notify_all();
+    let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
+    counts.live -= 1;
+    counts.daemons -= usize::from(is_daemon);
+    THREAD_ENDED.notify_all();
 }
 
 /// Hands an exception that ended the current thread's work to its handler.
@@ -196,7 +218,7 @@ pub fn finish(env: &mut Env) {
 }
 
 pub fn wait_for_non_daemon_threads(env: &mut Env) {
-    env.blocking(|| NON_DAEMON_ENDED.wait_while(&mut NON_DAEMON_THREADS.lock(), |count| *count > 0));
+    env.blocking(|| THREAD_ENDED.wait_while(&mut counts(), |counts| counts.live > counts.daemons));
 }
 
 pub fn is_alive(thread: Obj) -> bool {

@@ -143,7 +143,9 @@ impl<'s> Env<'s> {
         let (monitor, id) = (self.inflate(object), self.thread().id());
         if !monitor.try_enter(id) {
             let _in_use = monitor.keep();
+            self.thread().awaited.set(object.raw().bits());
             self.waiting(ThreadStatus::Blocked, || monitor.enter(id, 1));
+            self.thread().awaited.set(0);
         }
     }
 

@@ -44,6 +44,9 @@ pub struct Thread {
     pub(super) next_handle: Cell<*mut u32>,
     pub(super) blocked: AtomicBool,
     pub(super) signals: Arc<Signals>,
+    /// The bits of the object whose monitor the thread is entering or waiting in, or zero.
+    pub(super) awaited: Cell<u32>,
+    pub(super) native_id: i32,
     hash_state: Cell<u64>,
     id: u32,
     /// The handles, and after them the frames.
@@ -86,6 +89,8 @@ impl Thread {
             next_handle: Cell::new(memory.as_ptr().cast()),
             blocked: true.into(),
             signals: Arc::default(),
+            awaited: 0.into(),
+            native_id: 0,
             hash_state: Cell::new(u64::from(id) << 40),
             id,
             memory,
@@ -101,6 +106,17 @@ impl Thread {
     #[inline]
     pub fn id(&self) -> u32 {
         self.id
+    }
+
+    /// The kernel's id, or zero until the thread has begun to run.
+    pub fn native_id(&self) -> i32 {
+        self.native_id
+    }
+
+    /// The object whose monitor the thread is entering or waiting in.
+    pub fn awaited_monitor(&self) -> Option<ObjRef> {
+        // SAFETY: the collector keeps the field up to date.
+        unsafe { ObjRef::from_bits(self.awaited.get()) }
     }
 
     #[inline(always)]
@@ -143,6 +159,7 @@ impl Thread {
             std::slice::from_raw_parts_mut(first_handle, count).iter_mut().for_each(&mut *visit);
             visit(&mut *self.exception.as_ptr());
             visit(&mut *self.object.as_ptr());
+            visit(&mut *self.awaited.as_ptr());
             self.frames.visit_references(visit);
         }
     }

@@ -106,8 +106,10 @@ impl Env<'_> {
         monitor.waiters.lock().push_back(signals.clone());
         let entries = monitor.exit_fully(id);
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };
+        self.thread().awaited.set(object.raw().bits());
         let woken = self.wait_for(Signal::NOTIFY, deadline_after(timeout), status);
         self.waiting(ThreadStatus::Blocked, || monitor.enter(id, entries));
+        self.thread().awaited.set(0);
         // A notification that came after a timeout or an interrupt must not be lost.
         if !woken && !signals.take(Signal::NOTIFY) {
             monitor.waiters.lock().retain(|waiter| !Arc::ptr_eq(waiter, signals));

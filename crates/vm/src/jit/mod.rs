@@ -55,6 +55,10 @@ pub fn attach(options: &Options) {
 }
 
 impl Compiler for &'static Jit {
+    fn time_spent(&self) -> std::time::Duration {
+        crate::stats::OPTIMIZER.time() + crate::stats::BACKEND.time()
+    }
+
     fn method_is_called(&self, env: &mut Env, method: Method) -> u32 {
         self.count_call(env, method)
     }

@@ -3,6 +3,7 @@
 mod cds;
 pub mod machine;
 mod scoped_memory;
+pub mod signal;
 mod unsafe_memory;
 mod unsafe_objects;
 
@@ -13,6 +14,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "CDS" => cds::NATIVES,
         "PreviewFeatures" => machine::FEATURE_NATIVES,
         "ScopedMemoryAccess" => scoped_memory::NATIVES,
+        "Signal" => signal::NATIVES,
         "Unsafe" => unsafe_objects::NATIVES,
         "VM" => machine::NATIVES,
         _ => &[],

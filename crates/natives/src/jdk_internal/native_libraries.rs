@@ -1,12 +1,12 @@
 //! `jdk.internal.loader.NativeLibraries`. The JDK's libraries are built in, and no other can be loaded.
 
-use runtime::native::Native;
+use runtime::native::{Native, nothing};
 use runtime::{Env, KnownClass, KnownField, Obj, Result, natives, throw};
 
 pub static NATIVES: &[Native] = natives![
     "findBuiltinLib" => find_built_in,
     "load" => load,
-    "unload" => |_: &mut Env| Ok(()),
+    "unload" => nothing,
     "findEntry0" => |_: &mut Env| Ok(0i64),
 ];
 

@@ -1,8 +1,8 @@
 //! `jdk.internal.misc.Signal`.
 
-use libc::{SIGFPE, SIGHUP, SIGILL, SIGINT, SIGQUIT, SIGSEGV, SIGTERM};
+use libc::{SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
 use runtime::native::Native;
-use runtime::{Env, Result, natives};
+use runtime::{Env, KnownClass, KnownMethod, Result, natives};
 
 use crate::os::signals::{self, Disposition};
 
@@ -30,6 +30,20 @@ fn handle(_: &mut Env, signal: i32, disposition: i64) -> Result<i64> {
         (_, Some(&disposition)) => signals::set_disposition(signal, disposition).ok(),
     };
     Ok(DISPOSITIONS.iter().position(|&known| Some(known) == former).map_or(-1, |number| number as i64))
+}
+
+/// Gives the process the dispositions that a Java program expects. Writing to a closed pipe, or past the limit for a
+/// file's size, is then an `IOException`.
+pub fn prepare_signals() {
+    let wanted = [(SIGPIPE, Disposition::Ignore), (SIGXFSZ, Disposition::Ignore), (SIGQUIT, Disposition::Note)];
+    wanted.into_iter().for_each(|(signal, disposition)| _ = signals::set_disposition(signal, disposition));
+}
+
+/// Starts the Java handler of a signal that has arrived.
+pub fn dispatch_signal(env: &mut Env, signal: i32) -> Result<()> {
+    static SIGNAL: KnownClass = KnownClass::new("jdk/internal/misc/Signal");
+    static DISPATCH: KnownMethod = SIGNAL.only_method("dispatch");
+    env.call(DISPATCH.get(), &[signal.into()])
 }
 
 fn raise(_: &mut Env, signal: i32) -> Result<()> {

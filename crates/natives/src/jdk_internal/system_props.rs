@@ -33,7 +33,6 @@ fn vm_properties<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
         ("java.vm.name", "Stacklift".as_ref()),
         ("java.vm.vendor", "The Stacklift project".as_ref()),
         ("java.vm.version", env!("CARGO_PKG_VERSION").as_ref()),
-        ("java.vm.info", "mixed mode".as_ref()),
         ("jdk.debug", "release".as_ref()),
     ];
     let own = own.into_iter().flat_map(|(key, value)| [key.as_ref(), value]);

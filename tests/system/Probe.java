@@ -1,0 +1,73 @@
+// Does one thing to the operating system, named by the first argument, for the tests in ../system.rs.
+import java.io.*;
+import java.lang.management.ManagementFactory;
+import java.net.*;
+import java.nio.channels.*;
+import java.nio.file.*;
+import java.util.*;
+import java.util.concurrent.Callable;
+
+public class Probe {
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "wait" -> waitForInput();
+            case "write" -> write();
+            case "accents" -> accents(args[1]);
+            case "settings" -> settings();
+            case "unsupported" -> unsupported();
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+
+    static void waitForInput() throws Exception {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+        sun.misc.Signal.handle(new sun.misc.Signal("USR1"), signal -> System.out.println("caught " + signal));
+        Thread blocked = new Thread(() -> { synchronized (Probe.class) { Thread.yield(); } }, "follower");
+        synchronized (Probe.class) {
+            blocked.start();
+            while (blocked.getState() != Thread.State.BLOCKED) Thread.yield();
+            System.out.println("ready");
+            System.in.read();
+        }
+    }
+
+    static void write() throws Exception {
+        System.in.read();
+        System.out.println("lost");
+        System.err.println(System.out.checkError());
+        new FileOutputStream(FileDescriptor.out).write(1);
+    }
+
+    static void accents(String name) throws Exception {
+        Files.writeString(Path.of(name), System.getenv("GREETING"));
+        boolean listed = List.of(new File(".").list()).contains("été.txt");
+        System.out.println(listed + " " + new FileInputStream(new File(name).getAbsoluteFile()).readAllBytes().length + " " + name);
+    }
+
+    static void settings() {
+        for (String key : "user.name user.home user.language user.country native.encoding file.encoding stdout.encoding os.arch os.version".split(" ")) {
+            System.out.println(key + "=" + System.getProperty(key));
+        }
+        System.out.println(TimeZone.getDefault().getID() + " " + new Date(0));
+    }
+
+    static void unsupported() throws Exception {
+        attempt(() -> { System.load(Files.createFile(Path.of("libmine.so")).toAbsolutePath().toString()); return null; });
+        attempt(() -> new java.awt.image.BufferedImage(1, 1, 1));
+        attempt(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        attempt(() -> SocketChannel.open());
+        attempt(() -> Selector.open());
+        attempt(() -> InetAddress.getByName("localhost"));
+        attempt(() -> new ProcessBuilder("true").start());
+        attempt(() -> ProcessHandle.current().children().count());
+        System.out.println(ManagementFactory.getRuntimeMXBean().getName().startsWith(ProcessHandle.current().pid() + "@"));
+    }
+
+    static void attempt(Callable<?> action) {
+        try {
+            System.out.println("returned " + action.call());
+        } catch (Throwable e) {
+            System.out.println(e.getClass().getSimpleName() + ": " + e.getMessage().replaceAll(".*Stacklift does not support ([^,]*).*", "$1"));
+        }
+    }
+}
