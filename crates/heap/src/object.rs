@@ -208,6 +208,11 @@ impl ObjRef {
         }
     }
 
+    /// Calls `visit` with every object that this one refers to, a referent too.
+    pub fn for_each_reference(self, mut visit: impl FnMut(ObjRef)) {
+        self.for_each_slot(|slot| slot.get().into_iter().for_each(&mut visit));
+    }
+
     /// The referent field, if the object is a `Reference`.
     #[inline]
     pub(crate) fn referent_slot(self) -> Option<Slot> {

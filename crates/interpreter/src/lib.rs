@@ -16,6 +16,7 @@ mod slow;
 mod translation;
 mod unwind;
 
+pub use link::prepare;
 pub use profile::{BranchCounts, Profile, TypeCounts};
 
 use regcode::Reg;

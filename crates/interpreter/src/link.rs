@@ -61,6 +61,22 @@ pub fn link(env: Option<&mut Env>, method: Method, op: &Op, what: Unlinked) -> R
     Ok(())
 }
 
+/// Translates a class's methods ahead of their first call, and links whatever in them needs no Java code to run.
+pub fn prepare(class: Class) {
+    for (method, translation) in class.methods().filter_map(|method| Some((method, Translation::of(method).ok()?))) {
+        for op in translation.ops.iter() {
+            let Operation::Unlinked(what) = op.operation() else { continue };
+            // What cannot be linked now will be, or fail, when it is reached.
+            _ = link(None, method, op, what);
+            if what == Unlinked::Invoke(InvokeKind::Dynamic)
+                && let Ok(Dispatch::Static(generated)) = dispatch(None, method, op, InvokeKind::Dynamic)
+            {
+                prepare(generated.holder());
+            }
+        }
+    }
+}
+
 /// The root of a primitive dynamic constant holds a box, so its instruction gets one that stays empty.
 fn constant_root(env: Option<&mut Env>, from: Class, index: u16) -> Result<Root> {
     if constants::is_primitive_dynamic(from, index) { Ok(Root::allocate()) } else { constants::root(env, from, index) }

@@ -77,6 +77,15 @@ impl Arena {
         self.start
     }
 
+    pub(crate) fn is_shareable(&self) -> bool {
+        self.start >= METHODS.start
+    }
+
+    /// Leaves the first `used` bytes to a snapshot.
+    pub(crate) fn skip_to(&self, used: usize) {
+        assert_eq!(self.used.swap(used as u32, Relaxed), 0, "a snapshot is restored before anything is loaded");
+    }
+
     /// The addresses that have been handed out.
     pub fn allocated(&self) -> Range<u32> {
         self.start..self.start + self.used.load(Relaxed)

@@ -45,6 +45,10 @@ pub struct Assertions {
 }
 
 impl Assertions {
+    pub fn may_affect_boot_classes(&self) -> bool {
+        self.system_default || self.classes.iter().chain(&self.packages).any(|&(_, enabled)| enabled)
+    }
+
     /// Whether assertions are on in a class, named with dots or slashes. The most specific switch decides.
     pub fn is_enabled(&self, class: &str, in_boot_loader: bool) -> bool {
         let last_switch = |switches: &[(String, bool)], name: &str| {

@@ -38,10 +38,19 @@ pub fn create_private(folder: &Path) -> io::Result<()> {
 
 /// Replaces a file so that a reader sees all of the old contents or all of the new. Creates its folder if needed.
 pub fn write_atomically(file: &Path, contents: &[u8]) -> io::Result<()> {
+    replace(file, |staged| staged.write_all(contents))
+}
+
+/// Like [`write_atomically`], and even a power cut cannot leave a file that seems whole and is not.
+pub fn write_durably(file: &Path, contents: &[u8]) -> io::Result<()> {
+    replace(file, |staged| staged.write_all(contents).and_then(|()| staged.sync_data()))
+}
+
+fn replace(file: &Path, write: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
     let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
     create_private(folder)?;
     let mut staged = tempfile::NamedTempFile::new_in(folder)?;
-    staged.write_all(contents)?;
+    write(staged.as_file_mut())?;
     staged.persist(file)?;
     Ok(())
 }

@@ -9,6 +9,7 @@ mod main_class;
 pub mod options;
 mod run;
 mod signals;
+mod snapshot;
 mod stats;
 
 pub use cache_dir::CacheDir;

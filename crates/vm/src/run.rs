@@ -5,7 +5,8 @@ use std::io;
 use runtime::threads::lifecycle;
 use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit};
 
-use crate::{JdkError, Options, Program, boot, jit, limits, main_class, signals, stats};
+use crate::snapshot::Snapshot;
+use crate::{Jdk, JdkError, Options, Program, Share, boot, jit, limits, main_class, signals, stats};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
@@ -20,6 +21,8 @@ pub enum Error {
     Memory(#[from] StartError),
     #[error("could not start the main thread: {0}.\nChoose a smaller stack with -Xss.")]
     MainThread(#[source] io::Error),
+    #[error("-Xshare:on asks for the start-up snapshot, which cannot be used: {0}")]
+    Snapshot(#[source] io::Error),
 }
 
 /// Starts the one VM of this process, runs the program on it, and returns its exit code.
@@ -27,13 +30,13 @@ pub enum Error {
 /// What goes wrong in Java, such as a missing main class, is printed as `java` prints it. Daemon threads are still
 /// running on return, so the process should exit soon afterwards.
 pub fn run(options: Options, program: Program) -> Result<i32, Error> {
-    let vm = Vm::start(
-        runtime_config(&options, &program)?,
-        heap_config(&options),
-        &interpreter::Interpreter,
-        natives::lookup,
-    )?;
-    exit_on_panic();
+    let jdk = options.find_jdk()?;
+    let snapshot = Snapshot::find(&options, &jdk);
+    let vm = start(&jdk, &options, &program)?;
+    let restored = snapshot.and_then(|snapshot| snapshot.map_or(Ok(()), |snapshot| snapshot.restore(&options)));
+    if options.share == Share::On {
+        restored.map_err(Error::Snapshot)?;
+    }
     natives::prepare_signals();
     limits::raise_open_files();
     let prints_stats = options.stats;
@@ -47,6 +50,11 @@ pub fn run(options: Options, program: Program) -> Result<i32, Error> {
         stats::print();
     }
     Ok(code)
+}
+
+pub(crate) fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static Vm, StartError> {
+    exit_on_panic();
+    Vm::start(runtime_config(jdk, options, program), heap_config(options), &interpreter::Interpreter, natives::lookup)
 }
 
 fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
@@ -83,9 +91,8 @@ fn exit_on_panic() {
     }));
 }
 
-fn runtime_config(options: &Options, program: &Program) -> Result<Config, JdkError> {
-    let jdk = options.find_jdk()?;
-    Ok(Config {
+fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
+    Config {
         java_home: jdk.home().into(),
         java_release: jdk.feature_version() as u16,
         properties: options.launch_properties(program),
@@ -99,7 +106,7 @@ fn runtime_config(options: &Options, program: &Program) -> Result<Config, JdkErr
         verbose_gc: options.verbose_gc,
         verbose_class: options.verbose_class,
         stress_gc: options.stress_gc,
-    })
+    }
 }
 
 fn heap_config(options: &Options) -> heap::Config {

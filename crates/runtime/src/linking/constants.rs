@@ -35,6 +35,11 @@ pub fn root(env: Option<&mut Env>, from: Class, index: u16) -> Result<Root> {
     }
 }
 
+/// What [`root`] has returned for a string constant, if it has been asked.
+pub(crate) fn existing_root(from: Class, index: u16) -> Option<Root> {
+    (resolve::cell(from, index).load(Acquire) != 0).then(|| root(None, from, index).ok())?
+}
+
 pub fn load<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Value<'s>> {
     let object = match from.pool().get(index)? {
         Constant::Integer(value) => return Ok(value.into()),

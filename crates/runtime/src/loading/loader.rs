@@ -1,5 +1,6 @@
 //! Class loaders, and the classes that each one knows.
 
+use std::borrow::Cow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Module;
 use crate::objects::known::CLASS_LOADER;
-use crate::{Class, Env, KnownField, Obj, Reference, Root};
+use crate::{Class, Env, KnownField, Obj, Reference, Root, snapshot};
 
 /// A class loader. Like its classes, it lives until the VM ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +29,7 @@ pub(super) struct LoaderState {
     /// The classes that it defined, and those that it was asked for and got from another loader.
     classes: RwLock<FxHashMap<&'static str, Class>>,
     /// The packages of its named modules.
-    pub packages: RwLock<FxHashMap<Box<str>, &'static Module>>,
+    pub packages: RwLock<FxHashMap<Cow<'static, str>, &'static Module>>,
 }
 
 impl LoaderState {
@@ -38,12 +39,13 @@ impl LoaderState {
     }
 }
 
+static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
 static BOOT: LoaderState = LoaderState::new(None, Role::Boot);
 static OTHERS: boxcar::Vec<LoaderState> = boxcar::Vec::new();
 pub(super) static DEFINED: AtomicUsize = AtomicUsize::new(0);
 
 pub fn loaded_class_count() -> usize {
-    DEFINED.load(Relaxed)
+    DEFINED.load(Relaxed) + snapshot::classes_in_use().count()
 }
 
 impl Loader {
@@ -51,7 +53,6 @@ impl Loader {
 
     /// The loader behind a `ClassLoader`, where null is the boot loader.
     pub fn of(object: Option<Obj>) -> Loader {
-        static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
         static NUMBERING: Mutex<()> = Mutex::new(());
         let Some(object) = object else { return Loader::BOOT };
         let _numbering = NUMBERING.lock();
@@ -85,12 +86,26 @@ impl Loader {
 
     /// The class that this loader has already given that name.
     pub fn loaded(self, name: &str) -> Option<Class> {
-        self.state().classes.read().get(name).copied()
+        let shared = (self == Loader::BOOT).then(|| snapshot::class(name)).flatten();
+        shared.or_else(|| self.state().classes.read().get(name).copied())
     }
 
-    /// Every class that [`Self::loaded`] would find.
+    /// The classes that [`Self::loaded`] would find; of a snapshot's, only those that this run has used.
     pub fn classes(self) -> Vec<Class> {
-        self.state().classes.read().values().copied().collect()
+        let shared = snapshot::classes_in_use().filter(|_| self == Loader::BOOT);
+        shared.chain(self.state().classes.read().values().copied()).collect()
+    }
+
+    /// The classes that this run has loaded, each with the name that it is known by.
+    pub(crate) fn entries(self) -> Vec<(&'static str, Class)> {
+        self.state().classes.read().iter().map(|(&name, &class)| (name, class)).collect()
+    }
+
+    /// Makes `object` look as if the VM had never seen it, and returns the loader that it was.
+    pub(crate) fn forget(object: Obj) -> Loader {
+        let loader = Loader::of(Some(object));
+        object.set(&NUMBER, 0);
+        loader
     }
 
     /// Binds a class's name to it, unless the name is bound already. Returns what the name means from now on.
@@ -99,7 +114,7 @@ impl Loader {
     }
 
     pub(super) fn record_as(self, name: &'static str, class: Class) -> Class {
-        *self.state().classes.write().entry(name).or_insert(class)
+        self.loaded(name).unwrap_or_else(|| *self.state().classes.write().entry(name).or_insert(class))
     }
 
     /// As in HotSpot's messages: `'app'`, or `p.MyLoader @1b6d3586`.

@@ -1,5 +1,7 @@
 //! Which module a class is in. Who reads and exports what is known to the JDK's `Module` objects alone.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use classfile::descriptor::package_of;
@@ -25,7 +27,7 @@ pub fn boot_unnamed_module() -> Root {
 }
 
 /// Gives `packages`, in internal form, to a module of `loader`.
-pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Vec<Box<str>>) {
+pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Vec<Cow<'static, str>>) {
     let module: &'static Module = Box::leak(Box::new(module));
     loader.state().packages.write().extend(packages.into_iter().map(|package| (package, module)));
     if loader == Loader::BOOT && module.name == "java.base" && JAVA_BASE.set(module).is_ok() {
@@ -39,6 +41,15 @@ pub(crate) fn java_base_is_defined() -> bool {
 }
 
 impl Loader {
+    /// The named modules that have packages, with those.
+    pub(crate) fn modules(self) -> Vec<(&'static Module, Vec<String>)> {
+        let mut modules = BTreeMap::new();
+        for (package, &module) in self.state().packages.read().iter() {
+            modules.entry(&module.name).or_insert((module, Vec::new())).1.push(package.to_string());
+        }
+        modules.into_values().collect()
+    }
+
     /// The named module of this loader that would hold a class of that name.
     pub fn module_of(self, class_name: &str) -> Option<&'static Module> {
         self.state().packages.read().get(package_of(class_name)).copied()

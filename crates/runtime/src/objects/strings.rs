@@ -84,6 +84,18 @@ impl Interned {
     }
 }
 
+/// Every interned string, with the hash that the table knows it by.
+pub(crate) fn interned() -> Vec<(u32, ObjRef)> {
+    INTERNED.lock().table.iter().copied().collect()
+}
+
+/// Takes what [`interned`] returned in another process, without reading the strings. They must be old.
+pub(crate) fn adopt_interned(strings: impl Iterator<Item = (u32, ObjRef)>) {
+    let table = &mut INTERNED.lock().table;
+    table.reserve(strings.size_hint().1.unwrap_or(0), |&(hash, _)| spread(hash));
+    strings.for_each(|entry| _ = table.insert_unique(spread(entry.0), entry, |&(hash, _)| spread(hash)));
+}
+
 pub(crate) fn update_interned(kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
     let interned = &mut *INTERNED.lock();
     if std::mem::take(&mut interned.has_young) || kind == CollectionKind::Full {

@@ -50,6 +50,15 @@ pub(super) fn unlocked_word(hash: u32) -> u32 {
     hash << TAG_BITS
 }
 
+/// The word of a copy of `object` that has its hash and is not locked.
+pub(crate) fn word_without_lock(object: ObjRef) -> u32 {
+    unlocked_word(match decode(object.lock_word().load(Acquire)) {
+        State::Unlocked { hash } => hash,
+        State::Inflated(monitor) => monitor.hash(|| 0),
+        State::Thin { .. } => 0,
+    })
+}
+
 pub(super) fn not_owner() -> Throw {
     exception!(IllegalMonitorStateException, "current thread is not owner")
 }

@@ -1,12 +1,26 @@
-//! `jdk.internal.misc.CDS`: nothing is shared, so the JDK builds each object graph that it offers for archiving.
+//! `jdk.internal.misc.CDS`, through which the JDK offers object graphs to the start-up snapshot and takes them back.
 
-use runtime::native::{Native, nothing};
-use runtime::{Env, natives};
+use runtime::native::Native;
+use runtime::snapshot::objects;
+use runtime::{Class, Env, KnownClass, KnownField, Obj, Result, natives};
 
 pub static NATIVES: &[Native] = natives![
+    // These concern lambda classes and forms in HotSpot's archives, which a snapshot does not hold.
     "isDumpingArchive0" | "isDumpingClassList0" | "isSharingEnabled0" => |_: &mut Env| Ok(false),
     "needsClassInitBarrier0" => |_: &mut Env| Ok(false),
-    "getCDSConfigStatus" => |_: &mut Env| Ok(0),
     "getRandomSeedForDumping" => |_: &mut Env| Ok(0i64),
-    "initializeFromArchive" => nothing,
+    "getCDSConfigStatus" => status,
+    "initializeFromArchive" => |env: &mut Env, class: Class| objects::initialize_from_archive(env, class),
+    "defineArchivedModules" => define_modules,
 ];
+
+fn status(env: &mut Env) -> Result<i32> {
+    static CDS: KnownClass = KnownClass::new("jdk/internal/misc/CDS");
+    static ARCHIVING: KnownField<i32> = CDS.field("IS_DUMPING_STATIC_ARCHIVE");
+    Ok(ARCHIVING.find().filter(|_| objects::is_archiving()).map_or(0, |flag| flag.read(env, None).slot().int()))
+}
+
+fn define_modules(env: &mut Env, platform: Obj, application: Obj) -> Result<()> {
+    objects::define_modules(env, platform, application);
+    Ok(())
+}

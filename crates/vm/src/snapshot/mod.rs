@@ -1,0 +1,95 @@
+//! Finds the start-up snapshot of a JDK in the cache folder, having it made if there is none.
+
+mod making;
+mod training;
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use runtime::snapshot::Key;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::{CacheDir, Jdk, Options, Share, Verify, cache_dir};
+
+/// The folder of the snapshots, within the cache folder.
+pub const FOLDER: &str = "snapshots";
+/// Beyond this many bytes, the snapshots that were made longest ago are removed.
+const SIZE_BOUND: u64 = 512 << 20;
+
+pub struct Snapshot {
+    file: File,
+    key: Key,
+}
+
+impl Snapshot {
+    /// `None` if these options rule a snapshot out. The process must have only one thread so far.
+    pub fn find(options: &Options, jdk: &Jdk) -> io::Result<Option<Snapshot>> {
+        // Both ask to see every class being loaded.
+        if options.share == Share::Off || options.verbose_class || options.verify == Verify::All {
+            return Ok(None);
+        }
+        let (path, key) = locate(jdk)?;
+        let open =
+            || File::open(&path).and_then(|file| runtime::snapshot::check(&file, key).map(|()| Snapshot { file, key }));
+        open().or_else(|_| make_once(jdk, &path, key, || open().is_ok()).and_then(|()| open())).map(Some)
+    }
+
+    /// Maps the snapshot into the VM, which has only just started.
+    pub fn restore(self, options: &Options) -> io::Result<()> {
+        let affects_objects = |key: &str| {
+            key.starts_with("jdk.module.") || ["java.system.class.loader", "java.security.manager"].contains(&key)
+        };
+        let properties = &runtime::vm().config.properties;
+        let with_objects = !options.assertions.may_affect_boot_classes()
+            && !properties.iter().any(|(key, _)| key.to_str().is_some_and(affects_objects));
+        // SAFETY: the key covers this build, only this user can write the folder, and files in it are only ever replaced.
+        unsafe { runtime::snapshot::restore(&self.file, self.key, with_objects) }
+    }
+}
+
+/// A JDK and an executable have one file, which is replaced when either changes.
+fn locate(jdk: &Jdk) -> io::Result<(PathBuf, Key)> {
+    let cache =
+        CacheDir::open().ok_or_else(|| io::Error::other("there is no cache folder that only this user can write"))?;
+    let executable = std::env::current_exe()?;
+    let name = format!(
+        "jdk-{}-{:016x}",
+        jdk.feature_version(),
+        xxh3_64(format!("{:?} {executable:?}", jdk.home()).as_bytes())
+    );
+    // This link leads to the running file, even if another has taken its name.
+    let build = cache_dir::file_stamp(&fs::metadata("/proc/self/exe")?);
+    let key = xxh3_128(format!("{} {build} {}", jdk.identity(), heap::page_size()).as_bytes());
+    Ok((cache.path().join(FOLDER).join(name), key))
+}
+
+/// Runs that start together take turns, and all but the first find the work done.
+fn make_once(jdk: &Jdk, path: &Path, key: Key, is_done: impl FnOnce() -> bool) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    cache_dir::create_private(folder)?;
+    // Also finds out, before any work is done, whether the folder can be written.
+    let turn = File::create(path.with_extension("lock"))?;
+    turn.lock()?;
+    if is_done() {
+        return Ok(());
+    }
+    evict(folder)?;
+    making::make(jdk, path, key)
+}
+
+fn evict(folder: &Path) -> io::Result<()> {
+    let described = |entry: fs::DirEntry| {
+        entry.metadata().and_then(|found| Ok((found.modified()?, found.len(), entry.path()))).ok()
+    };
+    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(described).collect();
+    files.sort_unstable_by(|first, second| second.cmp(first));
+    let mut total = 0;
+    for (_, length, path) in files {
+        total += length;
+        if total > SIZE_BOUND {
+            _ = fs::remove_file(path);
+        }
+    }
+    Ok(())
+}
