@@ -2,7 +2,7 @@
 
 use runtime::objects::known::{CLASS, STRING, THREAD};
 use runtime::threads::lifecycle::{self, PRIORITY};
-use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Value, loading};
+use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Throw, Value, loading};
 
 static SYSTEM: KnownClass = KnownClass::new("java/lang/System");
 static THREAD_GROUP: KnownClass = KnownClass::new("java/lang/ThreadGroup");
@@ -15,12 +15,17 @@ const NORMAL_PRIORITY: i32 = 5;
 pub fn boot(env: &mut Env) -> bool {
     phases(env).unwrap_or_else(|throw| {
         eprintln!("Error occurred during initialization of VM");
-        let mut next = Some(env.catch(throw));
-        while let Some(exception) = next {
-            next = print_without_java(env, exception);
-        }
+        report(env, throw);
         false
     })
+}
+
+/// Prints an exception and its causes, even if `System.err` does not exist yet.
+pub fn report(env: &mut Env, throw: Throw) {
+    let mut next = Some(env.catch(throw));
+    while let Some(exception) = next {
+        next = print_without_java(env, exception);
+    }
 }
 
 fn phases(env: &mut Env) -> Result<bool> {
@@ -88,7 +93,7 @@ pub fn attach(env: &mut Env, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Prints an exception and its trace when `System.err` may not exist, and returns its cause.
+/// Prints an exception and its trace, and returns its cause.
 fn print_without_java<'s>(env: &Env<'s>, exception: Obj) -> Option<Obj<'s>> {
     let message = env.message_of(exception).map(|message| format!(": {message}"));
     eprintln!("{}{}", exception.class(), message.unwrap_or_default());

@@ -21,7 +21,7 @@ use crate::objects::known::{CLASS, CLASS_LOADER, THREAD};
 use crate::objects::memory::Place;
 use crate::objects::strings;
 use crate::threads::{StoppedWorld, locks};
-use crate::{Class, Env, Field, Id, KnownMethod, Loader, Obj, Result, Root, Slot, throw, vm};
+use crate::{Class, Env, Field, Id, Loader, Obj, Result, Root, Slot, throw, vm};
 
 #[derive(Clone, Copy)]
 pub(super) struct Archive {
@@ -157,7 +157,6 @@ pub(super) fn export(env: &mut Env) -> Result<(Archive, Image)> {
 
 /// Has the built-in loaders forget this run, and returns them, the boot loader first.
 fn detach_loaders(env: &mut Env) -> Result<[Loader; 3]> {
-    static RESET: KnownMethod = CLASS_LOADER.only_method("resetArchivedStates");
     let fields = loading::require_boot_class("jdk/internal/loader/ClassLoaders").fields();
     let mut loaders = Vec::new();
     for name in ["BOOT_LOADER", "PLATFORM_LOADER", "APP_LOADER"] {
@@ -166,8 +165,17 @@ fn detach_loaders(env: &mut Env) -> Result<[Loader; 3]> {
         else {
             throw!(InternalError, "the JDK has no {name}");
         };
-        let resets = object.class().ancestry().filter_map(|class| class.declared_method(RESET.get().name(), "()V"));
-        resets.collect::<Vec<_>>().into_iter().try_for_each(|reset| env.call(reset, &[object.into()]))?;
+        // On JDK 17, `ClassLoader`'s own part fails for the boot loader, which has no classes of its own to forget.
+        let applies =
+            |class: &Class| name != "BOOT_LOADER" || vm().config.java_release > 17 || *class != CLASS_LOADER.get();
+        for reset in object
+            .class()
+            .ancestry()
+            .filter(applies)
+            .filter_map(|class| class.declared_method("resetArchivedStates", "()V"))
+        {
+            env.call::<()>(reset, &[object.into()])?;
+        }
         loaders.push(Loader::forget(object));
     }
     Ok([Loader::BOOT, loaders[1], loaders[2]])

@@ -61,7 +61,7 @@ fn locate(jdk: &Jdk) -> io::Result<(PathBuf, Key)> {
     // This link leads to the running file, even if another has taken its name.
     let build = cache_dir::file_stamp(&fs::metadata("/proc/self/exe")?);
     let key = xxh3_128(format!("{} {build} {}", jdk.identity(), heap::page_size()).as_bytes());
-    Ok((cache.path().join(FOLDER).join(name), key))
+    Ok((std::path::absolute(cache.path().join(FOLDER).join(name))?, key))
 }
 
 /// Runs that start together take turns, and all but the first find the work done.

@@ -26,7 +26,7 @@ const PACKAGES: [&str; 12] = [
 pub fn exercise(env: &mut Env) {
     let steps: [fn(&mut Env) -> Result<()>; 4] = [load_from_jar, print, format, scan];
     for step in steps {
-        step(&mut env.scope()).unwrap_or_else(|throw| env.discard(throw));
+        step(env).unwrap_or_else(|throw| env.discard(throw));
     }
 }
 
