@@ -25,13 +25,15 @@ pub struct Assembler<'a> {
     labels: Vec<usize>,
     fixups: Vec<Fixup>,
     handlers: Vec<([Label; 3], u16)>,
+    attributes: Vec<Vec<u8>>,
 }
 
 impl<'a> Assembler<'a> {
     pub(crate) fn new(pool: &'a mut PoolWriter, descriptor: &str, access: Access) -> Self {
         let max_locals = parameter_slots(descriptor) + u16::from(!access.contains(Access::STATIC));
         let max_stack = max_locals + 4;
-        Assembler { pool, max_stack, max_locals, code: vec![], labels: vec![], fixups: vec![], handlers: vec![] }
+        let (code, labels, fixups, handlers, attributes) = Default::default();
+        Assembler { pool, max_stack, max_locals, code, labels, fixups, handlers, attributes }
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
@@ -137,6 +139,25 @@ impl<'a> Assembler<'a> {
         cases.iter().fold(self, |code, &case| code.offset_to(case, origin, 4))
     }
 
+    /// Jumps to the label of the key, or to `default`. The keys must ascend.
+    pub fn lookup_switch(&mut self, cases: &[(i32, Label)], default: Label) -> &mut Self {
+        let origin = self.code.len();
+        self.op(LOOKUPSWITCH).bytes(&[0; 3][..3 - origin % 4]).offset_to(default, origin, 4);
+        self.bytes(&(cases.len() as u32).to_be_bytes());
+        cases.iter().fold(self, |code, &(key, case)| code.bytes(&key.to_be_bytes()).offset_to(case, origin, 4))
+    }
+
+    /// The offset of the next instruction.
+    pub fn offset(&self) -> usize {
+        self.code.len()
+    }
+
+    /// Adds an attribute of the code, such as a `StackMapTable`.
+    pub fn attribute(&mut self, name: &str, data: &[u8]) -> &mut Self {
+        self.attributes.push(self.pool.attribute(name, data));
+        self
+    }
+
     /// With no `class`, the handler catches everything.
     pub fn handler(&mut self, start: Label, end: Label, target: Label, class: Option<&str>) -> &mut Self {
         self.handlers.push(([start, end, target], class.map_or(0, |class| self.pool.class(class))));
@@ -154,7 +175,8 @@ impl<'a> Assembler<'a> {
         };
         let handlers = counted(&self.handlers.iter().map(row).collect::<Vec<_>>());
         let length = (self.code.len() as u32).to_be_bytes();
-        [&words(&[self.max_stack, self.max_locals])[..], &length, &self.code, &handlers, &counted(&[])].concat()
+        [&words(&[self.max_stack, self.max_locals])[..], &length, &self.code, &handlers, &counted(&self.attributes)]
+            .concat()
     }
 }
 

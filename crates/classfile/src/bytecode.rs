@@ -339,6 +339,21 @@ impl<'a> Bytecode<'a> {
         }
     }
 
+    /// Like [`Self::for_each_target`], up to the first error.
+    #[inline]
+    pub fn try_for_each_target<E>(
+        self,
+        mut visit: impl FnMut(u32) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let mut outcome = Ok(());
+        self.for_each_target(|target| {
+            if outcome.is_ok() {
+                outcome = visit(target);
+            }
+        });
+        outcome
+    }
+
     /// Whether control can go straight on to the next instruction. After `jsr` it arrives there by `ret`.
     pub fn falls_through(self) -> bool {
         !matches!(

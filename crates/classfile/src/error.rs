@@ -22,6 +22,9 @@ pub enum FormatError {
     Descriptor(Box<str>),
     #[error("Invalid method Code length {0}")]
     CodeLength(u32),
+    /// A rule of the format checks, in a sentence that names the class.
+    #[error("{0}")]
+    Rule(Box<str>),
     #[error("Bad instruction {opcode:#04x} at offset {offset}")]
     Instruction { opcode: u8, offset: u32 },
 }

@@ -1,13 +1,15 @@
 //! Reads Java class files, lazily and without copying, and writes them.
 //!
 //! [`ClassFile::parse`] checks the file's outline and indexes its constant pool. Constants, attributes and
-//! instructions are decoded from the original bytes when they are asked for.
+//! instructions are decoded from the original bytes when they are asked for. [`ClassFile::check_format`] applies
+//! the remaining rules of the format, for files that cannot be trusted.
 #![forbid(unsafe_code)]
 
 mod access;
 mod assembler;
 mod attribute;
 mod bytecode;
+mod check;
 mod class;
 mod code;
 pub mod descriptor;

@@ -54,6 +54,10 @@ impl PoolIndex {
             reader.bytes(size)?;
             index += if size == 8 { 2 } else { 1 };
         }
+        if index != count {
+            // Either there is not even the unusable first index, or the last constant takes two.
+            return mismatch(count as u16, "the end of the pool");
+        }
         Ok(pool)
     }
 

@@ -51,6 +51,19 @@ impl PoolWriter {
         self.add(tag::LONG, &[&value.to_be_bytes()])
     }
 
+    pub fn float(&mut self, value: f32) -> u16 {
+        self.add(tag::FLOAT, &[&value.to_be_bytes()])
+    }
+
+    pub fn double(&mut self, value: f64) -> u16 {
+        self.add(tag::DOUBLE, &[&value.to_be_bytes()])
+    }
+
+    pub fn method_type(&mut self, descriptor: &str) -> u16 {
+        let descriptor = self.text(descriptor);
+        self.add(tag::METHOD_TYPE, &[&descriptor.to_be_bytes()])
+    }
+
     pub fn class(&mut self, name: &str) -> u16 {
         let name = self.text(name);
         self.add(tag::CLASS, &[&name.to_be_bytes()])
@@ -88,7 +101,7 @@ impl PoolWriter {
         self.pair(tag::INVOKE_DYNAMIC, bootstrap, name_and_type)
     }
 
-    fn attribute(&mut self, name: &str, data: &[u8]) -> Vec<u8> {
+    pub(crate) fn attribute(&mut self, name: &str, data: &[u8]) -> Vec<u8> {
         [&self.text(name).to_be_bytes()[..], &(data.len() as u32).to_be_bytes(), data].concat()
     }
 }
@@ -125,6 +138,13 @@ impl ClassWriter {
 
     pub fn field(&mut self, access: Access, name: &str, descriptor: &str) {
         let field = self.member(access, name, descriptor, &[]);
+        self.fields.push(field);
+    }
+
+    /// Adds a field whose `ConstantValue` is the constant at index `value`.
+    pub fn constant_field(&mut self, access: Access, name: &str, descriptor: &str, value: u16) {
+        let value = self.pool.attribute("ConstantValue", &value.to_be_bytes());
+        let field = self.member(access, name, descriptor, &[value]);
         self.fields.push(field);
     }
 

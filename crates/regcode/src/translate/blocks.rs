@@ -5,22 +5,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use classfile::{Bytecode, Code, Kind};
+use classfile::{Code, Kind};
 
 use super::stack::Kinds;
 use super::{Cause, Result};
+use crate::outline::Outline;
+use crate::subroutines::{Context, Subroutines};
 use crate::{Body, Handler, Instr, Position};
 
-/// One active subroutine. Context zero is the method's own code.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Context {
-    caller: usize,
-    entry: u32,
-    return_offset: u32,
-}
-
 struct Block {
-    context: usize,
+    context: Context,
     offset: u32,
     kinds: Kinds,
     /// Where its instructions are, in the order of translation.
@@ -28,45 +22,33 @@ struct Block {
     falls_into: Option<Position>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Mark {
-    Inside,
-    Instruction,
-    BlockStart,
-}
-
 pub struct Blocks {
-    marks: Vec<Mark>,
-    contexts: Vec<Context>,
+    outline: Outline,
+    subroutines: Subroutines,
     /// Blocks are translated in the order of this list; the first `started` have begun.
     blocks: Vec<Block>,
     started: usize,
     /// Block numbers by context and offset, which is also the order of the layout.
-    numbers: BTreeMap<(usize, u32), Position>,
+    numbers: BTreeMap<(Context, u32), Position>,
 }
 
 impl Blocks {
     pub fn find(code: &Code) -> Result<Self> {
-        let mut marks = vec![Mark::Inside; code.bytes.len()];
-        let mut targets: Vec<u32> = code.handlers.iter().map(|handler| handler.target.into()).collect();
-        for instruction in code.instructions() {
-            let (offset, bytecode) = instruction?;
-            marks[offset as usize] = Mark::Instruction;
-            bytecode.for_each_target(|target| targets.push(target));
-        }
-        for target in targets {
-            *marks.get_mut(target as usize).filter(|mark| **mark != Mark::Inside).ok_or(Cause::Target)? =
-                Mark::BlockStart;
-        }
-        Ok(Blocks { marks, contexts: vec![Context::default()], blocks: vec![], started: 0, numbers: BTreeMap::new() })
+        let outline = Outline::with_blocks(code).map_err(|error| error.cause)?;
+        let subroutines = Subroutines::of(code, &outline)?;
+        Ok(Blocks { outline, subroutines, blocks: vec![], started: 0, numbers: BTreeMap::new() })
     }
 
     pub fn starts_at(&self, offset: u32) -> bool {
-        self.marks.get(offset as usize) == Some(&Mark::BlockStart)
+        self.outline.starts_block(offset)
     }
 
-    fn context(&self) -> usize {
-        self.started.checked_sub(1).map_or(0, |current| self.blocks[current].context)
+    pub fn count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn context(&self) -> Context {
+        self.started.checked_sub(1).map_or(Context::METHOD, |current| self.blocks[current].context)
     }
 
     /// The number of the block at `offset`, which is entered with a stack of `kinds`.
@@ -74,38 +56,26 @@ impl Blocks {
         self.reach_in(self.context(), offset, kinds)
     }
 
-    fn reach_in(&mut self, context: usize, offset: u32, kinds: &[Kind]) -> Result<Position> {
+    fn reach_in(&mut self, context: Context, offset: u32, kinds: &[Kind]) -> Result<Position> {
+        let context = self.subroutines.settle(context, offset);
         let number = *self.numbers.entry((context, offset)).or_insert_with(|| {
             self.blocks.push(Block { context, offset, kinds: kinds.into(), emitted: 0..0, falls_into: None });
             self.blocks.len() as Position - 1
         });
-        if self.blocks[number as usize].kinds[..] == *kinds { Ok(number) } else { Err(Cause::Merge) }
-    }
-
-    /// The active subroutines, innermost first.
-    fn active(&self) -> impl Iterator<Item = Context> {
-        let numbers = std::iter::successors(Some(self.context()), |&number| Some(self.contexts[number].caller));
-        numbers.take_while(|&number| number != 0).map(|number| self.contexts[number])
+        // A stack map can give up the type of an entry. Nothing reads that entry again, so its kinds may differ.
+        let depth = |kinds: &[Kind]| kinds.iter().map(|kind| usize::from(kind.slots())).sum::<usize>();
+        if depth(&self.blocks[number as usize].kinds) == depth(kinds) { Ok(number) } else { Err(Cause::Merge) }
     }
 
     pub fn call_subroutine(&mut self, entry: u32, return_offset: u32, kinds: &[Kind]) -> Result<Position> {
-        // Subroutines cannot recurse, so one that seems active was left by a jump or an exception.
-        let caller = self.active().find(|active| active.entry == entry).map_or(self.context(), |left| left.caller);
-        let context = Context { caller, entry, return_offset };
-        let number = self.contexts.iter().position(|&known| known == context).unwrap_or_else(|| {
-            self.contexts.push(context);
-            self.contexts.len() - 1
-        });
-        self.reach_in(number, entry, kinds)
+        let context = self.subroutines.enter(self.context(), entry, return_offset)?;
+        self.reach_in(context, entry, kinds)
     }
 
-    /// Returns from the subroutine that keeps its return address in `slot`, which need not be the innermost.
-    pub fn return_from_subroutine(&mut self, slot: u16, kinds: &[Kind], code: &Code) -> Result<Position> {
-        let store = Bytecode::Store { kind: Kind::Reference, slot };
-        let owns_slot =
-            |active: &Context| Bytecode::decode(code.bytes, active.entry).is_ok_and(|(first, _)| first == store);
-        let left = self.active().find(owns_slot).or_else(|| self.active().next()).ok_or(Cause::Ret)?;
-        self.reach_in(left.caller, left.return_offset, kinds)
+    pub fn return_from_subroutine(&mut self, slot: u16, kinds: &[Kind]) -> Result<Position> {
+        let left = self.subroutines.left_by_ret(self.context(), slot).ok_or(Cause::Ret)?;
+        let (context, offset) = self.subroutines.return_point(left);
+        self.reach_in(context, offset, kinds)
     }
 
     /// Begins the next block, and returns its offset and its stack.
@@ -134,7 +104,7 @@ impl Blocks {
     /// Appends the blocks to `body` in bytecode order, turning block numbers into positions.
     pub fn lay_out(&self, instrs: &[Instr], offsets: &[u16], code: &Code, body: &mut Body) {
         let mut positions = vec![0; self.blocks.len()];
-        let mut context_spans: Vec<(usize, Range<usize>)> = Vec::with_capacity(1);
+        let mut context_spans: Vec<(Context, Range<usize>)> = Vec::with_capacity(1);
         let mut order = self.numbers.values().copied().peekable();
         body.instrs.reserve(instrs.len());
         while let Some(number) = order.next() {
@@ -164,7 +134,9 @@ impl Blocks {
             let at =
                 |offset| (span.start + body.offsets[span.clone()].partition_point(|&other| other < offset)) as Position;
             let handlers = code.handlers.iter().filter_map(|handler| {
-                let target = positions[*self.numbers.get(&(context, handler.target.into()))? as usize];
+                let offset = handler.target.into();
+                let target =
+                    positions[*self.numbers.get(&(self.subroutines.settle(context, offset), offset))? as usize];
                 Some(Handler { start: at(handler.start), end: at(handler.end), target, catch_type: handler.catch_type })
             });
             body.handlers.extend(handlers.filter(|handler| handler.start < handler.end));

@@ -66,7 +66,7 @@ impl<'a> Translator<'a> {
             }
             Bytecode::Ret { slot } => {
                 self.stack.write_out_all();
-                let target = self.blocks.return_from_subroutine(slot, &self.stack.kinds(), &self.source.code)?;
+                let target = self.blocks.return_from_subroutine(slot, &self.stack.kinds())?;
                 self.stack.emit(Instr::Goto { target });
             }
             Bytecode::Switch(switch) => self.switch(switch)?,

@@ -4,8 +4,9 @@ mod blocks;
 mod bytecodes;
 mod stack;
 
-use classfile::{Access, Code, ConstantPool, FormatError, Kind, MethodType};
+use classfile::{Access, Code, ConstantPool, Kind, MethodType};
 
+use crate::error::{Cause, MAX_INSTRUCTIONS, MAX_STEPS, Result, TranslateError};
 use crate::{Body, Handler, Instr, Operand, Position, Reg};
 use blocks::Blocks;
 use stack::Stack;
@@ -28,54 +29,10 @@ pub enum Folding {
     Literal,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{cause} at offset {offset}")]
-pub struct TranslateError {
-    pub offset: u32,
-    pub cause: Cause,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Cause {
-    #[error(transparent)]
-    Format(#[from] FormatError),
-    #[error("Operand stack underflow")]
-    Underflow,
-    #[error("Operand stack overflow")]
-    Overflow,
-    #[error("Bad type on operand stack")]
-    OperandKind,
-    #[error("Inconsistent stack at a branch target")]
-    Merge,
-    #[error("Illegal local variable number")]
-    Local,
-    #[error("Illegal target of jump or branch")]
-    Target,
-    #[error("Control flow falls through code end")]
-    FallsOffEnd,
-    #[error("Wrong return type in function")]
-    ReturnKind,
-    #[error("Bad lookupswitch instruction")]
-    UnsortedSwitch,
-    #[error("ret outside a subroutine")]
-    Ret,
-    #[error("Frame is larger than the limit of 65535 slots")]
-    FrameTooLarge,
-    #[error("Subroutines expand to more than the limit of {MAX_INSTRUCTIONS} instructions")]
-    TooLong,
-}
-
-type Result<T> = std::result::Result<T, Cause>;
-
-/// Far above the 65,535 bytes of a method, so only nested subroutines can reach it.
-const MAX_INSTRUCTIONS: usize = 1 << 20;
-
 pub fn translate(source: &Source, folding: Folding) -> std::result::Result<Body, TranslateError> {
     let mut translator = Translator::new(source, folding).map_err(|cause| TranslateError { offset: 0, cause })?;
-    match translator.run() {
-        Ok(()) => Ok(translator.finish()),
-        Err(cause) => Err(TranslateError { offset: translator.stack.offset, cause }),
-    }
+    translator.run().map_err(|cause| TranslateError { offset: translator.stack.offset, cause })?;
+    Ok(translator.finish())
 }
 
 struct Translator<'a> {
@@ -113,8 +70,12 @@ impl<'a> Translator<'a> {
             self.next = start;
             self.translate_block()?;
             self.blocks.end(self.stack.instrs.len(), start..self.next, &self.source.code)?;
-            if self.stack.instrs.len() > MAX_INSTRUCTIONS {
+            // The analyses of a body look at every register and every handler for each instruction.
+            let size = self.stack.instrs.len().max(self.blocks.count());
+            if size > MAX_INSTRUCTIONS {
                 return Err(Cause::TooLong);
+            } else if size * (usize::from(self.body.frame_size) + self.source.code.handlers.len()) > MAX_STEPS {
+                return Err(Cause::TooComplex);
             }
         }
         Ok(())
