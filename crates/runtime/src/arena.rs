@@ -44,7 +44,9 @@ pub(crate) fn reserve() -> io::Result<Region> {
 
 /// Whether there is room for any one class, so that defining it cannot fail half way.
 pub(crate) fn has_room_for_class(file_size: usize) -> bool {
-    ALL.iter().all(|arena| (arena.size - arena.used.load(Relaxed)) as usize > file_size + 16 * MB as usize)
+    let has_room = |arena: &Arena, bytes| (arena.size - arena.used.load(Relaxed)) as usize > bytes + 16 * MB as usize;
+    // Texts that are not plain UTF-8 are kept a second time, and names among those a third.
+    has_room(&CLASS_FILES, file_size * 3) && ALL.iter().all(|arena| has_room(arena, 0))
 }
 
 pub struct Arena {

@@ -28,7 +28,7 @@ pub struct Config {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verify {
     None,
-    /// All but the boot loader's.
+    /// All but the JDK's own.
     Remote,
     All,
 }

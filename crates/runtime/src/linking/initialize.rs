@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::constants;
+use super::{agreement, constants, verify};
 use crate::meta::{ClassFlags, InitState};
 use crate::{Class, Env, KnownClass, Obj, Result, Root, Thread, Throw, exception};
 
@@ -28,7 +28,7 @@ impl Class {
         self.is_initialized() || self.info().state.get().initializer.load(Relaxed) == thread.id()
     }
 
-    /// Links the class's supertypes and then the class.
+    /// Links the class's supertypes and then the class. A class that fails stays as it was, and can be tried again.
     pub fn link(self, env: &mut Env) -> Result<()> {
         if self.init_state() != InitState::Loaded {
             return Ok(());
@@ -37,6 +37,10 @@ impl Class {
             return Err(crate::faults::stack_overflow());
         }
         self.superclass().iter().chain(self.interfaces()).try_for_each(|parent| parent.link(env))?;
+        if self.flags().contains(ClassFlags::UNTRUSTED) {
+            verify::verify(env, self)?;
+        }
+        agreement::require_for_overrides(self)?;
         let _states = FAILURES.lock();
         if self.init_state() == InitState::Loaded {
             self.set_init_state(InitState::Linked);
@@ -100,17 +104,34 @@ impl Class {
             }
         }
         if !self.is_interface() {
+            if env.thread().native_stack_is_full() {
+                return Err(crate::faults::stack_overflow());
+            }
             self.superclass().map_or(Ok(()), |parent| parent.initialize(env))?;
             self.initialize_interfaces(env)?;
         }
         self.declared_method("<clinit>", "()V").map_or(Ok(()), |initializer| env.call(initializer, &[]))
     }
 
+    /// Initialises the superinterfaces that have default methods, each after its own.
     fn initialize_interfaces(self, env: &mut Env) -> Result<()> {
-        self.interfaces().iter().try_for_each(|interface| {
-            interface.initialize_interfaces(env)?;
-            if interface.flags().contains(ClassFlags::HAS_DEFAULT_METHODS) { interface.initialize(env) } else { Ok(()) }
-        })
+        let has_defaults = |interface: Class| interface.flags().contains(ClassFlags::HAS_DEFAULT_METHODS);
+        if self.all_interfaces().all(|interface| !has_defaults(interface) || interface.is_initialized()) {
+            return Ok(());
+        }
+        let (mut path, mut seen) = (vec![(self, self.interfaces().iter())], Vec::new());
+        while let Some((class, parents)) = path.last_mut() {
+            if let Some(&parent) = parents.find(|parent| !seen.contains(*parent)) {
+                seen.push(parent);
+                path.push((parent, parent.interfaces().iter()));
+                continue;
+            }
+            if has_defaults(*class) {
+                class.initialize(env)?;
+            }
+            path.pop();
+        }
+        Ok(())
     }
 
     fn failed_earlier(self, env: &mut Env, cause: Option<Obj>) -> Throw {

@@ -7,11 +7,12 @@ use crate::{Class, Field, Method, Result, exception, throw};
 
 impl Class {
     pub fn find_field(self, name: &str, descriptor: &str) -> Option<Field> {
-        self.ancestry().find_map(|class| {
-            let in_interfaces =
-                || class.interfaces().iter().find_map(|interface| interface.find_field(name, descriptor));
-            class.declared_field(name, descriptor).or_else(in_interfaces)
-        })
+        let declared = |class: Class| class.declared_field(name, descriptor);
+        // Going straight to the first interface that has the field avoids trying every path through a lattice.
+        let has_field = |interface: &Class| interface.all_interfaces().chain([*interface]).find_map(declared).is_some();
+        let step = |class: &Class| class.interfaces().iter().copied().find(has_field);
+        self.ancestry()
+            .find_map(|class| declared(class).or_else(|| std::iter::successors(step(&class), step).find_map(declared)))
     }
 
     /// The method that a reference to this class or interface resolves to.

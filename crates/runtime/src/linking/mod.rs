@@ -4,6 +4,7 @@
 //! would need to, and does not remember that failure.
 
 pub mod access;
+mod agreement;
 pub mod calls;
 pub mod constants;
 mod generated;
@@ -12,3 +13,4 @@ mod initialize;
 mod members;
 pub mod resolve;
 pub mod sites;
+mod verify;

@@ -7,7 +7,7 @@ use classfile::{Access, FieldType, MemberRef, MethodType, Version};
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::access;
+use super::{access, agreement};
 use crate::{Class, Env, Field, Id, KnownClass, Method, Result, Root, Throw, exception, faults, loading, throw, vm};
 
 pub(super) static LINKAGE_ERROR: KnownClass = KnownClass::new("java/lang/LinkageError");
@@ -116,10 +116,12 @@ pub fn field_in(
             ),
         }
     };
-    match from.filter(|&from| !access::can_use_member(env, from, referenced, field.holder(), field.access())) {
-        Some(from) => Err(inaccessible(from, field.holder(), field.access(), format!("field {field:?}"))),
-        None => Ok(field),
+    let Some(from) = from else { return Ok(field) };
+    if !access::can_use_member(env, from, referenced, field.holder(), field.access()) {
+        return Err(inaccessible(from, field.holder(), field.access(), format!("field {field:?}")));
     }
+    agreement::require(from, field.holder(), field.descriptor(), format_args!("resolving field {field:?}"))?;
+    Ok(field)
 }
 
 /// Resolves a method by name, checking that `from` may use it.
@@ -135,10 +137,12 @@ pub fn method_in(
     };
     // Arrays have a public `clone`.
     let flags = if referenced.is_array() && name == "clone" { Access::PUBLIC } else { method.access() };
-    match from.filter(|&from| !access::can_use_member(env, from, referenced, method.holder(), flags)) {
-        Some(from) => Err(inaccessible(from, method.holder(), flags, format!("method '{method}'"))),
-        None => Ok(method),
+    let Some(from) = from else { return Ok(method) };
+    if !access::can_use_member(env, from, referenced, method.holder(), flags) {
+        return Err(inaccessible(from, method.holder(), flags, format!("method '{method}'")));
     }
+    agreement::require(from, method.holder(), method.descriptor(), format_args!("resolving method '{method}'"))?;
+    Ok(method)
 }
 
 fn inaccessible(from: Class, holder: Class, flags: Access, member: String) -> Throw {

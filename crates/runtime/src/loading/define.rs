@@ -7,14 +7,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use classfile::{Access, BasicType, ClassFile, Version, descriptor};
 
 use super::loader::DEFINED;
-use super::{fields, members, vtable};
+use super::{fields, limits, members, vtable};
 use crate::arena::{self, CELLS, CLASS_FILES, Link, METADATA, Slice, Text};
 use crate::linking::access;
 use crate::meta::class::StoredFile;
 use crate::meta::method::Methods;
 use crate::meta::supertypes::{DISPLAY_LENGTH, SubtypeTest, Supertypes};
 use crate::meta::{ClassFlags, ClassInfo};
-use crate::{Class, Env, Id, Loader, Method, Result, Root, exception, faults, throw, vm};
+use crate::{Class, Env, Id, Loader, Method, Result, Root, Verify, exception, faults, throw, vm};
 
 pub struct Definition<'a> {
     pub bytes: &'a [u8],
@@ -37,25 +37,35 @@ pub struct Hidden {
 
 pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class> {
     let Definition { bytes, loader, hidden, source, .. } = definition;
+    limits::check_file_size(bytes.len(), definition.name)?;
     if !arena::has_room_for_class(bytes.len()) {
         return Err(faults::out_of_memory("Metaspace"));
     }
     let file = ClassFile::parse(CLASS_FILES.copy(bytes).get())?;
     let name = checked_name(&file, &definition)?;
     check_version(file.version, name.get())?;
+    let is_untrusted = is_untrusted(&definition);
+    if is_untrusted {
+        file.check_format()?;
+    }
     let (superclass, interfaces) = load_supertypes(env.as_deref_mut(), &file, loader, name.get())?;
+    if loader != Loader::BOOT {
+        limits::check_hierarchy(name.get(), file.fields.len(), superclass, &interfaces)?;
+    }
 
-    let mut flags = superclass.map_or(ClassFlags::empty(), |parent| parent.flags() & ClassFlags::UNCHECKED);
+    let accessor_parent = superclass.filter(|_| loader.may_define_accessors());
+    let mut flags = accessor_parent.map_or(ClassFlags::empty(), |parent| parent.flags() & ClassFlags::UNCHECKED);
     let is_magic = loader == Loader::BOOT && name.get() == "jdk/internal/reflect/MagicAccessorImpl";
     flags.set(ClassFlags::HIDDEN, hidden.is_some());
     if is_magic || hidden.is_some_and(|hidden| hidden.unchecked) {
         flags |= ClassFlags::UNCHECKED;
     }
+    flags.set(ClassFlags::UNTRUSTED, is_untrusted && !flags.contains(ClassFlags::UNCHECKED));
     let class = assemble(&file, name, loader, flags, superclass, &interfaces)?;
     access::check_supertypes(env, class)?;
     if let Some(hidden) = hidden {
         class.info().nest_host.set(hidden.nest_host.unwrap_or(class));
-    } else if let first = loader.record(class)
+    } else if let first = loader.record(class)?
         && first != class
     {
         // Two threads may load one boot class at once; any other loader must prevent that itself.
@@ -73,6 +83,17 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
         crate::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
     }
     Ok(class)
+}
+
+/// Whether the class's format and code are to be checked.
+fn is_untrusted(&Definition { loader, hidden, source, .. }: &Definition) -> bool {
+    let is_the_jdks = loader == Loader::BOOT || loader.is_built_in() && source.starts_with("jrt:");
+    match vm().config.verify {
+        _ if hidden.is_some_and(|hidden| hidden.unchecked) => false,
+        Verify::None => false,
+        Verify::Remote => !is_the_jdks,
+        Verify::All => true,
+    }
 }
 
 fn checked_name(file: &ClassFile, definition: &Definition) -> Result<Text> {

@@ -20,6 +20,8 @@ enum Role {
     Boot,
     Platform,
     Application,
+    /// Holds one generated reflection accessor.
+    Reflection,
     Custom,
 }
 
@@ -60,6 +62,7 @@ impl Loader {
             let role = match (object.class().loader(), object.class().name()) {
                 (Loader::BOOT, "jdk/internal/loader/ClassLoaders$PlatformClassLoader") => Role::Platform,
                 (Loader::BOOT, "jdk/internal/loader/ClassLoaders$AppClassLoader") => Role::Application,
+                (Loader::BOOT, "jdk/internal/reflect/DelegatingClassLoader") => Role::Reflection,
                 _ => Role::Custom,
             };
             object.set(&NUMBER, OTHERS.push(LoaderState::new(Some(Root::holding(object)), role)) as i32 + 1);
@@ -81,7 +84,12 @@ impl Loader {
     }
 
     pub fn is_built_in(self) -> bool {
-        self.state().role != Role::Custom
+        matches!(self.state().role, Role::Boot | Role::Platform | Role::Application)
+    }
+
+    /// Whether its classes may extend `MagicAccessorImpl`, and so escape verification and access checks.
+    pub(super) fn may_define_accessors(self) -> bool {
+        matches!(self.state().role, Role::Boot | Role::Reflection)
     }
 
     /// The class that this loader has already given that name.
@@ -108,9 +116,10 @@ impl Loader {
         loader
     }
 
-    /// Binds a class's name to it, unless the name is bound already. Returns what the name means from now on.
-    pub(super) fn record(self, class: Class) -> Class {
-        self.record_as(class.name(), class)
+    /// The JDK's own loaders would only hand a package of a boot module to the boot loader.
+    pub(super) fn answering_for(self, name: &str) -> Loader {
+        let delegates = self != Loader::BOOT && self.is_built_in() && Loader::BOOT.module_of(name).is_some();
+        if delegates { Loader::BOOT } else { self }
     }
 
     pub(super) fn record_as(self, name: &'static str, class: Class) -> Class {

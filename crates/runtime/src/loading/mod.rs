@@ -4,8 +4,10 @@
 //! as they can, which for the boot loader is all the way, so a compiler thread can use them too.
 
 mod boot;
+pub(crate) mod constraints;
 mod define;
 mod fields;
+mod limits;
 mod loader;
 mod members;
 mod modules;
@@ -57,13 +59,12 @@ pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<
     if let Some(class) = loader.loaded(name) {
         return Ok(Some(class));
     }
-    // The JDK's own loaders would only hand a package of a boot module to the boot loader.
-    if loader == Loader::BOOT || loader.is_built_in() && Loader::BOOT.module_of(name).is_some() {
+    if loader.answering_for(name) == Loader::BOOT {
         return boot_class(name);
     }
     let Some(env) = env else { return Ok(None) };
     let class = ask_loader(&mut env.scope(), loader, name)?.filter(|class| class.name() == name);
-    Ok(class.map(|class| loader.record(class)))
+    class.map(|class| loader.record(class)).transpose()
 }
 
 fn ask_loader(env: &mut Env, loader: Loader, name: &str) -> Result<Option<Class>> {

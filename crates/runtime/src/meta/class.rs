@@ -67,6 +67,8 @@ bitflags::bitflags! {
         const HAS_DEFAULT_METHODS = 2;
         /// The JDK's generated reflection accessors and the VM's own classes: not verified, no access checks.
         const UNCHECKED = 4;
+        /// Its format has been checked, and its code is verified when it is linked.
+        const UNTRUSTED = 128;
     }
 }
 

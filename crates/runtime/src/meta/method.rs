@@ -9,6 +9,7 @@ use classfile::{Access, Attributes, Code, Kind, MethodType};
 use parking_lot::Mutex;
 use regcode::{Body, Folding, Intrinsic};
 
+use super::{ClassFlags, InitState};
 use crate::arena::{Link, METHOD_STATES, METHODS, Slice, Text, Zeroed, handle};
 use crate::native::Native;
 use crate::{Class, Id, Result, exception};
@@ -287,8 +288,12 @@ impl Method {
     }
 
     /// Translates the method afresh. The result is always the same, so positions mean the same to every tier.
+    /// A class that needs verifying must have been linked.
     pub fn translate(self, folding: Folding) -> Result<Body> {
         let holder = self.holder();
+        if holder.flags().contains(ClassFlags::UNTRUSTED) && holder.init_state() == InitState::Loaded {
+            return Err(exception!(LinkageError, "'{self}' has not been verified"));
+        }
         let (pool, this_class) = (holder.pool(), holder.own_pool_index());
         let code = Code::of(self.attributes(), pool)?.ok_or_else(|| exception!(AbstractMethodError, "'{self}'"))?;
         let source = regcode::Source { pool, this_class, access: self.access(), descriptor: self.signature(), code };

@@ -58,10 +58,7 @@ impl Supertypes {
     /// Takes the display of `parent`, and every interface that it and the `direct` ones have.
     /// A class that can have instances gets room for the methods that implement them.
     pub(crate) fn new(test: SubtypeTest, parent: Option<Class>, direct: &[Class], instantiable: bool) -> Self {
-        let inherited = parent.iter().chain(direct).flat_map(|supertype| supertype.all_interfaces());
-        let mut interfaces: Vec<Class> = inherited.chain(direct.iter().copied()).collect();
-        interfaces.sort_unstable_by_key(|interface| interface.bits());
-        interfaces.dedup();
+        let interfaces = Class::interfaces_through(parent, direct);
         let (multiplier, shift) = perfect_hash(&interfaces);
         let entries = METADATA.zeroed(1 << (u32::BITS - shift));
         let table = Supertypes { display: Default::default(), multiplier, shift, interfaces: entries, test };
@@ -139,6 +136,15 @@ impl Class {
     /// Every superinterface, direct or not, in no particular order.
     pub fn all_interfaces(self) -> impl Iterator<Item = Class> + Clone {
         self.info().supertypes.interfaces.get().iter().filter_map(|entry| entry.interface.get())
+    }
+
+    /// Every superinterface of a class with these direct supertypes.
+    pub(crate) fn interfaces_through(parent: Option<Class>, direct: &[Class]) -> Vec<Class> {
+        let inherited = parent.iter().chain(direct).flat_map(|supertype| supertype.all_interfaces());
+        let mut interfaces: Vec<Class> = inherited.chain(direct.iter().copied()).collect();
+        interfaces.sort_unstable_by_key(|interface| interface.bits());
+        interfaces.dedup();
+        interfaces
     }
 
     /// Where this class keeps its implementation of method number `index` of `interface`, if it has that interface.
