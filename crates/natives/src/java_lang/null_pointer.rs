@@ -193,8 +193,8 @@ impl Flow {
             Bytecode::Int(value) => value.to_string(),
             Bytecode::Load { slot, .. } => self.local_name(source, slot, self.states.get(&offset)?.written),
             Bytecode::ArrayLoad(BasicType::Int | BasicType::Reference) => {
-                let part = |depth, detail| self.describe(source, depth, detail).unwrap_or_else(|| "...".into());
-                format!("{}[{}]", part(1, less_detail), part(0, detail))
+                let array = self.describe(source, 1, less_detail).unwrap_or_else(|| "<array>".into());
+                format!("{array}[{}]", self.describe(source, 0, detail).as_deref().unwrap_or("..."))
             }
             Bytecode::GetStatic(index) => {
                 let field = self.pool.field(index).ok()?;
