@@ -60,7 +60,7 @@ impl Code {
 /// There is one in a process, and any number of threads may compile with it at once.
 pub struct Backend {
     installer: Installer,
-    stubs: Stubs,
+    pub(crate) stubs: Stubs,
 }
 
 struct Installer {
@@ -70,21 +70,25 @@ struct Installer {
     idle_contexts: Mutex<Vec<Context>>,
 }
 
+pub(crate) fn flags(verify: bool) -> settings::Flags {
+    let mut flags = settings::builder();
+    let verify = verify.to_string();
+    for (name, value) in [
+        ("opt_level", "none"),
+        ("enable_verifier", &verify),
+        ("enable_pinned_reg", "true"),
+        ("preserve_frame_pointers", "true"),
+        ("unwind_info", "false"),
+    ] {
+        flags.set(name, value).expect("Cranelift has this setting");
+    }
+    settings::Flags::new(flags)
+}
+
 impl Backend {
     /// `verify` runs Cranelift's own checker on all that is compiled.
     pub fn new(verify: bool) -> Result<Backend, Error> {
-        let mut flags = settings::builder();
-        let verify = verify.to_string();
-        for (name, value) in [
-            ("opt_level", "none"),
-            ("enable_verifier", &verify),
-            ("enable_pinned_reg", "true"),
-            ("preserve_frame_pointers", "true"),
-            ("unwind_info", "false"),
-        ] {
-            flags.set(name, value).expect("Cranelift has this setting");
-        }
-        let isa = cranelift_native::builder().map_err(Error::Processor)?.finish(settings::Flags::new(flags))?;
+        let isa = cranelift_native::builder().map_err(Error::Processor)?.finish(flags(verify))?;
         let mut module = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         module.memory_provider(Box::new(CodeMemory::reserve()?));
         let installer = Installer { isa, module: Mutex::new(JITModule::new(module)), idle_contexts: Mutex::default() };
@@ -130,7 +134,7 @@ impl Installer {
 }
 
 /// Tells the runtime how to walk the code's frames. Each call was tagged with the number of its description.
-fn register_call_sites(context: &Context, code: Code, Lowered { mut sites, spill_area }: Lowered) {
+fn register_call_sites(context: &Context, code: Code, Lowered { mut sites, spill_area, .. }: Lowered) {
     let buffer = &context.compiled_code().expect("it has been compiled").buffer;
     let layout = buffer.frame_layout().expect("Cranelift describes every frame");
     let spill_offset = layout.stackslots[spill_area].offset as i32 - layout.frame_to_fp_offset as i32;

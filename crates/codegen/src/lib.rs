@@ -3,12 +3,14 @@
 //! - [`abi`]: how compiled methods call each other.
 //! - `lower`: from the graph to Cranelift IR, with the stack maps and exits that Cranelift knows nothing of.
 //! - [`Backend`]: compiles that and installs it in the one code reservation, after the shared stubs.
+//! - [`listing`]: the same compilation for any target, kept for people to read.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
 
 pub mod abi;
 mod assembler;
 mod backend;
 pub mod ids;
+pub mod listing;
 mod lower;
 mod memory;
 mod stubs;

@@ -21,7 +21,7 @@ const MAX_BUDGET: u32 = 1024;
 /// go on with the instruction that finishes.
 fn boundary(base: *mut Slot) -> Record {
     static CALL: Link<Ptr<Op>> = Link::empty();
-    let ops = [Operation::Nop, Operation::Finish].into_iter().map(|operation| Op::new(operation, Operands::default()));
+    let ops = [Operation::Step, Operation::Finish].into_iter().map(|operation| Op::new(operation, Operands::default()));
     Record::boundary(base, CALL.get_or_settle(|| INSTRUCTIONS.collect(ops).pointer(0)).bits())
 }
 

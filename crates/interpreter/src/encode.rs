@@ -70,7 +70,7 @@ impl Encoder<'_> {
         let unlinked = |what, a, b, index| (Operation::Unlinked(what), regs(a, b, index));
         let field = |is_static, writes| Unlinked::Field(FieldUse { is_static, writes });
         match *self.body.instr(position) {
-            Instr::Nop => (Operation::Nop, Operands::default()),
+            Instr::Step { stack, slots } => (Operation::Step, regs(NONE, stack, slots)),
             Instr::Move { dst, src, .. } => {
                 let (form, operands) = either(src, regs(dst, NONE, 0), |operands| &mut operands.b);
                 (Operation::Move(form), operands)

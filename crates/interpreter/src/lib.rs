@@ -13,6 +13,7 @@ mod op;
 mod operation;
 mod profile;
 mod slow;
+pub mod trace;
 mod translation;
 mod unwind;
 

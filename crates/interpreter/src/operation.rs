@@ -33,7 +33,8 @@ pub enum Unlinked {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
-    Nop,
+    /// Shows the frame to the [tracer](crate::trace). The operand stack fills `c` registers from `b`.
+    Step,
     Move(Form),
     /// `x` is the root of a reference.
     LoadConstant,
@@ -179,8 +180,8 @@ pub const OPERATIONS: [Operation; OPCODES] = {
         (K::Double, B::Long),
         (K::Double, B::Float),
     ];
-    let mut list = List { operations: [Nop; OPCODES], length: 0 };
-    each!(list: plain, plain in [Nop, LoadConstant, Goto, Loop, Switch, ReturnImmediate, ReturnVoid, ArrayLength, Finish]);
+    let mut list = List { operations: [Step; OPCODES], length: 0 };
+    each!(list: plain, plain in [Step, LoadConstant, Goto, Loop, Switch, ReturnImmediate, ReturnVoid, ArrayLength, Finish]);
     each!(list: plain, plain in [InvokeVirtual, InvokeInterface, New, NewArray, NewMultiArray, CheckCast, InstanceOf]);
     each!(list: plain, plain in [Throw, MonitorEnter, MonitorExit]);
     each!(list: Move(form), form in FORMS);

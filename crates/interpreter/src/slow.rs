@@ -14,6 +14,7 @@ use crate::fast::Cpu;
 use crate::link::{self, SelectedCall, SiteCell};
 use crate::operation::{Form, Operation, Unlinked};
 use crate::profile::stored;
+use crate::trace;
 
 pub enum Outcome {
     /// The handler can do the instruction now.
@@ -37,6 +38,10 @@ pub fn finish(env: &mut Env, cpu: Cpu, method: Method) -> Result<Outcome> {
         Operation::Unlinked(Unlinked::InstanceOf) if cpu.object(op.b).is_none() => Outcome::Done(Some(false.into())),
         Operation::Unlinked(what) => link::link(Some(env), method, op, what).map(|()| Outcome::Retry)?,
         Operation::LoadConstant => Outcome::Done(Some(constants::load(env, method.holder(), op.c)?.slot())),
+        Operation::Step => {
+            trace::step(env, cpu, method);
+            Outcome::Done(None)
+        }
         Operation::Binary(..) => return Err(faults::division_by_zero()),
         Operation::Field { access, .. } if access.is_static => {
             class(op.y()).initialize(env).map(|()| Outcome::Retry)?

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use parking_lot::Mutex;
-use regcode::{Folding, Handler, Liveness, Position, Reg, SlotKinds};
+use regcode::{Handler, Liveness, Position, Reg, SlotKinds};
 use runtime::arena::{CELLS, CLASS_FILES, METADATA, Slice};
 use runtime::{Id, Method, Result};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::encode::encode;
 use crate::op::Op;
 use crate::profile::stored;
+use crate::trace;
 
 pub struct Translation {
     pub ops: Slice<Op>,
@@ -28,7 +29,7 @@ impl Translation {
         if let Some(translation) = Self::existing(method) {
             return Ok(translation);
         }
-        let body = method.translate(Folding::Full)?;
+        let body = method.translate(trace::folding(method))?;
         let translation = METADATA.add(Translation {
             ops: encode(&body),
             offsets: CLASS_FILES.copy(&body.offsets),
@@ -80,7 +81,7 @@ impl Translation {
 pub fn references_at(method: Method, instruction: u32) -> &'static [Reg] {
     static MAPS: Mutex<FxHashMap<u32, &'static [Reg]>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
     MAPS.lock().entry(instruction).or_insert_with(|| {
-        let body = method.translate(Folding::Full).expect("the method has been translated before");
+        let body = method.translate(trace::folding(method)).expect("the method has been translated before");
         let position = Translation::of_running(method).position_of(instruction);
         SlotKinds::of(&body).references(&body, &Liveness::of(&body), position).leak()
     })

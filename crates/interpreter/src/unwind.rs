@@ -6,6 +6,7 @@ use runtime::threads::Record;
 use runtime::{Env, Method, Obj, Result, Throw};
 
 use crate::fast::Cpu;
+use crate::trace;
 use crate::translation::Translation;
 
 /// Pops frames until one catches the exception, and moves that one to its handler. At the boundary it gives up.
@@ -25,6 +26,7 @@ pub unsafe fn unwind(env: &mut Env, mut throw: Throw) -> Result<()> {
         unsafe { frames.push_unchecked(Record::boundary(cpu.address_of(translation.stack_base.0), 0)) };
         let exception = env.catch(throw);
         let (exception, handler) = find_handler(env, method, position, exception);
+        trace::thrown(env, method, exception, handler);
         // SAFETY: that record is still the newest.
         unsafe { frames.pop() };
         if let Some(target) = handler {

@@ -17,13 +17,15 @@ pub struct Settings {
     pub speculate: bool,
     /// Check the graph after every pass.
     pub verify: bool,
+    /// Fill [`Graph::bindings`](crate::Graph::bindings), which only people read.
+    pub bindings: bool,
     /// Names from [`passes::names`](crate::passes::names).
     pub disabled: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { speculate: true, verify: false, disabled: Vec::new() }
+        Settings { speculate: true, verify: false, bindings: false, disabled: Vec::new() }
     }
 }
 

@@ -45,7 +45,7 @@ impl Body {
         };
         let run = |first: Reg, count: u16| (0..count).map(|slot| r(first.plus(slot))).collect::<Vec<_>>().join(", ");
         match *instr {
-            Instr::Nop => "nop".into(),
+            Instr::Step { stack, slots } => format!("step [{}]", run(stack, slots)),
             Instr::Move { src, .. } => o(src),
             Instr::LoadConstant { index, .. } => format!("constant #{index}"),
             Instr::Binary { op, kind, left, right, .. } => {

@@ -68,8 +68,11 @@ pub enum Element {
 /// `index` and `class` are indices into the constant pool. An instruction that throws does not write `dst`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Instr {
-    /// Stands for a bytecode without effect, when nothing is folded.
-    Nop,
+    /// Starts each bytecode when nothing is folded. It reads the operand stack, which fills `slots` registers.
+    Step {
+        stack: Reg,
+        slots: u16,
+    },
     Move {
         kind: Kind,
         dst: Reg,
@@ -226,7 +229,9 @@ impl Instr {
             Compare { dst, .. } | ArrayLength { dst, .. } | InstanceOf { dst, .. } => Some((Kind::Int, dst)),
             New { dst, .. } | NewArray { dst, .. } | NewMultiArray { dst, .. } => Some((Kind::Reference, dst)),
             Invoke { result, .. } => result,
-            Nop | If { .. } | Goto { .. } | Switch { .. } | Return { .. } | Throw { .. } | CheckCast { .. } => None,
+            Step { .. } | If { .. } | Goto { .. } | Switch { .. } | Return { .. } | Throw { .. } | CheckCast { .. } => {
+                None
+            }
             PutStatic { .. } | PutField { .. } | ArrayStore { .. } | MonitorEnter { .. } | MonitorExit { .. } => None,
         }
     }
@@ -237,11 +242,13 @@ impl Instr {
         use Instr::*;
         let reg = |operand| if let Operand::Reg(reg) = operand { Some(reg) } else { None };
         let uses = match *self {
-            Invoke { arguments, slots, .. } => return (0..slots).map(|slot| arguments.plus(slot)).for_each(visit),
+            Invoke { arguments: first, slots, .. } | Step { stack: first, slots } => {
+                return (0..slots).map(|slot| first.plus(slot)).for_each(visit);
+            }
             NewMultiArray { lengths, dimensions, .. } => {
                 return (0..dimensions).map(|slot| lengths.plus(slot.into())).for_each(visit);
             }
-            Nop | LoadConstant { .. } | Goto { .. } | Return { value: None } | GetStatic { .. } | New { .. } => return,
+            LoadConstant { .. } | Goto { .. } | Return { value: None } | GetStatic { .. } | New { .. } => return,
             Move { src: only, .. } | Return { value: Some((_, only)) } => [reg(only), None, None],
             Binary { left, right, .. } | If { left, right, .. } | ArrayLoad { array: left, at: right, .. } => {
                 [Some(left), reg(right), None]
@@ -274,7 +281,7 @@ impl Instr {
         use Instr::*;
         match self {
             Binary { op, kind, .. } => matches!(op, BinaryOp::Div | BinaryOp::Rem) && !kind.is_floating(),
-            Nop | Move { .. } | Negate { .. } | Convert { .. } | Compare { .. } => false,
+            Step { .. } | Move { .. } | Negate { .. } | Convert { .. } | Compare { .. } => false,
             If { .. } | Goto { .. } | Switch { .. } | Return { .. } => false,
             _ => true,
         }

@@ -14,6 +14,8 @@ mod stats;
 
 pub use cache_dir::CacheDir;
 pub use jdk::{Jdk, JdkError};
+pub use jit::{journal, replay};
+pub use main_class::run as run_main;
 pub use options::{Entry, ExecutionMode, MethodPattern, Options, Program, Share};
-pub use run::{Error, run};
+pub use run::{Error, run, run_with};
 pub use runtime::{Assertions, Verify};

@@ -30,6 +30,16 @@ pub enum Error {
 /// What goes wrong in Java, such as a missing main class, is printed as `java` prints it. Daemon threads are still
 /// running on return, so the process should exit soon afterwards.
 pub fn run(options: Options, program: Program) -> Result<i32, Error> {
+    run_with(options, program, main_class::run)
+}
+
+/// What the main thread does once the class library has booted.
+pub trait Main: FnOnce(&mut Env, &Program) -> runtime::Result<()> + Send + 'static {}
+
+impl<F: FnOnce(&mut Env, &Program) -> runtime::Result<()> + Send + 'static> Main for F {}
+
+/// Like [`run`], with `main` in place of the call of the main method, which is [`run_main`](crate::run_main).
+pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i32, Error> {
     let jdk = options.find_jdk()?;
     let snapshot = Snapshot::find(&options, &jdk);
     let vm = start(&jdk, &options, &program)?;
@@ -41,7 +51,7 @@ pub fn run(options: Options, program: Program) -> Result<i32, Error> {
     limits::raise_open_files();
     let prints_stats = options.stats;
     let main = move |env: &mut Env| {
-        let code = main_thread(env, &options, &program);
+        let code = main_thread(env, &options, &program, main);
         exit::request(code);
     };
     lifecycle::spawn("main", vm.config.stack_size, main).map_err(Error::MainThread)?;
@@ -57,7 +67,7 @@ pub(crate) fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&
     Vm::start(runtime_config(jdk, options, program), heap_config(options), &interpreter::Interpreter, natives::lookup)
 }
 
-fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
+fn main_thread(env: &mut Env, options: &Options, program: &Program, main: impl Main) -> i32 {
     static SHUTDOWN: KnownClass = KnownClass::new("java/lang/Shutdown");
     static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
     if !boot::boot(&mut env.scope()) {
@@ -68,7 +78,7 @@ fn main_thread(env: &mut Env, options: &Options, program: &Program) -> i32 {
     }
     jit::attach(options);
     signals::start_answering();
-    let outcome = main_class::run(&mut env.scope(), program);
+    let outcome = main(&mut env.scope(), program);
     let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
     lifecycle::finish(env);
     lifecycle::wait_for_non_daemon_threads(env);

@@ -39,6 +39,8 @@ pub struct Lowered {
     /// Their references are offsets into the spill area.
     pub sites: Vec<Option<CallSite>>,
     pub spill_area: StackSlot,
+    /// If the function collects debugging information: what its values hold, and where a reference is saved.
+    pub holders: Vec<(clif::Value, Value, Option<i32>)>,
 }
 
 type Values = SmallVec<[clif::Value; 8]>;
@@ -92,7 +94,7 @@ pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Funct
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         held: Holdings::default(),
         exits: exits::Exits::default(),
-        lowered: Lowered { sites: Vec::new(), spill_area },
+        lowered: Lowered { sites: Vec::new(), spill_area, holders: Vec::new() },
     };
     lowerer.take_parameters(&params[1..]);
     lowerer.check_stack();

@@ -77,7 +77,15 @@ pub struct Wanted {
 }
 
 impl Lowerer<'_> {
+    pub(super) fn note_holder(&mut self, value: Value, register: clif::Value) -> clif::Value {
+        if self.asm.cursor.func.dfg.values_labels.is_some() {
+            self.lowered.holders.push((register, value, self.liveness.slot(value)));
+        }
+        register
+    }
+
     pub(super) fn define(&mut self, value: Value, register: clif::Value) {
+        self.note_holder(value, register);
         match self.liveness.slot(value) {
             Some(_) => self.held.references.push(Held { value, register: Some(register), is_saved: false }),
             None => self.values[value] = register.into(),
@@ -94,7 +102,8 @@ impl Lowerer<'_> {
 
     pub(super) fn load_slot(&mut self, value: Value) -> clif::Value {
         let (area, offset) = (self.lowered.spill_area, self.slot_of(value));
-        self.asm.ins().stack_load(I64, I64, area, offset)
+        let register = self.asm.ins().stack_load(I64, I64, area, offset);
+        self.note_holder(value, register)
     }
 
     pub(super) fn reload(&mut self, value: Value) -> clif::Value {
@@ -139,7 +148,8 @@ impl Lowerer<'_> {
     }
 
     fn as_param(&mut self, block: clif::Block, value: Value, is_saved: bool) -> Wanted {
-        Wanted { held: Held { value, register: Some(self.asm.param(block, I64)), is_saved }, is_param: true }
+        let param = self.asm.param(block, I64);
+        Wanted { held: Held { value, register: Some(self.note_holder(value, param)), is_saved }, is_param: true }
     }
 
     /// Decides where the references are after a merge, from where they are on each path and how often that runs.

@@ -112,10 +112,10 @@ impl Lowerer<'_> {
         args.extend(result.map(|_| self.service_result(I64)));
         self.asm.jump(done, &args);
         self.asm.switch_to(done);
-        held.references
-            .iter_mut()
-            .filter_map(|held| held.register.as_mut())
-            .for_each(|register| *register = self.asm.param(done, I64));
+        for held in held.references.iter_mut().filter(|held| held.register.is_some()) {
+            let param = self.asm.param(done, I64);
+            held.register = Some(self.note_holder(held.value, param));
+        }
         held.forget_object_constants();
         self.held = held;
         result.map(|_| self.asm.param(done, I64))

@@ -69,7 +69,7 @@ fn step(operation: Operation, cpu: Cpu) -> Flow {
     let op = cpu.op;
     let operand = |form, register| if form == Form::Register { cpu.get(register) } else { op.immediate() };
     match operation {
-        Operation::Nop => cpu.next(),
+        Operation::Step => cpu.slow(),
         Operation::Move(form) => cpu.result(operand(form, op.b)),
         Operation::Binary(binary, kind, form) => {
             cpu.result_or_slow(arithmetic::binary(binary, kind, cpu.get(op.b), operand(form, op.c)))

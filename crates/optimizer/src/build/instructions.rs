@@ -21,7 +21,7 @@ impl Builder<'_> {
         let user = self.frame().method;
         let no_value = |step: Step| step.map(|()| None);
         let value = match instr {
-            Instr::Nop => return Ok(None),
+            Instr::Step { .. } => return Ok(None),
             Instr::Move { src, .. } => self.operand(src)?,
             Instr::LoadConstant { kind, index, .. } => match self.vm.linked_constant(user, index) {
                 Some(constant) => self.emit().constant(constant),

@@ -228,6 +228,9 @@ impl Builder<'_> {
         if self.slots(value) == 2 {
             self.path.registers[index + 1] = None.into();
         }
+        if self.settings.bindings {
+            self.graph.bindings.push((self.origin(), reg, value));
+        }
         let node = &mut self.graph[value];
         if node.name.is_none() && node.origin.scope == scope && !matches!(node.op, Op::Const(_)) {
             node.name = Some(reg);

@@ -79,6 +79,8 @@ pub struct Graph {
     pub scopes: PrimaryMap<Scope, ScopeData>,
     pub switches: PrimaryMap<SwitchCases, Vec<(i32, u32)>>,
     pub decisions: Vec<Decision>,
+    /// Each value that the builder put in a register, if [`Settings::bindings`](crate::Settings::bindings) asked.
+    pub bindings: Vec<(Origin, Reg, Value)>,
     constants: FxHashMap<Constant, Value>,
     replacements: SecondaryMap<Value, PackedOption<Value>>,
     has_replacements: bool,
@@ -94,6 +96,7 @@ impl Default for Graph {
             scopes: PrimaryMap::new(),
             switches: PrimaryMap::new(),
             decisions: Vec::new(),
+            bindings: Vec::new(),
             constants: FxHashMap::default(),
             replacements: SecondaryMap::new(),
             has_replacements: false,
@@ -270,6 +273,7 @@ impl Graph {
             let args = self.nodes.values_mut().flat_map(|node| &mut node.args);
             let uses = args.chain(self.states.values_mut().flat_map(FrameState::values_mut));
             uses.for_each(|used| *used = follow(&self.replacements, *used));
+            self.bindings.iter_mut().for_each(|(_, _, bound)| *bound = follow(&self.replacements, *bound));
             self.replacements.clear();
         }
     }

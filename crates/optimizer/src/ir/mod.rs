@@ -65,5 +65,6 @@ pub use graph::{Args, Block, BlockData, Entry, Graph, Node, SwitchCases, Value};
 pub use op::{
     Access, AtomicOp, Comparison, Constant, Fence, Function, Location, Memory, Op, RuntimeCall, Type, Unlinked,
 };
+pub use print::Line;
 pub use stamp::{ObjectStamp, Range, Stamp};
 pub use state::{Decision, FrameState, Origin, Reason, Scope, ScopeData, State, VirtualObject};

@@ -9,15 +9,35 @@ use super::{Access, Block, Constant, Graph, Location, Op, Origin, Range, Runtime
 use crate::analysis::Cfg;
 use crate::vm::{Dispatch, Vm};
 
+pub struct Line {
+    pub block: Block,
+    /// `None` for the block's header.
+    pub node: Option<Value>,
+    pub text: String,
+}
+
 impl Graph {
     pub fn listing(&self, vm: &dyn Vm) -> String {
         let cfg = Cfg::of(self);
-        let mut printer = Printer { graph: self, vm, cfg: &cfg, numbers: SecondaryMap::new() };
+        let mut printer = Printer { graph: self, vm, cfg: &cfg, numbers: SecondaryMap::new(), uses_ids: false };
         let values =
             cfg.order().iter().flat_map(|&block| self[block].params.iter().copied().chain(self.nodes_and_end(block)));
         let named = values.filter(|&value| self[value].ty != Type::Void || self[value].op.is_witness());
         named.zip(0..).for_each(|(value, number)| printer.numbers[value] = Some(number));
-        cfg.order().iter().map(|&block| printer.block(block)).collect()
+        cfg.order().iter().flat_map(|&block| printer.block(block)).map(|line| line.text + "\n").collect()
+    }
+
+    /// The listing with `%7` for the value and `b7` for the block of that index, names that stay the same from pass to
+    /// pass.
+    pub fn lines(&self, vm: &dyn Vm) -> Vec<Line> {
+        let cfg = Cfg::of(self);
+        let printer = Printer { graph: self, vm, cfg: &cfg, numbers: SecondaryMap::new(), uses_ids: true };
+        cfg.order().iter().flat_map(|&block| printer.block(block)).collect()
+    }
+
+    /// A value as [`Graph::lines`] writes it.
+    pub fn value_name(&self, vm: &dyn Vm, value: Value) -> String {
+        name(self, vm, value).unwrap_or_else(|| format!("%{}", value.as_u32()))
     }
 
     /// `l2` for a local slot, `s0` for a stack entry.
@@ -40,6 +60,7 @@ struct Printer<'a> {
     vm: &'a dyn Vm,
     cfg: &'a Cfg,
     numbers: SecondaryMap<Value, Option<u32>>,
+    uses_ids: bool,
 }
 
 /// `ArrayLength` as `array_length`.
@@ -58,25 +79,45 @@ fn list(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
+/// For a value that no line defines.
+fn name(graph: &Graph, vm: &dyn Vm, value: Value) -> Option<String> {
+    Some(match graph[value].op {
+        Op::Const(Constant::Bool(value)) => value.to_string(),
+        Op::Const(Constant::Int(value)) => value.to_string(),
+        Op::Const(Constant::Long(value)) => format!("{value}L"),
+        Op::Const(Constant::Float(bits)) => format!("{:?}f", f32::from_bits(bits)),
+        Op::Const(Constant::Double(bits)) => format!("{:?}", f64::from_bits(bits)),
+        Op::Const(Constant::Null) => "null".into(),
+        Op::Const(Constant::Object(object)) => format!("<{}>", vm.class_name(vm.class_of(object))),
+        Op::Virtual => format!(
+            "#{}",
+            graph.nodes.values().take(value.as_u32() as usize).filter(|node| node.op == Op::Virtual).count()
+        ),
+        _ => return None,
+    })
+}
+
 impl Printer<'_> {
-    fn block(&self, block: Block) -> String {
+    fn block(&self, block: Block) -> Vec<Line> {
         let data = &self.graph[block];
         let params = list(data.params.iter().map(|&param| self.definition(param)));
-        let mut text = format!("b{}({params}):  x{:.2}\n", self.cfg.rank(block), data.frequency);
+        let text = format!("{}({params}):  x{:.2}", self.label(block), data.frequency);
+        let mut lines = vec![Line { block, node: None, text }];
         for value in self.graph.nodes_and_end(block) {
             let node = &self.graph[value];
-            let target = self.numbers[value].map_or(String::new(), |_| self.definition(value) + " = ");
+            let is_named = node.ty != Type::Void || node.op.is_witness();
+            let target = if is_named { self.definition(value) + " = " } else { String::new() };
             let args = list(node.args.iter().map(|&arg| self.value(arg)));
-            text += format!("    {target}{} {args}", self.op(node.op)).trim_end();
+            let mut text = format!("    {target}{} {args}", self.op(node.op)).trim_end().to_owned();
             if value == data.end && !data.successors.is_empty() {
-                _ = write!(text, " -> {}", list(data.successors.iter().map(|&to| format!("b{}", self.cfg.rank(to)))));
+                _ = write!(text, " -> {}", list(data.successors.iter().map(|&to| self.label(to))));
             }
             if let Some(state) = node.state {
                 _ = write!(text, "  {}", self.state(state));
             }
-            text.push('\n');
+            lines.push(Line { block, node: Some(value), text });
         }
-        text
+        lines
     }
 
     fn definition(&self, value: Value) -> String {
@@ -100,21 +141,15 @@ impl Printer<'_> {
     }
 
     fn value(&self, value: Value) -> String {
-        match (self.graph[value].op, self.numbers[value]) {
-            (Op::Const(Constant::Bool(value)), _) => value.to_string(),
-            (Op::Const(Constant::Int(value)), _) => value.to_string(),
-            (Op::Const(Constant::Long(value)), _) => format!("{value}L"),
-            (Op::Const(Constant::Float(bits)), _) => format!("{:?}f", f32::from_bits(bits)),
-            (Op::Const(Constant::Double(bits)), _) => format!("{:?}", f64::from_bits(bits)),
-            (Op::Const(Constant::Null), _) => "null".into(),
-            (Op::Const(Constant::Object(object)), _) => format!("<{}>", self.vm.class_name(self.vm.class_of(object))),
-            (Op::Virtual, _) => format!(
-                "#{}",
-                self.graph.nodes.values().take(value.as_u32() as usize).filter(|node| node.op == Op::Virtual).count()
-            ),
-            (_, Some(number)) => format!("v{number}"),
-            (_, None) => format!("unplaced({value})"),
+        match self.numbers[value] {
+            _ if self.uses_ids => self.graph.value_name(self.vm, value),
+            Some(number) => format!("v{number}"),
+            None => name(self.graph, self.vm, value).unwrap_or_else(|| format!("unplaced({value})")),
         }
+    }
+
+    fn label(&self, block: Block) -> String {
+        if self.uses_ids { block.to_string() } else { format!("b{}", self.cfg.rank(block)) }
     }
 
     fn state(&self, state: State) -> String {

@@ -25,7 +25,7 @@ pub struct Source<'a> {
 pub enum Folding {
     /// The form that runs and is compiled.
     Full,
-    /// At least one instruction for each bytecode, so that the stack registers hold the true operand stack.
+    /// Each bytecode starts with an [`Instr::Step`], where the stack registers hold the true operand stack.
     Literal,
 }
 
@@ -84,16 +84,16 @@ impl<'a> Translator<'a> {
     fn translate_block(&mut self) -> Result<()> {
         loop {
             self.stack.offset = self.next;
-            let emitted = self.stack.instrs.len();
+            if self.folding == Folding::Literal {
+                let stack = self.body.stack_base();
+                self.stack.emit(Instr::Step { stack, slots: self.stack.top().0 - stack.0 });
+            }
             let (bytecode, next) = classfile::Bytecode::decode(self.source.code.bytes, self.next)?;
             self.next = next;
             self.translate_bytecode(bytecode)?;
             self.stack.check_depth()?;
             if self.folding == Folding::Literal {
                 self.stack.write_out_all();
-                if self.stack.instrs.len() == emitted {
-                    self.stack.emit(Instr::Nop);
-                }
             }
             if !bytecode.falls_through() {
                 return Ok(());

@@ -39,6 +39,11 @@ pub(super) fn cell(from: Class, index: u16) -> &'static AtomicU32 {
     &from.info().file.resolved.get()[usize::from(index)]
 }
 
+/// Whether a class, field, method or string constant has been resolved so far.
+pub fn is_resolved(from: Class, index: u16) -> bool {
+    cell(from, index).load(Acquire) != 0
+}
+
 /// # Safety
 /// The constant must be of the one kind that resolves to a `T`.
 unsafe fn cached<T: Id>(

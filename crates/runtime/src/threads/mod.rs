@@ -13,6 +13,6 @@ mod waiting;
 
 pub use env::Env;
 pub use frames::{Frames, JavaFrame, Record};
-pub use safepoint::{Census, StoppedWorld, census, without_collection};
+pub use safepoint::{Census, StoppedWorld, census, running_threads, without_collection};
 pub use thread::Thread;
 pub use waiting::ThreadStatus;

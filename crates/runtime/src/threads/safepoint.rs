@@ -88,6 +88,14 @@ pub fn census() -> Census {
     census
 }
 
+/// The ids of the threads that are not blocked. For a thread that is, or that is not a Java thread at all.
+pub fn running_threads() -> Vec<u32> {
+    let threads = THREADS.lock();
+    // SAFETY: a thread leaves the list before it is freed, and only its id and an atomic field are read.
+    let threads = threads.iter().map(|thread| unsafe { &*thread.0 });
+    threads.filter(|thread| !thread.blocked.load(Relaxed)).map(Thread::id).collect()
+}
+
 /// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
 pub struct StoppedWorld(MutexGuard<'static, Vec<Registered>>);
 

@@ -50,16 +50,24 @@ impl Jit {
         self.options.compile_exclusions.iter().any(|pattern| pattern.matches(method.holder().name(), method.name()))
     }
 
+    pub(super) fn backend(&self) -> Result<&Backend, &codegen::Error> {
+        self.backend.get_or_init(|| Backend::new(self.options.verify_ir)).as_ref()
+    }
+
+    pub(super) fn prepare(&'static self, retirements: u32) -> (View, Settings) {
+        let options = &self.options;
+        let speculate = options.mode != ExecutionMode::Compile && retirements < 2 * PATIENCE;
+        let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
+        (View::new(self, retirements < PATIENCE), Settings { speculate, verify, disabled, ..Settings::default() })
+    }
+
     fn try_to_compile(&'static self, unit: &'static Unit, retirements: u32) -> Result<Code, Refusal> {
         let options = &self.options;
         if self.is_excluded(unit.method) {
             return Err(Refusal::Excluded);
         }
-        let backend =
-            self.backend.get_or_init(|| Backend::new(options.verify_ir)).as_ref().map_err(Refusal::NoBackend)?;
-        let speculate = options.mode != ExecutionMode::Compile && retirements < 2 * PATIENCE;
-        let settings = Settings { speculate, verify: options.verify_ir, disabled: options.disabled_passes.clone() };
-        let view = View::new(self, retirements < PATIENCE);
+        let backend = self.backend().map_err(Refusal::NoBackend)?;
+        let (view, settings) = self.prepare(retirements);
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
         let started = Instant::now();
         let graph = optimizer::optimize(&view, request, &settings, &mut |pass, graph| {

@@ -5,13 +5,16 @@
 //! - [`compile`]: one compilation, from the register form to installed code.
 //! - [`view`] and [`constants`]: the running program as the optimizer sees it.
 //! - [`report`]: what is printed about all this.
+//! - [`journal`] and [`replay`]: what tools see of it.
 //!
 //! Nothing of Cranelift is set up, and no thread is started, before the first request.
 
 mod compile;
 mod constants;
+pub mod journal;
 mod policy;
 mod queue;
+pub mod replay;
 mod report;
 mod view;
 
@@ -38,6 +41,8 @@ struct Jit {
     failures: RwLock<FxHashSet<(optimizer::vm::Site, optimizer::ir::Reason)>>,
 }
 
+static JIT: OnceLock<&'static Jit> = OnceLock::new();
+
 /// From now on, hot methods are compiled.
 pub fn attach(options: &Options) {
     if options.mode != ExecutionMode::Interpret {
@@ -50,6 +55,7 @@ pub fn attach(options: &Options) {
             failures: RwLock::default(),
         };
         let jit: &'static Jit = Box::leak(Box::new(jit));
+        JIT.get_or_init(|| jit);
         vm().attach_compiler(Box::leak(Box::new(jit)));
     }
 }

@@ -13,6 +13,7 @@ use runtime::{Env, Method};
 use rustc_hash::FxHashMap;
 
 use super::Jit;
+use super::journal::{self, Event};
 use super::queue::{Queue, Task};
 use crate::ExecutionMode;
 
@@ -170,6 +171,7 @@ impl Listener for Jit {
         let Some(Failure { method, position, reason }) = failure else { return };
         self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
         if self.retire(unit, self.call_threshold().min(REPROFILE_CALLS)) {
+            journal::note(unit, || Event::GuardFailed(Failure { method, position, reason }));
             self.report_retired(
                 unit,
                 format_args!("deoptimized: {} in {}", reason.describe(), super::report::name(method)),

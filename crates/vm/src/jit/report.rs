@@ -10,6 +10,7 @@ use optimizer::{Graph, Vm};
 use runtime::{Method, vm};
 
 use super::Jit;
+use super::journal::{self, Event};
 use crate::stats;
 
 pub fn name(method: Method) -> String {
@@ -26,6 +27,7 @@ impl Jit {
     }
 
     pub(super) fn report_compiled(&self, unit: &Unit, code: Code, elapsed: Duration) {
+        journal::note(unit, || Event::Compiled { bytes: code.size, took: elapsed });
         stats::COMPILATIONS.add(1);
         stats::CODE_BYTES.add(code.size as u64);
         match self.options.stats {
@@ -48,6 +50,7 @@ impl Jit {
     }
 
     pub(super) fn report_refused(&self, unit: &Unit, reason: &dyn Display) {
+        journal::note(unit, || Event::Refused(reason.to_string()));
         stats::REFUSALS.add(1);
         self.print(unit, format_args!("   refused: {reason}"));
     }

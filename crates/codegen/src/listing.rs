@@ -1,0 +1,178 @@
+//! A compilation for people to read: the Cranelift IR, the machine code, and what links both to the graph.
+//!
+//! The lowering and the settings are those of installed code. Each Cranelift instruction is given its own source
+//! location and each value its own label, so that Cranelift says where every one of them ended up.
+
+use std::ops::Range;
+
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::{
+    self as clif, ExternalName, Function, RelSourceLoc, SourceLoc, ValueLabel, ValueLabelAssignments, ValueLabelStart,
+};
+use cranelift_codegen::isa::{self, OwnedTargetIsa};
+use cranelift_codegen::write::{FuncWriter, PlainWriter, write_block_header};
+use cranelift_codegen::{Context, FinalizedRelocTarget, LabelValueLoc};
+use optimizer::ir::Value;
+pub use target_lexicon::{Aarch64Architecture, Architecture, HOST};
+
+use crate::backend::flags;
+use crate::lower::{self, Lowered};
+use crate::target::Target;
+use crate::{Backend, Error, Job};
+
+/// The saved frame pointer and the return address.
+const FRAME_LINK_BYTES: i64 = 16;
+
+pub struct Listing {
+    pub ir: Vec<IrLine>,
+    pub code: Vec<u8>,
+    /// In order. The prologue, moves and constants lie between them.
+    pub spans: Vec<Span>,
+    /// The offset of each relocated call, and the stub that it reaches.
+    pub stub_calls: Vec<(u32, &'static str)>,
+    pub holders: Vec<Holder>,
+}
+
+pub struct IrLine {
+    pub text: String,
+    /// The node of the graph that it was made for.
+    pub node: Option<Value>,
+    /// The numbers of the Cranelift values that it defines.
+    pub defines: Vec<u32>,
+    pub is_cold: bool,
+}
+
+/// The machine code of one Cranelift instruction, and of those that were merged into it.
+pub struct Span {
+    pub bytes: Range<u32>,
+    /// An index into [`Listing::ir`].
+    pub line: usize,
+    /// A table of offsets follows its indirect jump.
+    pub is_jump_table: bool,
+}
+
+/// A Cranelift value that holds a value of the graph. A reference has a new one each time it is reloaded.
+pub struct Holder {
+    pub number: u32,
+    pub value: Value,
+    /// Cranelift reports none in cold code, or for a value that it merged into the instruction that uses it.
+    pub places: Vec<(Range<u32>, Place)>,
+    /// Where a reference is saved for the collector, from the stack pointer.
+    pub saved_at: Option<i64>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Place {
+    Register(String),
+    /// From the stack pointer.
+    Spill(i64),
+}
+
+impl Backend {
+    /// Code for the host uses this processor's features, and code for another architecture only its baseline.
+    pub fn listing(&self, job: &Job, architecture: Architecture) -> Result<Listing, Error> {
+        let (isa, mut context) = (isa_for(architecture)?, Context::new());
+        context.func.collect_debug_info();
+        // Locations are kept as distances from this one, and a distance of -1 would stand for none.
+        context.func.params.ensure_base_srcloc(SourceLoc::new(0));
+        let lowered = lower::lower(job, Target::of(architecture), self.stubs, &mut context.func)?;
+        let (ir, jump_tables) = describe_and_locate(&mut context.func);
+        label_values(&mut context.func, &lowered);
+        context.compile(&*isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
+        let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
+        let located = buffer.get_srclocs_sorted().iter().filter(|span| !span.loc.is_default());
+        let spans: Vec<Span> = located
+            .map(|span| (span.start..span.end, span.loc.bits() as usize))
+            .map(|(bytes, line)| Span { bytes, line, is_jump_table: jump_tables.contains(&line) })
+            .collect();
+        // Cranelift stretches a range that reaches the last hot instruction over all the cold code.
+        let hot_end = spans.iter().filter(|span| !ir[span.line].is_cold).map(|span| span.bytes.end).max().unwrap_or(0);
+        let holders = holders(&context, &isa, &lowered, hot_end);
+        Ok(Listing { ir, code: buffer.data().into(), spans, stub_calls: self.stub_calls(&context), holders })
+    }
+
+    fn stub_calls(&self, context: &Context) -> Vec<(u32, &'static str)> {
+        let stubs = self.stubs;
+        let names =
+            [(stubs.service, "runtime service"), (stubs.remember, "write barrier"), (stubs.deoptimize, "deoptimize")];
+        let relocations = context.compiled_code().into_iter().flat_map(|compiled| compiled.buffer.relocs());
+        let calls = relocations.map(|relocation| {
+            let callee = match relocation.target {
+                FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => {
+                    Some(context.func.params.user_named_funcs()[name].index)
+                }
+                _ => None,
+            };
+            let stub = names.iter().find(|(id, _)| Some(id.as_u32()) == callee);
+            (relocation.offset, stub.map_or("library routine", |&(_, name)| name))
+        });
+        calls.collect()
+    }
+}
+
+fn isa_for(architecture: Architecture) -> Result<OwnedTargetIsa, Error> {
+    let builder = match architecture == HOST.architecture {
+        true => cranelift_native::builder(),
+        false => isa::lookup(target_lexicon::Triple { architecture, ..HOST }).map_err(|_| "it is not built in"),
+    };
+    Ok(builder.map_err(Error::Processor)?.finish(flags(false))?)
+}
+
+/// Prints the function, and makes each instruction's source location the index of its line. Also returns the lines
+/// that are jump tables.
+fn describe_and_locate(function: &mut Function) -> (Vec<IrLine>, Vec<usize>) {
+    let numbers = |values: &[clif::Value]| values.iter().map(|value| value.as_u32()).collect();
+    let mut preamble = format!("function{}\n", function.signature);
+    _ = PlainWriter.write_preamble(&mut preamble, function);
+    let plain = |text: &str| IrLine { text: text.into(), node: None, defines: Vec::new(), is_cold: false };
+    let mut lines: Vec<IrLine> = preamble.lines().map(plain).collect();
+    let (mut locations, mut jump_tables) = (Vec::new(), Vec::new());
+    for block in &function.layout {
+        let (mut header, is_cold) = (String::new(), function.layout.is_cold(block));
+        _ = write_block_header(&mut header, function, block, 4);
+        lines.push(IrLine { defines: numbers(function.dfg.block_params(block)), is_cold, ..plain(header.trim_end()) });
+        for inst in function.layout.block_insts(block) {
+            let location = function.srcloc(inst);
+            jump_tables.extend((function.dfg.insts[inst].opcode() == clif::Opcode::BrTable).then_some(lines.len()));
+            locations.push((inst, SourceLoc::new(lines.len() as u32)));
+            lines.push(IrLine {
+                text: format!("    {}", function.dfg.display_inst(inst)),
+                node: (!location.is_default()).then(|| Value::from_u32(location.bits())),
+                defines: numbers(function.dfg.inst_results(inst)),
+                is_cold,
+            });
+        }
+    }
+    locations.into_iter().for_each(|(inst, location)| function.set_srcloc(inst, location));
+    (lines, jump_tables)
+}
+
+fn label_values(function: &mut Function, lowered: &Lowered) {
+    let labels = lowered.holders.iter().map(|&(holder, ..)| {
+        let start = ValueLabelStart { from: RelSourceLoc::default(), label: ValueLabel::from_u32(holder.as_u32()) };
+        (holder, ValueLabelAssignments::Starts(vec![start]))
+    });
+    function.dfg.values_labels = Some(labels.collect());
+}
+
+fn holders(context: &Context, isa: &OwnedTargetIsa, lowered: &Lowered, hot_end: u32) -> Vec<Holder> {
+    let compiled = context.compiled_code().expect("it has been compiled");
+    let layout = compiled.buffer.frame_layout().expect("Cranelift describes every frame");
+    let place = |location| match location {
+        LabelValueLoc::Reg(register) => Place::Register(isa.pretty_print_reg(register, 8).replace('%', "")),
+        LabelValueLoc::CFAOffset(offset) => {
+            Place::Spill(offset + FRAME_LINK_BYTES + i64::from(layout.frame_to_fp_offset))
+        }
+    };
+    let holder = |&(holder, value, slot): &(clif::Value, Value, Option<i32>)| {
+        let ranges = compiled.value_labels_ranges.get(&ValueLabel::from_u32(holder.as_u32())).into_iter().flatten();
+        let places = ranges.map(|range| (range.start..range.end.min(hot_end), place(range.loc)));
+        Holder {
+            number: holder.as_u32(),
+            value,
+            places: places.filter(|(bytes, _)| !bytes.is_empty()).collect(),
+            saved_at: slot.map(|slot| i64::from(layout.stackslots[lowered.spill_area].offset) + i64::from(slot)),
+        }
+    };
+    lowered.holders.iter().map(holder).collect()
+}

@@ -1,0 +1,38 @@
+//! Lets a tool compile a method as the JIT would compile it now, without installing the code.
+
+use codegen::listing::{Architecture, Listing};
+use codegen::{Job, Unit};
+use optimizer::{Graph, Settings, Vm};
+use runtime::Method;
+
+use super::view::View;
+use super::{JIT, Jit};
+
+pub struct Replay {
+    jit: &'static Jit,
+    method: Method,
+    view: View,
+    /// What the JIT would give the optimizer.
+    pub settings: Settings,
+}
+
+impl Replay {
+    /// `None` if the VM only interprets.
+    pub fn of(method: Method) -> Option<Replay> {
+        let jit = *JIT.get()?;
+        let retirements = jit.state.lock().methods.get(&method).map_or(0, |history| history.retirements);
+        let (view, settings) = jit.prepare(retirements);
+        Some(Replay { jit, method, view, settings })
+    }
+
+    pub fn view(&self) -> &dyn Vm {
+        &self.view
+    }
+
+    /// The code for a graph of the method, or why there is none.
+    pub fn listing(&self, graph: &Graph, architecture: Architecture) -> Result<Listing, String> {
+        let unit = Box::leak(Box::new(Unit { id: 0, method: self.method, osr: None, listener: self.jit }));
+        let backend = self.jit.backend().map_err(|error| error.to_string())?;
+        backend.listing(&Job { graph, unit, stress_guards: false }, architecture).map_err(|error| error.to_string())
+    }
+}
