@@ -61,6 +61,7 @@ fn options_reach_the_vm() {
         batch: true,
         compile_threshold: Some(7),
         compile_exclusions: vec![vm::MethodPattern { class: "p.A".into(), method: "run".into() }],
+        printed_graphs: Vec::new(),
         disabled_passes: vec!["a".into(), "b".into()],
         share: Share::Off,
         code_cache: false,
