@@ -69,13 +69,16 @@ unsafe fn run(env: &mut Env) -> Result<Slot> {
     loop {
         // SAFETY: each step leaves an interpreted frame or their boundary as the newest record.
         unsafe {
-            let stop = fast::run(Cpu::current(thread));
+            let stop = fast::run(Cpu::current(thread), vm().compiler().is_some());
             let cpu = Cpu::current(thread);
             let Some(method) = cpu.method() else { return Ok(cpu.get(0)) };
             let env = &mut env.scope();
             let step = match stop {
                 Stop::SLOW => finish_instruction(env, cpu, method),
-                Stop::NOTHING => Ok(()),
+                Stop::NOTHING => {
+                    env.safepoint();
+                    Ok(())
+                }
                 Stop(count) => report_loop(env, cpu, method, count),
             };
             step.or_else(|throw| unwind(env, throw))?;

@@ -65,11 +65,32 @@ impl Encoder<'_> {
         self.first + position * size_of::<Op>() as u32
     }
 
+    /// Where the order of two operands is free, puts first the one that has just been computed. Fused handlers then
+    /// need only that order.
+    fn with_fresh_operand_first(&self, position: Position) -> Instr {
+        let fresh =
+            position.checked_sub(1).and_then(|previous| self.body.instr(previous).definition()).map(|(_, dst)| dst);
+        let mut instr = *self.body.instr(position);
+        match &mut instr {
+            Instr::Binary { op, left, right: Operand::Reg(right), .. }
+                if op.is_commutative() && fresh == Some(*right) =>
+            {
+                std::mem::swap(left, right);
+            }
+            Instr::If { condition, left, right: Operand::Reg(right), .. } if fresh == Some(*right) => {
+                std::mem::swap(left, right);
+                *condition = condition.swapped();
+            }
+            _ => {}
+        }
+        instr
+    }
+
     fn instruction(&self, position: Position) -> (Operation, Operands) {
         const NONE: Reg = Reg(0);
         let unlinked = |what, a, b, index| (Operation::Unlinked(what), regs(a, b, index));
         let field = |is_static, writes| Unlinked::Field(FieldUse { is_static, writes });
-        match *self.body.instr(position) {
+        match self.with_fresh_operand_first(position) {
             Instr::Step { stack, slots } => (Operation::Step, regs(NONE, stack, slots)),
             Instr::Move { dst, src, .. } => {
                 let (form, operands) = either(src, regs(dst, NONE, 0), |operands| &mut operands.b);

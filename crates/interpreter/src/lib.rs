@@ -1,13 +1,15 @@
 //! Runs the register form, and counts and profiles it for the compiler.
 //!
 //! A method is translated at its first call, and each instruction [encoded](encode) as one [`op::Op`]. Every
-//! [operation](operation) has a handler that does its common case and jumps to the next handler ([`fast`]). Anything
+//! [operation](operation) has a handler that does its common case and jumps to the next handler ([`fast`]); common
+//! sequences share one ([`fusion`]). Anything
 //! that may collect, block or throw returns to the [`driver`], which finishes that one instruction ([`slow`]) and
 //! starts the handlers again. Calls between interpreted methods use no native stack.
 
 mod driver;
 mod encode;
 mod fast;
+mod fusion;
 mod link;
 mod op;
 mod operation;

@@ -10,7 +10,7 @@ use runtime::linking::{constants, resolve};
 use runtime::{Class, Env, Id, Method, Result, Root};
 
 use crate::op::Op;
-use crate::operation::{Operation, Unlinked, loaded_as, stored_as};
+use crate::operation::{INLINE_INTRINSICS, Operation, Unlinked, loaded_as, stored_as};
 use crate::profile::{TypeCell, new_cells};
 use crate::translation::Translation;
 
@@ -58,6 +58,7 @@ pub fn link(env: Option<&mut Env>, method: Method, op: &Op, what: Unlinked) -> R
         }
     };
     op.link(operation, x, y);
+    Translation::of_running(method).fuse_around(op);
     Ok(())
 }
 
@@ -88,6 +89,7 @@ pub fn dispatch(env: Option<&mut Env>, method: Method, op: &Op, kind: InvokeKind
 
 fn call(env: Option<&mut Env>, caller: Method, op: &Op, kind: InvokeKind) -> Result<(Operation, u32, u32)> {
     let exact = |method: Method, has_receiver| match method.intrinsic() {
+        Some(intrinsic) if INLINE_INTRINSICS.contains(&intrinsic) => (Operation::Inline(intrinsic), method.bits(), 0),
         Some(_) => (Operation::InvokeIntrinsic { has_receiver }, method.bits(), 0),
         None => (Operation::InvokeExact { has_receiver }, method.bits(), 0),
     };

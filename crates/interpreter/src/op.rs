@@ -7,9 +7,11 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use parking_lot::Mutex;
 use runtime::Slot;
 
+use crate::fusion;
 use crate::operation::Operation;
 
 /// Linking changes an instruction once: it writes `x` and `y`, which nothing reads until then, and last the opcode.
+/// Fusing changes only the opcode.
 #[repr(C, align(16))]
 pub struct Op {
     opcode: AtomicU16,
@@ -59,7 +61,13 @@ impl Op {
 
     #[inline(always)]
     pub fn opcode(&self) -> u16 {
-        self.opcode.load(Acquire)
+        // On x86-64 every load acquires, and a plain one spares each dispatch a second zero extension.
+        // SAFETY: the pointer comes from a reference.
+        if cfg!(target_arch = "x86_64") {
+            unsafe { self.opcode.as_ptr().read_volatile() }
+        } else {
+            self.opcode.load(Acquire)
+        }
     }
 
     #[inline]
@@ -91,6 +99,16 @@ impl Op {
         u32::from(self.b) | u32::from(self.c) << 16
     }
 
+    /// The instruction that runs next unless this one branches, calls or throws.
+    ///
+    /// # Safety
+    /// There must be one.
+    pub unsafe fn successor(&self) -> &'static Op {
+        let is_jump = matches!(self.operation(), Operation::Goto | Operation::Loop);
+        // SAFETY: the caller's promise.
+        unsafe { Op::at(if is_jump { self.x() } else { self.address() + size_of::<Op>() as u32 }) }
+    }
+
     /// Links the instruction, unless another thread has.
     pub fn link(&self, operation: Operation, x: u32, y: u32) {
         static LINKING: Mutex<()> = Mutex::new(());
@@ -100,5 +118,12 @@ impl Op {
             unsafe { *self.words.get() = [x, y] };
             self.opcode.store(operation.opcode(), Release);
         }
+    }
+
+    /// Gives the instruction the best handler that its successors allow so far. Any that they ever did stays right.
+    pub fn fuse(&'static self) {
+        fusion::best_opcode(self)
+            .filter(|&best| best != self.opcode())
+            .inspect(|&best| self.opcode.store(best, Release));
     }
 }

@@ -7,6 +7,7 @@
 use std::sync::LazyLock;
 
 use classfile::{BasicType, BinaryOp, Condition, InvokeKind, Kind};
+use regcode::Intrinsic;
 use runtime::linking::handles::HandleCall;
 use runtime::linking::resolve::FieldUse;
 use rustc_hash::FxHashMap;
@@ -79,6 +80,8 @@ pub enum Operation {
     InvokeIntrinsic {
         has_receiver: bool,
     },
+    /// Like `InvokeIntrinsic`, for one of [`INLINE_INTRINSICS`].
+    Inline(Intrinsic),
     /// `x` is a [`SelectedCall`](crate::link::SelectedCall), and `y` the receiver profile.
     InvokeVirtual,
     InvokeInterface,
@@ -130,10 +133,16 @@ pub const fn returned_as(ty: BasicType) -> BasicType {
     }
 }
 
-pub const OPCODES: usize = 288;
+pub const BASIC_OPCODES: usize = 288;
+
+/// Static intrinsics that are both common and too short to be worth a call.
+pub const INLINE_INTRINSICS: [Intrinsic; 7] = {
+    use Intrinsic::*;
+    [Sqrt, MinInt, MaxInt, AbsInt, AbsDouble, CheckIndexInt, CurrentThread]
+};
 
 struct List {
-    operations: [Operation; OPCODES],
+    operations: [Operation; BASIC_OPCODES],
     length: usize,
 }
 
@@ -153,7 +162,7 @@ macro_rules! each {
     }};
 }
 
-pub const OPERATIONS: [Operation; OPCODES] = {
+pub const OPERATIONS: [Operation; BASIC_OPCODES] = {
     use BinaryOp::*;
     use Condition::*;
     use Operation::*;
@@ -180,7 +189,7 @@ pub const OPERATIONS: [Operation; OPCODES] = {
         (K::Double, B::Long),
         (K::Double, B::Float),
     ];
-    let mut list = List { operations: [Step; OPCODES], length: 0 };
+    let mut list = List { operations: [Step; BASIC_OPCODES], length: 0 };
     each!(list: plain, plain in [Step, LoadConstant, Goto, Loop, Switch, ReturnImmediate, ReturnVoid, ArrayLength, Finish]);
     each!(list: plain, plain in [InvokeVirtual, InvokeInterface, New, NewArray, NewMultiArray, CheckCast, InstanceOf]);
     each!(list: plain, plain in [Throw, MonitorEnter, MonitorExit]);
@@ -200,6 +209,7 @@ pub const OPERATIONS: [Operation; OPCODES] = {
     each!(list: ArrayStore(ty, form), ty in [B::Byte, B::Char, B::Short, B::Int, B::Long, B::Reference], form in FORMS);
     each!(list: InvokeExact { has_receiver }, has_receiver in BOTH);
     each!(list: InvokeIntrinsic { has_receiver }, has_receiver in BOTH);
+    each!(list: Inline(intrinsic), intrinsic in INLINE_INTRINSICS);
     each!(list: InvokeSite { has_receiver }, has_receiver in BOTH);
     each!(list: InvokeHandle(call), call in [HandleCall::Basic, HandleCall::Exact, HandleCall::Selected]);
     {
@@ -213,15 +223,16 @@ pub const OPERATIONS: [Operation; OPCODES] = {
 };
 
 impl Operation {
-    pub fn opcode(self) -> u16 {
-        static OPCODE_OF: LazyLock<FxHashMap<Operation, u16>> =
-            LazyLock::new(|| OPERATIONS.into_iter().zip(0..OPCODES as u16).rev().collect());
-        OPCODE_OF[&self]
+    /// Whether its handler counts anything, when the interpreter is profiling.
+    pub const fn counts(self) -> bool {
+        use Operation::*;
+        matches!(self, If { .. } | Loop | Switch | CheckCast | InstanceOf)
+            || matches!(self, InvokeExact { .. } | InvokeVirtual | InvokeInterface | InvokeSite { .. })
     }
 
-    #[inline]
-    pub fn of(opcode: u16) -> Operation {
-        static TABLE: [Operation; OPCODES] = OPERATIONS;
-        TABLE[usize::from(opcode)]
+    pub fn opcode(self) -> u16 {
+        static OPCODE_OF: LazyLock<FxHashMap<Operation, u16>> =
+            LazyLock::new(|| OPERATIONS.into_iter().zip(0..BASIC_OPCODES as u16).rev().collect());
+        OPCODE_OF[&self]
     }
 }

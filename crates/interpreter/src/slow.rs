@@ -11,6 +11,7 @@ use runtime::objects::memory::Place;
 use runtime::{Class, Env, Id, Method, Obj, Result, Slot, faults};
 
 use crate::fast::Cpu;
+use crate::fusion::Port;
 use crate::link::{self, SelectedCall, SiteCell};
 use crate::operation::{Form, Operation, Unlinked};
 use crate::profile::stored;
@@ -28,14 +29,14 @@ pub enum Outcome {
 /// Another thread may have linked the instruction since it stopped this one, so no case assumes that its handler ran.
 pub fn finish(env: &mut Env, cpu: Cpu, method: Method) -> Result<Outcome> {
     let op = cpu.op;
-    let object = || cpu.object(op.b).ok_or_else(faults::null_pointer);
+    let object = || cpu.object(Port::B).ok_or_else(faults::null_pointer);
     // SAFETY: it is asked only for operands that hold a class.
     let class = |bits| unsafe { Class::from_bits(bits) };
     let made = |object: Obj| Outcome::Done(Some(object.raw().into()));
     Ok(match op.operation() {
         // A null passes these without the class being resolved.
-        Operation::Unlinked(Unlinked::CheckCast) if cpu.object(op.b).is_none() => Outcome::Done(None),
-        Operation::Unlinked(Unlinked::InstanceOf) if cpu.object(op.b).is_none() => Outcome::Done(Some(false.into())),
+        Operation::Unlinked(Unlinked::CheckCast) if cpu.object(Port::B).is_none() => Outcome::Done(None),
+        Operation::Unlinked(Unlinked::InstanceOf) if cpu.object(Port::B).is_none() => Outcome::Done(Some(false.into())),
         Operation::Unlinked(what) => link::link(Some(env), method, op, what).map(|()| Outcome::Retry)?,
         Operation::LoadConstant => Outcome::Done(Some(constants::load(env, method.holder(), op.c)?.slot())),
         Operation::Step => {
@@ -48,27 +49,27 @@ pub fn finish(env: &mut Env, cpu: Cpu, method: Method) -> Result<Outcome> {
         }
         Operation::Field { .. } | Operation::ArrayLength => object().map(|_| Outcome::Retry)?,
         Operation::ArrayLoad(_, form) => {
-            let index = if form == Form::Register { cpu.get(op.c).int() } else { op.x() as i32 };
-            check_index(cpu.object(op.b), index).map(|_| Outcome::Retry)?
+            let index = if form == Form::Register { cpu.read(Port::C).int() } else { op.x() as i32 };
+            check_index(cpu.object(Port::B), index).map(|_| Outcome::Retry)?
         }
         Operation::ArrayStore(_, form) => {
-            store_element(cpu, if form == Form::Register { cpu.get(op.a) } else { op.immediate() })?
+            store_element(cpu, if form == Form::Register { cpu.read(Port::A) } else { op.immediate() })?
         }
         Operation::New => made(env.new_object(class(op.x()))?),
-        Operation::NewArray => made(env.new_multi_array(class(op.x()), &[cpu.get(op.b).int()])?),
+        Operation::NewArray => made(env.new_multi_array(class(op.x()), &[cpu.read(Port::B).int()])?),
         Operation::NewMultiArray => {
             let class = resolve::class(Some(env), method.holder(), op.c)?;
             let lengths: Vec<i32> = (0..op.x() as u16).map(|index| cpu.get(op.b + index).int()).collect();
             made(env.new_multi_array(class, &lengths)?)
         }
-        Operation::CheckCast => match cpu.object(op.b).map(Class::of) {
+        Operation::CheckCast => match cpu.object(Port::B).map(Class::of) {
             Some(actual) if !actual.is_subtype_of(class(op.x())) => {
                 return Err(faults::class_cast(actual, class(op.x())));
             }
             _ => Outcome::Done(None),
         },
         Operation::InstanceOf => Outcome::Done(Some(
-            cpu.object(op.b).is_some_and(|object| Class::of(object).is_subtype_of(class(op.x()))).into(),
+            cpu.object(Port::B).is_some_and(|object| Class::of(object).is_subtype_of(class(op.x()))).into(),
         )),
         Operation::Throw => return Err(env.throw(env.handle(object()?))),
         Operation::MonitorEnter => {
@@ -93,6 +94,8 @@ fn dispatch_of(env: &mut Env, cpu: Cpu, caller: Method, operation: Operation) ->
             let method = unsafe { Method::from_bits(op.x()) };
             if has_receiver { Dispatch::Direct(method) } else { Dispatch::Static(method) }
         }
+        // SAFETY: that is what `x` is in this operation.
+        Operation::Inline(_) => Dispatch::Static(unsafe { Method::from_bits(op.x()) }),
         Operation::InvokeVirtual | Operation::InvokeInterface => {
             // SAFETY: that is what `x` is in these operations.
             let &SelectedCall { method, index, .. } = unsafe { stored(op.x()) };
@@ -123,8 +126,8 @@ fn dispatch_of(env: &mut Env, cpu: Cpu, caller: Method, operation: Operation) ->
 }
 
 fn store_element(cpu: Cpu, value: Slot) -> Result<Outcome> {
-    let index = cpu.get(cpu.op.c).int();
-    let array = check_index(cpu.object(cpu.op.b), index)?;
+    let index = cpu.read(Port::C).int();
+    let array = check_index(cpu.object(Port::B), index)?;
     let component = Class::of(array).component().expect("the verifier has checked that this is an array");
     let ty = component.basic().unwrap_or(BasicType::Reference);
     // SAFETY: what is stored in an array of references is a reference.

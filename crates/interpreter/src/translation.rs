@@ -11,11 +11,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::encode::encode;
 use crate::op::Op;
+use crate::operation::Operation;
 use crate::profile::stored;
 use crate::trace;
 
 pub struct Translation {
     pub ops: Slice<Op>,
+    /// The positions of the backward jumps.
+    loops: Slice<Position>,
     offsets: Slice<u16>,
     pub handlers: Slice<Handler>,
     /// One bit for each instruction.
@@ -30,8 +33,13 @@ impl Translation {
             return Ok(translation);
         }
         let body = method.translate(trace::folding(method))?;
+        let ops = encode(&body);
+        ops.get().iter().for_each(Op::fuse);
+        let loops: Vec<Position> =
+            body.positions().filter(|&position| ops[position as usize].operation() == Operation::Loop).collect();
         let translation = METADATA.add(Translation {
-            ops: encode(&body),
+            ops,
+            loops: METADATA.copy(&loops),
             offsets: CLASS_FILES.copy(&body.offsets),
             handlers: CLASS_FILES.copy(&body.handlers),
             thrown: CELLS.zeroed(body.instrs.len().div_ceil(8)),
@@ -60,6 +68,13 @@ impl Translation {
 
     pub fn position_of(&self, instruction: u32) -> Position {
         (instruction - self.ops.address()) / size_of::<Op>() as u32
+    }
+
+    /// Fuses the instructions whose sequences can reach one that has just been linked.
+    pub fn fuse_around(&self, linked: &Op) {
+        let position = self.position_of(linked.address());
+        let loops = self.loops.iter().copied().filter(|&jump| self.op(jump).x() == linked.address());
+        (position.saturating_sub(2)..=position).chain(loops).for_each(|start| self.op(start).fuse());
     }
 
     pub fn offset_at(&self, instruction: u32) -> u16 {

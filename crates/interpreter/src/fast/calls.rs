@@ -2,10 +2,12 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
+use regcode::Intrinsic;
 use runtime::threads::Record;
 use runtime::{Class, Id, Method, Root, Slot, intrinsics};
 
 use super::cpu::{Cpu, Flow};
+use crate::fusion::Port;
 use crate::link::{SelectedCall, SiteCell};
 use crate::op::Op;
 use crate::profile::{TypeCell, stored};
@@ -15,15 +17,15 @@ use crate::profile::{TypeCell, stored};
 fn enter(cpu: Cpu, method: Method) -> Option<Flow> {
     let (state, base) = (method.state(), cpu.address_of(cpu.op.b));
     let budget = state.budget.load(Acquire);
-    if budget <= 0 || !cpu.thread.frames.has_room(base.wrapping_add(state.frame_size.load(Relaxed).into())) {
+    if budget <= 0 || !cpu.counts && cpu.must_poll() {
         return None;
     }
-    state.budget.store(budget - 1, Relaxed);
-    cpu.save();
     let instruction = state.instructions.load(Relaxed);
-    // SAFETY: a method with a budget has been translated, and there is room for its frame.
+    let (record, size) = (Record { method: Some(method), instruction, base }, state.frame_size.load(Relaxed));
+    // SAFETY: a method with a budget has been translated, and the newest record is the caller's.
     unsafe {
-        cpu.thread.frames.push_unchecked(Record { method: Some(method), instruction, base });
+        cpu.thread.frames.try_call(cpu.op.address(), record, size.into()).then_some(())?;
+        cpu.counts.then(|| state.budget.store(budget - 1, Relaxed));
         Some(Flow::Jump(Cpu::from_parts(Op::at(instruction), base, cpu.thread)))
     }
 }
@@ -41,7 +43,7 @@ pub fn leave(cpu: Cpu, value: Option<Slot>) -> Flow {
 
 #[inline(always)]
 fn check_receiver(cpu: Cpu, has_receiver: bool) -> Option<()> {
-    (!has_receiver || cpu.object(cpu.op.b).is_some()).then_some(())
+    (!has_receiver || cpu.object(Port::B).is_some()).then_some(())
 }
 
 #[inline(always)]
@@ -59,13 +61,19 @@ pub fn intrinsic(cpu: Cpu, has_receiver: bool) -> Option<Slot> {
 }
 
 #[inline(always)]
+pub fn inline(cpu: Cpu, intrinsic: Intrinsic) -> Option<Slot> {
+    // SAFETY: the arguments of this static method start at `b`.
+    unsafe { intrinsics::evaluate_inline(intrinsic, cpu.thread, cpu.address_of(cpu.op.b)) }
+}
+
+#[inline(always)]
 pub fn selected(cpu: Cpu, through_interface: bool) -> Option<Flow> {
-    let class = Class::of(cpu.object(cpu.op.b)?);
+    let class = Class::of(cpu.object(Port::B)?);
     // SAFETY: that is what `x` and `y` are in these operations. The verifier has seen to it that a virtual call's
     // receiver has the method, and the interface table says whether an interface call's does.
     let slot = unsafe {
         let call: &SelectedCall = stored(cpu.op.x());
-        stored::<TypeCell>(cpu.op.y()).count(class);
+        cpu.counts.then(|| stored::<TypeCell>(cpu.op.y()).count(class));
         if through_interface {
             class.interface_slot(call.holder, call.index)?
         } else {

@@ -1,9 +1,12 @@
 //! The interpreter's state, small enough to stay in machine registers.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use heap::ObjRef;
 use runtime::threads::Record;
 use runtime::{Method, Slot, Thread};
 
+use crate::fusion::Port;
 use crate::op::Op;
 use crate::profile::Counter;
 
@@ -19,10 +22,15 @@ pub struct Cpu<'t> {
     pub op: &'static Op,
     pub registers: *mut Slot,
     pub thread: &'t Thread,
+    /// Whether to count and profile. Like `port`, it is a constant in each handler.
+    pub(super) counts: bool,
+    /// The operand that is known to equal `last_result`.
+    pub(super) port: Port,
+    last_result: Slot,
 }
 
 pub enum Flow<'t> {
-    /// On to the following instruction.
+    /// On to the instruction's [successor](Op::successor).
     Next(Cpu<'t>),
     Jump(Cpu<'t>),
     Stop(Cpu<'t>, Stop),
@@ -36,7 +44,7 @@ pub struct Stop(pub u32);
 impl Stop {
     /// The instruction has had no effect yet, and needs the slow path.
     pub const SLOW: Stop = Stop(1);
-    /// The outermost frame has returned, or a forward branch has reached a round count.
+    /// The outermost frame has returned, or a branch is only polling.
     pub const NOTHING: Stop = Stop(2);
 }
 
@@ -56,7 +64,7 @@ impl<'t> Cpu<'t> {
     /// The parts must be as the type describes.
     #[inline(always)]
     pub(super) unsafe fn from_parts(op: &'static Op, registers: *mut Slot, thread: &'t Thread) -> Self {
-        Cpu { op, registers, thread }
+        Cpu { op, registers, thread, counts: false, port: Port::None, last_result: Slot(0) }
     }
 
     #[inline(always)]
@@ -95,10 +103,21 @@ impl<'t> Cpu<'t> {
         unsafe { *self.address_of(register) = value }
     }
 
+    /// The value in the register that one of the instruction's operands names.
     #[inline(always)]
-    pub fn object(self, register: u16) -> Option<ObjRef> {
+    pub fn read(self, operand: Port) -> Slot {
+        match operand {
+            _ if operand == self.port => self.last_result,
+            Port::A | Port::None => self.get(self.op.a),
+            Port::B => self.get(self.op.b),
+            Port::C => self.get(self.op.c),
+        }
+    }
+
+    #[inline(always)]
+    pub fn object(self, operand: Port) -> Option<ObjRef> {
         // SAFETY: see the type; the collector keeps the frame's references up to date.
-        unsafe { self.get(register).reference() }
+        unsafe { self.read(operand).reference() }
     }
 
     /// Moves to an instruction that one of this method's names as its target.
@@ -128,7 +147,7 @@ impl<'t> Cpu<'t> {
     #[inline(always)]
     pub(super) fn result(self, value: Slot) -> Flow<'t> {
         self.set(self.op.a, value);
-        self.next()
+        Cpu { last_result: value, ..self }.next()
     }
 
     #[inline(always)]
@@ -146,13 +165,22 @@ impl<'t> Cpu<'t> {
         if done { self.next() } else { self.slow() }
     }
 
+    /// Takes a branch that may lead backwards, and so must poll one way or another.
     #[inline(always)]
-    pub(super) fn counted_jump(self, target: u32, counter: &Counter) -> Flow<'t> {
-        let count = counter.bump();
-        if count.is_multiple_of(LOOP_INTERVAL) {
+    pub(super) fn branch(self, target: u32, counter: &Counter, taken: fn(Self) -> Flow<'t>) -> Flow<'t> {
+        let count = self.counts.then(|| counter.bump());
+        if count.map_or_else(|| self.must_poll(), |count| count.is_multiple_of(LOOP_INTERVAL)) {
             std::hint::cold_path();
-            return Flow::Stop(self.at(target), if target <= self.op.address() { Stop(count) } else { Stop::NOTHING });
+            return Flow::Stop(
+                self.at(target),
+                count.filter(|_| target <= self.op.address()).map_or(Stop::NOTHING, Stop),
+            );
         }
-        Flow::Jump(self.at(target))
+        taken(self.at(target))
+    }
+
+    #[inline(always)]
+    pub(super) fn must_poll(self) -> bool {
+        self.thread.poll.load(Relaxed) != 0
     }
 }

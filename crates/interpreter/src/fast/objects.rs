@@ -9,6 +9,7 @@ use runtime::objects::memory::Place;
 use runtime::{Class, Id, Root, Slot};
 
 use super::cpu::{Cpu, Flow};
+use crate::fusion::Port;
 use crate::operation::Form;
 use crate::profile::{TypeCell, stored};
 
@@ -31,19 +32,20 @@ pub fn field(cpu: Cpu, access: FieldUse, ty: BasicType, volatile: bool) -> Optio
     let (op, order) = (cpu.op, if volatile { SeqCst } else { Relaxed });
     // SAFETY: linking found a field of this type there, and the verifier that the object has it.
     unsafe {
-        let holder = if access.is_static { initialized(cpu, op.y()).map(|_| None)? } else { Some(cpu.object(op.b)?) };
+        let holder =
+            if access.is_static { initialized(cpu, op.y()).map(|_| None)? } else { Some(cpu.object(Port::B)?) };
         let place = Place { holder, offset: op.x() as usize };
         if !access.writes {
             return Some(cpu.result(place.load(ty, order)));
         }
-        place.store(&cpu.thread.mutator, ty, cpu.get(op.a), order);
+        place.store(&cpu.thread.mutator, ty, cpu.read(Port::A), order);
     }
     Some(cpu.next())
 }
 
 #[inline(always)]
 fn element(cpu: Cpu, ty: BasicType, index: i32) -> Option<Place> {
-    let array = cpu.object(cpu.op.b).filter(|array| (index as u32) < array.array_length() as u32)?;
+    let array = cpu.object(Port::B).filter(|array| (index as u32) < array.array_length() as u32)?;
     Some(Place { holder: Some(array), offset: ARRAY_ELEMENTS_OFFSET + index as u32 as usize * ty.size() as usize })
 }
 
@@ -55,12 +57,12 @@ pub fn load_element(cpu: Cpu, ty: BasicType, index: i32) -> Option<Slot> {
 
 #[inline(always)]
 pub fn store_element(cpu: Cpu, ty: BasicType, value: Slot, form: Form) -> Option<Flow> {
-    let place = element(cpu, ty, cpu.get(cpu.op.c).int())?;
+    let place = element(cpu, ty, cpu.read(Port::C).int())?;
     let component = || Class::of(place.holder?).component();
     let ty = match ty {
         // The only constant reference is null, which needs neither a check nor a barrier.
         BasicType::Reference if form == Form::Immediate => BasicType::Int,
-        BasicType::Reference if let Some(object) = cpu.object(cpu.op.a) => {
+        BasicType::Reference if let Some(object) = cpu.object(Port::A) => {
             Class::of(object).is_plainly_subtype_of(component()?)?.then_some(ty)?
         }
         // Zero and one are the same in both types of array that this instruction serves.
@@ -85,7 +87,7 @@ pub fn new(cpu: Cpu) -> Option<Slot> {
 
 #[inline(always)]
 pub fn new_array(cpu: Cpu) -> Option<Slot> {
-    let length = u32::try_from(cpu.get(cpu.op.b).int()).ok()?;
+    let length = u32::try_from(cpu.read(Port::B).int()).ok()?;
     // SAFETY: `x` is an array class, and the memory has the size of such an array.
     unsafe {
         let class = Class::from_bits(cpu.op.x());
@@ -99,10 +101,10 @@ pub fn new_array(cpu: Cpu) -> Option<Slot> {
 pub fn is_instance(cpu: Cpu, if_null: bool) -> Option<bool> {
     // SAFETY: that is what `x` and `y` are in a cast and in `instanceof`.
     let (target, profile) = unsafe { (Class::from_bits(cpu.op.x()), stored::<TypeCell>(cpu.op.y())) };
-    let Some(object) = cpu.object(cpu.op.b) else {
-        profile.nulls.bump();
+    let Some(object) = cpu.object(Port::B) else {
+        cpu.counts.then(|| profile.nulls.bump());
         return Some(if_null);
     };
-    profile.count(Class::of(object));
+    cpu.counts.then(|| profile.count(Class::of(object)));
     Class::of(object).is_plainly_subtype_of(target)
 }

@@ -40,6 +40,16 @@ impl Arguments {
 /// `arguments` must be the arguments of the intrinsic's method, and a receiver among them must not be null.
 #[inline(never)]
 pub unsafe fn evaluate(intrinsic: Intrinsic, thread: &Thread, arguments: *const Slot) -> Option<Slot> {
+    // SAFETY: the caller's promise.
+    unsafe { evaluate_inline(intrinsic, thread, arguments) }
+}
+
+/// [`evaluate`], for a caller in which `intrinsic` is a constant.
+///
+/// # Safety
+/// As for [`evaluate`].
+#[inline(always)]
+pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: *const Slot) -> Option<Slot> {
     use Intrinsic::*;
     let arguments = Arguments(arguments);
     let (int, long) = (|slot| arguments.get::<i32>(slot), |slot| arguments.get::<i64>(slot));

@@ -148,6 +148,24 @@ impl Frames {
         Ok(())
     }
 
+    /// Like [`Self::push`], noting first which instruction of the newest frame makes the call. Says if there was room.
+    ///
+    /// # Safety
+    /// As for [`Self::push`], and the newest record must be an interpreted frame.
+    #[inline(always)]
+    pub unsafe fn try_call(&self, instruction: u32, record: Record, slots: usize) -> bool {
+        let (caller, has_room) = (self.top.get(), self.has_room(record.base.wrapping_add(slots)));
+        if has_room {
+            self.top.set(caller.wrapping_sub(1));
+            // SAFETY: the caller's promise, and there is room.
+            unsafe {
+                (*caller).instruction = instruction;
+                caller.sub(1).write(record);
+            }
+        }
+        has_room
+    }
+
     /// # Safety
     /// The newest record must be the caller's own.
     #[inline(always)]
