@@ -58,6 +58,8 @@ fn phases(env: &mut Env) -> Result<bool> {
         loading::require_boot_class(class).initialize(env)?;
     }
     env.call::<()>(PHASE_1.get(), &[])?;
+    // Its initialiser tells reflection that method handles, without which it reaches no field, are ready.
+    loading::require_boot_class("java/lang/invoke/MethodHandleNatives").initialize(env)?;
     // The module system reports its own failures: here, as on HotSpot, to standard output and without a trace.
     if env.call::<i32>(PHASE_2.get(), &[false.into(), false.into()])? != 0 {
         return Ok(false);

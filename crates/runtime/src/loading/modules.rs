@@ -69,7 +69,7 @@ impl Class {
         match (self.module(), self.loader().object(env)) {
             (Some(module), _) => module.object.get(env),
             (None, Some(loader)) => loader.get_object(env, &UNNAMED),
-            (None, None) => boot_unnamed_module().get(env),
+            (None, None) => boot_unnamed_module().get(env).filter(|_| java_base_is_defined()),
         }
     }
 
