@@ -87,6 +87,14 @@ pub struct FieldInfo {
     pub class: Option<ClassId>,
 }
 
+/// What a `valueOf` method does.
+#[derive(Clone, Copy, Debug)]
+pub struct Boxing {
+    pub field: FieldInfo,
+    /// The shared boxes of consecutive values.
+    pub cache: ObjectId,
+}
+
 /// How a call finds the method that it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dispatch {
@@ -143,6 +151,10 @@ pub trait Vm {
     fn select(&self, receiver: ClassId, method: MethodId) -> Option<MethodId>;
     /// Whether a class loaded so far overrides the method.
     fn is_overridden(&self, method: MethodId) -> bool;
+    /// Whether `OutOfMemoryError` is a subtype of the class.
+    fn catches_out_of_memory(&self, class: ClassId) -> bool;
+    /// For a method such as `Integer.valueOf(int)`, once its cache has been filled.
+    fn boxing(&self, method: MethodId) -> Option<Boxing>;
     /// The instance field of `class` that lies at `offset`.
     fn field_at(&self, class: ClassId, offset: u32) -> Option<FieldInfo>;
 

@@ -130,16 +130,14 @@ impl Lowerer<'_> {
             class: object.class.handle(),
             length: object.length,
             fields: object.fields.iter().map(|&(at, ty, value)| (at, ty, source(value))).collect(),
-            locks: object.locks,
+            cache: object.cache.map(|cache| cache.handle()),
         });
+        let objects = objects.collect();
+        let own_locks = data.objects.iter().filter(|object| object.locks > 0);
+        let locks = own_locks.map(|object| (object.identity, object.locks as i32)).chain(data.locks.iter().copied());
+        let locks = locks.map(|(object, count)| (source(object), count)).collect();
         let site = graph.site(data.origin);
-        let frame = Frame {
-            method: site.method.handle(),
-            position: site.position,
-            caller,
-            registers,
-            objects: objects.collect(),
-        };
+        let frame = Frame { method: site.method.handle(), position: site.position, caller, registers, objects, locks };
         self.exits.overflowed |= first + stored.len() > Thread::TRANSFER_WORDS;
         Description { frame: Arc::new(frame), stored, first }
     }

@@ -108,7 +108,7 @@ impl Lowerer<'_> {
     }
 
     /// From a value to the integer bits in memory.
-    fn to_bits(&mut self, ty: BasicType, value: clif::Value) -> clif::Value {
+    pub(super) fn to_bits(&mut self, ty: BasicType, value: clif::Value) -> clif::Value {
         match ty {
             BasicType::Reference => self.asm.compress(value),
             BasicType::Float | BasicType::Double => {

@@ -184,6 +184,7 @@ impl Lowerer<'_> {
             Op::Atomic(op, access) => return Some(self.atomic(node, op, access)),
             Op::New { class, size } => return self.new_instance(node, class.handle(), size),
             Op::NewArray { class, element } => return self.new_array(node, class.handle(), element),
+            Op::Box { class, field } => return self.boxed(node, class.handle(), field),
             Op::Leaf { routine, .. } => return self.leaf(node, routine),
             Op::Caught => return Some(self.take_exception()),
             Op::Call(..) | Op::Runtime(_) | Op::Initialize(_) => return self.call(node, None),

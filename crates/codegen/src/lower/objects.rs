@@ -8,8 +8,9 @@ use heap::Mutator;
 use heap::layout::{
     ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, CLASS_ID_OFFSET, LOCK_WORD_OFFSET, OBJECT_ALIGNMENT, array_size,
 };
-use optimizer::ir::Value;
+use optimizer::ir::{Access, Location, Value};
 use runtime::meta::ClassInfo;
+use runtime::objects::boxes::lowest_cached;
 use runtime::{Class, Id, Thread};
 
 use super::Lowerer;
@@ -57,6 +58,30 @@ impl Lowerer<'_> {
         let array = self.rejoin(node, slow, service, &[length], Some(array));
         self.publish();
         array
+    }
+
+    pub(super) fn boxed(&mut self, node: Value, class: Class, field: Access) -> Option<clif::Value> {
+        let Location::Field { offset, .. } = field.location else { unreachable!("a box has a field") };
+        let (args, [slow, shared, done]) =
+            (self.args(node), [self.asm.cold_block(), self.asm.next_block(), self.asm.next_block()]);
+        let index = self.asm.ins().iadd_imm_s(args[0], -lowest_cached(field.ty));
+        let index = if field.ty == BasicType::Long { index } else { self.asm.ins().uextend(I64, index) };
+        let length = self.asm.ins().uload32(MemFlagsData::trusted(), args[1], ARRAY_LENGTH_OFFSET as i32);
+        let is_cached = self.asm.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.asm.leave_if(is_cached, shared);
+        let size = self.asm.address(class.shape().instance_size());
+        let (own, bits) = (self.bump(class, size, slow), self.to_bits(field.ty, args[0]));
+        self.asm.store(bits, own, offset as usize);
+        self.publish();
+        self.asm.jump(done, &[own]);
+        self.asm.switch_to(shared);
+        let offset = self.asm.ins().ishl_imm_u(index, i64::from(BasicType::Reference.size().ilog2()));
+        let element = self.asm.ins().iadd(args[1], offset);
+        let cached = self.asm.load_reference(element, ARRAY_ELEMENTS_OFFSET);
+        self.asm.jump(done, &[cached]);
+        self.asm.switch_to(done);
+        let boxed = self.asm.param(done, I64);
+        self.rejoin(node, slow, Service::Box(field.ty), &args[..1], Some(boxed))
     }
 
     fn lock_word(&mut self, node: Value) -> [clif::Value; 3] {

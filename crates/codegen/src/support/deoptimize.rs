@@ -4,10 +4,13 @@
 //! each belongs in, and which objects must be allocated after all.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::fence;
 
 use classfile::{BasicType, Kind};
 use heap::layout::ARRAY_ELEMENTS_OFFSET;
 use regcode::{Position, Reg};
+use runtime::objects::boxes::lowest_cached;
 use runtime::objects::memory::Place;
 use runtime::tiers::ResumedFrame;
 use runtime::{Class, Env, Method, Obj, Result, Root, Slot, Thread, Value, vm};
@@ -31,6 +34,8 @@ pub struct Frame {
     pub registers: Box<[(Reg, Source)]>,
     /// Only the innermost frame has any.
     pub objects: Box<[Object]>,
+    /// Objects, each with how many times it must be locked or, if that is negative, unlocked.
+    pub locks: Box<[(Source, i32)]>,
 }
 
 pub struct Object {
@@ -39,7 +44,8 @@ pub struct Object {
     pub length: Option<u32>,
     /// By offset; for an array, by index.
     pub fields: Box<[(u32, BasicType, Source)]>,
-    pub locks: u32,
+    /// For a box: the array of those that are shared.
+    pub cache: Option<Root>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +56,9 @@ pub enum Source {
     /// The [`Object`] of this name.
     Virtual(u32),
 }
+
+/// A value, or the index of the [`Object`] that will be it.
+type Read<'s> = std::result::Result<Value<'s>, usize>;
 
 /// # Safety
 /// Only the stub may call this, for code that has stored the values of the exit in `request`.
@@ -72,7 +81,7 @@ impl Exit {
     ///
     /// # Safety
     /// The transfer buffer must hold the exit's values.
-    unsafe fn rebuild(&self, env: &mut Env) -> Result<Vec<ResumedFrame>> {
+    unsafe fn rebuild<'s>(&self, env: &mut Env<'s>) -> Result<Vec<ResumedFrame>> {
         let mut frames: Vec<&Frame> =
             std::iter::successors(Some(&*self.frame), |frame| frame.caller.as_deref()).collect();
         frames.reverse();
@@ -92,23 +101,35 @@ impl Exit {
         };
         let registers: Vec<Vec<_>> =
             frames.iter().map(|frame| frame.registers.iter().map(|held| read(held.1)).collect()).collect();
-        let fields: Vec<Vec<_>> =
+        let mut fields: Vec<Vec<_>> =
             objects.iter().map(|object| object.fields.iter().map(|field| read(field.2)).collect()).collect();
 
-        let made = objects.iter().map(|object| object.allocate(env)).collect::<Result<Vec<Obj>>>()?;
-        let slot = |value: std::result::Result<Value, usize>| value.unwrap_or_else(|number| made[number].into()).slot();
+        let locked: Vec<_> = self.frame.locks.iter().map(|lock| read(lock.0)).collect();
+
+        let mut made: Vec<Obj> = Vec::with_capacity(objects.len());
+        for (object, values) in objects.iter().zip(&mut fields) {
+            let shared = object.shared_box(env, values).inspect(|_| values.clear());
+            made.push(shared.map_or_else(|| object.allocate(env), Ok)?);
+        }
+        let value = |value: Read<'s>| value.unwrap_or_else(|number| made[number].into());
         for ((object, &holder), values) in objects.iter().zip(&made).zip(fields) {
-            for (&(at, ty, _), value) in object.fields.iter().zip(values) {
+            for (&(at, ty, _), field) in object.fields.iter().zip(values) {
                 let offset = object.length.map_or(at as usize, |_| ARRAY_ELEMENTS_OFFSET + (at * ty.size()) as usize);
                 let place = Place { holder: Some(holder.raw()), offset };
                 // SAFETY: the graph stored such a value there.
-                unsafe { place.store(&env.thread().mutator, ty, slot(value), std::sync::atomic::Ordering::Relaxed) };
+                unsafe { place.store(&env.thread().mutator, ty, value(field).slot(), Relaxed) };
             }
-            (0..object.locks).for_each(|_| env.lock(holder));
+        }
+        // The constructors of these objects may have returned, and so have frozen their final fields.
+        fence(Release);
+        for (&(_, count), object) in self.frame.locks.iter().zip(locked) {
+            let object = value(object).object().expect("it has been locked");
+            (0..count).for_each(|_| env.lock(object));
+            (count..0).try_for_each(|_| env.unlock(object))?;
         }
         let resumed = frames.iter().zip(registers).map(|(frame, values)| {
             let mut registers = vec![Slot(0); frame.registers.iter().map(|held| held.0.index() + 1).max().unwrap_or(0)];
-            frame.registers.iter().zip(values).for_each(|(held, value)| registers[held.0.index()] = slot(value));
+            frame.registers.iter().zip(values).for_each(|(held, read)| registers[held.0.index()] = value(read).slot());
             ResumedFrame { method: frame.method, position: frame.position, registers }
         });
         Ok(resumed.collect())
@@ -116,6 +137,14 @@ impl Exit {
 }
 
 impl Object {
+    /// The box that `valueOf` would have found in its cache.
+    fn shared_box<'s>(&self, env: &Env<'s>, fields: &[Read]) -> Option<Obj<'s>> {
+        let (cache, ty, slot) = (self.cache?.get(env)?, self.fields[0].1, fields[0].ok()?.slot());
+        let value = if ty == BasicType::Long { slot.long() } else { slot.int().into() };
+        let index = value.wrapping_sub(lowest_cached(ty)) as usize;
+        (index < cache.length()).then(|| cache.element(env, index))?
+    }
+
     fn allocate<'s>(&self, env: &mut Env<'s>) -> Result<Obj<'s>> {
         match self.class.component().zip(self.length) {
             Some((component, length)) => env.new_array(component, length as i32),

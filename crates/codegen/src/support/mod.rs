@@ -10,12 +10,12 @@ pub mod unlinked;
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use classfile::Kind;
+use classfile::{BasicType, Kind};
 use heap::ObjRef;
 use optimizer::ir::Reason;
 use regcode::Position;
 use runtime::threads::Record;
-use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, arena, faults};
+use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, Value, arena, faults};
 
 use crate::abi;
 use unlinked::UnlinkedSite;
@@ -53,6 +53,8 @@ pub enum Service {
     New(Class),
     /// `[length]`, for an array of this component.
     NewArray(Class),
+    /// `[value]`, for a new box.
+    Box(BasicType),
     /// `[object]`
     Lock,
     /// `[object]`. It collects only if it throws.
@@ -137,6 +139,10 @@ impl Service {
             Service::Poll => env.safepoint(),
             Service::New(class) => return env.allocate_instance(class).map(word_of),
             Service::NewArray(component) => return env.new_array(component, int(0)).map(word_of),
+            Service::Box(ty) => {
+                let value = Value::Primitive(ty.kind(), abi::to_slot(ty.kind(), thread.transfer[0].get().0));
+                return Ok(env.boxed(ty, value)?.map_or(0, word_of));
+            }
             Service::Lock => env.lock(env.handle(object()?)),
             Service::Unlock => env.unlock(env.handle(object()?))?,
             Service::Initialize(class) => class.initialize(env)?,

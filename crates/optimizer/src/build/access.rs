@@ -7,8 +7,8 @@ use classfile::BasicType;
 use regcode::MemoryOrder;
 
 use super::{Builder, Step};
-use crate::ir::{Access, Location, Memory, Op, Range, Stamp, Type, Unlinked, Value};
-use crate::vm::{FieldId, FieldInfo};
+use crate::ir::{Access, Constant, Location, Memory, Op, Range, Stamp, Type, Unlinked, Value};
+use crate::vm::{Boxing, FieldId, FieldInfo};
 
 const MAX_KNOWN_FIELDS: usize = 32;
 
@@ -110,6 +110,14 @@ impl Builder<'_> {
         let is_in_heap = !matches!(access.location, Location::Static { .. });
         let barrier = access.ty == BasicType::Reference && is_in_heap && !self.graph.is_null(args[args.len() - 1]);
         self.effect(Op::Store { access, barrier }, Type::Void, args)
+    }
+
+    /// Ends the path as the call of `valueOf` would. Inlining that would hide the box behind the test of the cache.
+    pub(super) fn box_value(&mut self, Boxing { field, cache }: Boxing, value: Value) -> Step {
+        let args = [self.emit().narrow(field.ty, value), self.emit().constant(Constant::Object(cache))];
+        let op = Op::Box { class: field.holder, field: field_access(&field, false) };
+        let boxed = self.throwing(op, Type::Reference, &args)?;
+        self.deliver(Some(boxed))
     }
 
     pub(super) fn load_element(&mut self, ty: BasicType, array: Value, index: Value) -> Step<Value> {

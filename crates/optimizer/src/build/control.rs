@@ -127,10 +127,10 @@ impl Builder<'_> {
                 }
                 Instr::If { kind: Kind::Reference, condition, left, right, target: taken, .. } => {
                     let (left, right) = (self.get(left)?, self.operand(right)?);
-                    if !(self.graph.is_null(left) && self.graph.is_null(right)) {
+                    if !(self.graph.is_null(right) && (self.graph.is_null(left) || self.graph.object(left).non_null)) {
                         break;
                     }
-                    if condition == Condition::Eq { taken } else { target + 1 }
+                    if self.graph.is_null(left) == (condition == Condition::Eq) { taken } else { target + 1 }
                 }
                 Instr::Return { value } => {
                     let returned = self.leave(value);

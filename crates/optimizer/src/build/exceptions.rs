@@ -1,8 +1,13 @@
 //! Nodes with effects, and where their exceptions go.
 
+use std::ops::Range;
+
+use regcode::{Body, Handler, Position};
+
 use super::{Builder, Step, Stop, finish};
 use crate::fold::truth;
 use crate::ir::{Comparison, Node, Op, Reason, RuntimeCall, State, Type, Unlinked, Value};
+use crate::vm::MethodId;
 
 /// How often a site that has thrown, or has no profile, is taken to throw.
 const THROW_PROBABILITY: f32 = 5e-4;
@@ -21,8 +26,9 @@ impl Builder<'_> {
 
     /// Appends a node that can throw, and goes on where it has not.
     pub(super) fn throwing(&mut self, op: Op, ty: Type, args: &[Value]) -> Step<Value> {
-        let catcher = self.catcher(self.frames.len());
-        if catcher.is_none_or(|depth| op.is_allocation() || self.may_assume_in(depth, Reason::Exception)) {
+        let catcher =
+            self.catcher(self.frames.len()).filter(|_| !op.makes_object() || self.graph.handles_errors(self.origin()));
+        if catcher.is_none_or(|depth| op.makes_object() || self.may_assume_in(depth, Reason::Exception)) {
             let (state, value) = (catcher.map(|depth| self.throw_state(depth)), self.effect(op, ty, args));
             self.graph[value].state = state;
             return Ok(value);
@@ -36,6 +42,19 @@ impl Builder<'_> {
         finish(self.raise(exception))?;
         self.path = normal;
         Ok(value)
+    }
+
+    /// A handler's first instruction counts too, as a lock may be held there that it has yet to release.
+    pub(super) fn error_ranges(&self, method: MethodId, body: &Body) -> Vec<Range<Position>> {
+        let catches_errors = |handler: &&Handler| {
+            handler.catch_type == 0
+                || self
+                    .vm
+                    .linked_class(method, handler.catch_type)
+                    .is_none_or(|class| self.vm.catches_out_of_memory(class))
+        };
+        let handlers = body.handlers.iter().filter(catches_errors);
+        handlers.flat_map(|handler| [handler.start..handler.end, handler.target..handler.target + 1]).collect()
     }
 
     /// The innermost frame below `depth` that has a handler for its current instruction.

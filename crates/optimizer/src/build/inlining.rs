@@ -32,6 +32,12 @@ impl Builder<'_> {
         if let Some(intrinsic) = info.intrinsic.filter(|_| self.settings.is_enabled("intrinsics")) {
             self.intrinsic(intrinsic, &args)?;
         }
+        if info.is_static
+            && self.settings.is_enabled("escape")
+            && let Some(boxing) = self.vm.boxing(method)
+        {
+            return self.box_value(boxing, args[0]);
+        }
         let flow = self.judge(method, &info, &args).and_then(|why| match self.flow_of(method) {
             Ok(flow)
                 if flow

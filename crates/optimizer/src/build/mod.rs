@@ -101,7 +101,8 @@ impl Builder<'_> {
 
     fn push_frame(&mut self, method: MethodId, flow: Rc<Flow>) {
         let caller = (!self.frames.is_empty()).then(|| self.origin());
-        let scope = self.graph.scopes.push(ScopeData { method, caller, stack_start: flow.body.stack_start });
+        let (stack_start, error_ranges) = (flow.body.stack_start, self.error_ranges(method, &flow.body));
+        let scope = self.graph.scopes.push(ScopeData { method, caller, stack_start, error_ranges });
         let base = self.path.registers.len();
         self.path.registers.resize(base + usize::from(flow.body.frame_size), None.into());
         let waiting = vec![Vec::new(); flow.body.instrs.len()];

@@ -179,6 +179,7 @@ impl Builder<'_> {
             caller: frame.caller_state,
             registers,
             objects: vec![],
+            locks: vec![],
         })
     }
 }

@@ -137,11 +137,8 @@ impl Emitter<'_> {
         let graph = &*self.graph;
         let (a, b) = (graph.object(left), graph.object(right));
         let [first, second] = [left, right].map(|value| &graph[graph.base(value)]);
-        let is_new_against =
-            |new: Op, other: Op| new.is_allocation() && (other.is_allocation() || matches!(other, Op::Const(_)));
         let classes_differ = a.exact && b.exact && a.class != b.class && (a.non_null || b.non_null);
-        let is_different = is_new_against(first.op, second.op) || is_new_against(second.op, first.op) || classes_differ;
-        if is_different || (a.non_null && graph.is_null(right)) {
+        if classes_differ || graph.are_distinct(left, right) || (a.non_null && graph.is_null(right)) {
             return self.known(false);
         }
         let object = graph.resolve(*first.args.first().filter(|_| first.op == Op::MirrorOf)?);

@@ -92,6 +92,13 @@ impl Emitter<'_> {
         if ty.size() < 4 { self.convert(ty, value) } else { value }
     }
 
+    /// The value of a load with this stamp, from a place where `stored` has been stored.
+    pub fn as_loaded(&mut self, ty: BasicType, stamp: Stamp, stored: Value) -> Value {
+        // What uses the load may rely on its class, which only the checks before the store have proved.
+        let is_weaker = ty == BasicType::Reference && !self.graph[stored].stamp.implies(stamp, self.vm);
+        if is_weaker && !self.graph.is_null(stored) { self.refine(stored, stamp) } else { self.narrow(ty, stored) }
+    }
+
     pub fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Value {
         self.condition(Op::Compare(comparison), &[left, right])
     }

@@ -124,6 +124,7 @@ impl Checker<'_> {
             Op::Switch(_) | Op::NewArray { .. } => args == [Int],
             Op::ArrayLength | Op::InstanceOf { .. } | Op::HasClass(_) | Op::Unwind => args == [Reference],
             Op::MonitorEnter | Op::MonitorExit | Op::MirrorOf => args == [Reference],
+            Op::Box { field, .. } => args == [field.ty.into(), Reference],
             Op::Load(access) => args.len() == access.location.arguments() && ty == access.ty.into(),
             Op::Store { access, .. } => args.get(access.location.arguments()..) == Some(&[access.ty.into()]),
             _ => !args.contains(&Bool) && !args.contains(&Void),

@@ -230,6 +230,29 @@ impl Graph {
         self.as_constant(value) == Some(Constant::Null)
     }
 
+    /// Whether it is what a new field or element holds.
+    pub fn is_zero(&self, value: Value) -> bool {
+        self.as_constant(value).is_some_and(|constant| constant == Constant::zero(constant.ty()))
+    }
+
+    /// Whether one reference is a new object, and the other cannot be it.
+    pub fn are_distinct(&self, a: Value, b: Value) -> bool {
+        let (a, b) = (self.base(a), self.base(b));
+        let is_other = |node: &Node| {
+            node.op.makes_object()
+                || matches!(node.op, Op::Const(_))
+                || (node.op == Op::Param && node.block == Some(Graph::START))
+        };
+        a != b
+            && [(a, b), (b, a)].into_iter().any(|(new, other)| self[new].op.is_allocation() && is_other(&self[other]))
+    }
+
+    /// Whether some handler would catch an `OutOfMemoryError` from there.
+    pub fn handles_errors(&self, origin: Origin) -> bool {
+        let mut origins = std::iter::successors(Some(origin), |origin| self.scopes[origin.scope].caller);
+        origins.any(|at| self.scopes[at.scope].error_ranges.iter().any(|range| range.contains(&at.position)))
+    }
+
     pub fn range(&self, value: Value) -> Range {
         if let Stamp::Range(range) = self[value].stamp { range } else { Range::full(self[value].ty) }
     }

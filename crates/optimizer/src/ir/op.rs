@@ -358,6 +358,11 @@ pub enum Op {
         class: ClassId,
         element: BasicType,
     },
+    /// `[value, cache]`, as `Integer.valueOf` and its kin: the cache's box for the value if it has one, or a new one.
+    Box {
+        class: ClassId,
+        field: Access,
+    },
     /// `[object]`
     MonitorEnter,
     /// `[object]`
@@ -416,13 +421,18 @@ impl Op {
         matches!(self, Op::New { .. } | Op::NewArray { .. })
     }
 
+    /// It may allocate.
+    pub fn makes_object(self) -> bool {
+        self.is_allocation() || matches!(self, Op::Box { .. })
+    }
+
     /// It can run any Java code.
     pub fn is_call(self) -> bool {
         matches!(self, Op::Call(..) | Op::Runtime(_) | Op::Initialize(_))
     }
 
     pub fn can_throw(self) -> bool {
-        self.is_call() || self.is_allocation()
+        self.is_call() || self.makes_object()
     }
 
     /// A collection can happen during it.
@@ -436,7 +446,7 @@ impl Op {
             Op::Load(access) => access.order == MemoryOrder::Plain,
             Op::Leaf { writes, .. } => writes == Memory::None,
             // An array's allocation stays for the `OutOfMemoryError` that a huge one must raise.
-            _ => self.is_pure() || matches!(self, Op::Param | Op::Anchor | Op::New { .. }),
+            _ => self.is_pure() || matches!(self, Op::Param | Op::Anchor | Op::New { .. } | Op::Box { .. }),
         }
     }
 

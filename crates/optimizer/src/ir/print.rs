@@ -163,7 +163,9 @@ impl Printer<'_> {
             let locks = " locked".repeat(object.locks as usize);
             format!("{}={}({fields}){locks}", self.value(object.identity), self.vm.class_name(object.class))
         });
-        format!("{{{}}}", frames.chain(objects).collect::<Vec<_>>().join(" | "))
+        let locks =
+            self.graph[state].locks.iter().map(|&(object, count)| format!("{} locked {count:+}", self.value(object)));
+        format!("{{{}}}", frames.chain(objects).chain(locks).collect::<Vec<_>>().join(" | "))
     }
 
     fn access(&self, access: Access) -> String {
@@ -195,6 +197,7 @@ impl Printer<'_> {
             }
             Op::Atomic(op, access) => format!("atomic_{} {}", words(op), self.access(access)),
             Op::New { class: of, .. } | Op::NewArray { class: of, .. } => format!("new {}", class(of)),
+            Op::Box { class: of, .. } => format!("box {}", class(of)),
             Op::Initialize(of) => format!("initialize {}", class(of)),
             Op::Call(method, Dispatch::Interface(_)) => format!("call interface {}", self.vm.method_name(method)),
             Op::Call(method, dispatch) => format!("call {} {}", words(dispatch), self.vm.method_name(method)),

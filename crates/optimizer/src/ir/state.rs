@@ -1,11 +1,13 @@
 //! The way back from the graph to the bytecode: origins, inlining scopes and frame states.
 
+use std::ops::Range;
+
 use classfile::BasicType;
 use cranelift_entity::entity_impl;
 use regcode::{Position, Reg};
 
 use super::Value;
-use crate::vm::{ClassId, MethodId};
+use crate::vm::{ClassId, MethodId, ObjectId};
 
 /// One inlined call, or the compiled method itself.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -18,6 +20,8 @@ pub struct ScopeData {
     pub caller: Option<Origin>,
     /// The first register that is a stack entry.
     pub stack_start: u16,
+    /// Where a handler of the method would catch an `OutOfMemoryError`.
+    pub error_ranges: Vec<Range<Position>>,
 }
 
 /// The instruction that a node came from.
@@ -43,7 +47,7 @@ pub struct State(u32);
 entity_impl!(State, "state");
 
 /// An interpreted frame. The innermost is about to run the instruction at `origin`; each caller waits in its call.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FrameState {
     pub origin: Origin,
     /// Shared among all the states of one inlined call.
@@ -52,10 +56,12 @@ pub struct FrameState {
     pub registers: Vec<(Reg, Value)>,
     /// In an innermost state: the removed objects that any of the frames can reach.
     pub objects: Vec<VirtualObject>,
+    /// In an innermost state: objects, each with how many more times the frames have locked it than the code has.
+    pub locks: Vec<(Value, i32)>,
 }
 
 /// An object to allocate when the interpreter takes over.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct VirtualObject {
     /// The [`Op::Virtual`](super::Op::Virtual) that stands for it in registers and fields.
     pub identity: Value,
@@ -66,18 +72,24 @@ pub struct VirtualObject {
     pub fields: Vec<(u32, BasicType, Value)>,
     /// How many times its monitor must be entered.
     pub locks: u32,
+    /// For an [`Op::Box`](super::Op::Box).
+    pub cache: Option<ObjectId>,
 }
 
 impl FrameState {
     /// The values of this frame and its objects, without those of its callers.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let fields = self.objects.iter().flat_map(|object| &object.fields).map(|field| field.2);
-        self.registers.iter().map(|register| register.1).chain(fields)
+        self.registers.iter().map(|register| register.1).chain(fields).chain(self.locks.iter().map(|lock| lock.0))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let fields = self.objects.iter_mut().flat_map(|object| &mut object.fields).map(|field| &mut field.2);
-        self.registers.iter_mut().map(|register| &mut register.1).chain(fields)
+        self.registers
+            .iter_mut()
+            .map(|register| &mut register.1)
+            .chain(fields)
+            .chain(self.locks.iter_mut().map(|lock| &mut lock.0))
     }
 }
 

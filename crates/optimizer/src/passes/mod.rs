@@ -1,7 +1,11 @@
 //! The pipeline. Each pass is a function from a well-formed graph to a better one, and any of them may be left out.
 
 mod dead_code;
+mod escape;
+mod loads;
+mod locks;
 mod simplify;
+mod stores;
 mod straighten;
 
 use crate::ir::{self, Graph};
@@ -15,8 +19,17 @@ pub struct Context<'a> {
 /// It may leave replacements to be applied.
 type Pass = fn(&mut Graph, &Context);
 
-const PIPELINE: &[(&str, Pass)] =
-    &[("simplify", simplify::run), ("straighten", straighten::run), ("dead-code", dead_code::run)];
+const PIPELINE: &[(&str, Pass)] = &[
+    ("simplify", simplify::run),
+    ("straighten", straighten::run),
+    ("escape", escape::run),
+    ("locks", locks::run),
+    ("loads", loads::run),
+    ("simplify", simplify::run),
+    ("straighten", straighten::run),
+    ("dead-code", dead_code::run),
+    ("stores", stores::run),
+];
 
 /// What the builder does, and can be switched off like a pass.
 const BUILDER_FEATURES: [&str; 2] = ["inlining", "intrinsics"];

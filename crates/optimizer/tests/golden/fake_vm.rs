@@ -53,7 +53,7 @@ impl FakeVm {
             let file = ClassFile::parse(bytes.leak()).unwrap();
             vm.classes.push(Class { name: file.name().unwrap().into(), file: Some(file) });
         }
-        let mut names = ["java/lang/Math", "java/lang/RuntimeException"].map(String::from).to_vec();
+        let mut names = ["java/lang/Math", "java/lang/RuntimeException", "java/lang/Error"].map(String::from).to_vec();
         let elements = vm.classes.iter().map(|class| format!("L{};", class.name));
         for element in elements.chain(BasicType::PRIMITIVES.map(|ty| ty.descriptor().into())) {
             names.extend([format!("[{element}"), format!("[[{element}")]);
@@ -253,6 +253,17 @@ impl Vm for FakeVm {
         let mut subclasses =
             (0..self.classes.len() as u32).map(ClassId).filter(|&class| self.is_subtype(class, holder));
         subclasses.any(|class| self.select(class, method) != Some(method))
+    }
+
+    fn catches_out_of_memory(&self, class: ClassId) -> bool {
+        self.class_name(class) == "Error"
+    }
+
+    /// The fixtures' own `valueOf` stands for the JDK's.
+    fn boxing(&self, method: MethodId) -> Option<Boxing> {
+        let Method { holder, name, .. } = &self.methods[method.0 as usize];
+        let field = self.fields.iter().find(|field| field.2.holder == *holder && name == "valueOf")?.2;
+        Some(Boxing { field, cache: ObjectId(0) })
     }
 
     fn field_at(&self, _: ClassId, _: u32) -> Option<FieldInfo> {

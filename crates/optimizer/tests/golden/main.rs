@@ -3,3 +3,4 @@
 mod basics;
 mod fake_vm;
 mod fixture;
+mod objects;

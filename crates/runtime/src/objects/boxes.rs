@@ -2,7 +2,7 @@
 
 use classfile::BasicType;
 
-use crate::{Env, KnownClass, KnownField, Obj, Result, Value};
+use crate::{Env, Field, KnownClass, KnownField, Loader, Method, Obj, Result, Value};
 
 static CLASSES: [KnownClass; 8] = {
     const fn class(index: usize) -> KnownClass {
@@ -17,6 +17,21 @@ static VALUES: [KnownField<()>; 8] = {
     }
     [value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)]
 };
+
+/// For a method such as `Integer.valueOf(int)`: the field of its boxes, and the static one that holds their cache.
+pub fn value_and_cache(method: Method) -> Option<(Field, Field)> {
+    let ty = (method.name() == "valueOf").then(|| method.signature().parameters().next())??.basic();
+    let class = method.holder().name();
+    let simple_name =
+        class.strip_prefix("java/lang/").filter(|_| ty != BasicType::Reference && class == ty.box_class())?;
+    let cache = Loader::BOOT.loaded(&format!("{class}${simple_name}Cache"))?;
+    Some((VALUES[ty as usize].get(), cache.declared_field("cache", &format!("[L{class};"))?))
+}
+
+/// The value of the first box in such a cache.
+pub fn lowest_cached(ty: BasicType) -> i64 {
+    if ty == BasicType::Char { 0 } else { -128 }
+}
 
 impl<'s> Env<'s> {
     /// A new box for a value of type `ty`. A reference is returned as it is.

@@ -2,7 +2,7 @@
 
 mod allocate;
 pub mod arrays;
-mod boxes;
+pub mod boxes;
 mod handle;
 pub mod known;
 pub mod memory;

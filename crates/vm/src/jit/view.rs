@@ -9,7 +9,7 @@ use heap::ObjRef;
 use interpreter::Profile;
 use optimizer::ir::{Constant, Reason};
 use optimizer::vm::{
-    Callee, ClassId, ClassInfo, Dispatch, FieldId, FieldInfo, Inlining, MethodId, MethodInfo, ObjectId, Site,
+    Boxing, Callee, ClassId, ClassInfo, Dispatch, FieldId, FieldInfo, Inlining, MethodId, MethodInfo, ObjectId, Site,
     TypeProfile, Vm,
 };
 use regcode::{Body, Folding};
@@ -17,6 +17,7 @@ use runtime::linking::handles::{self, FORM_ENTRY, HANDLE_FORM, HandleCall, MEMBE
 use runtime::linking::resolve::{self, FieldUse};
 use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
+use runtime::objects::boxes;
 use runtime::objects::known::{CLASS, REFERENT};
 use runtime::objects::mirrors::MIRRORED;
 use runtime::{Class, Field, Id, KnownField, Loader, Method, Reference};
@@ -166,6 +167,17 @@ impl Vm for View {
 
     fn is_overridden(&self, method: MethodId) -> bool {
         method.handle().overridden_cell().load(SeqCst)
+    }
+
+    fn catches_out_of_memory(&self, class: ClassId) -> bool {
+        let names = ["Throwable", "Error", "VirtualMachineError", "OutOfMemoryError"];
+        class.handle().name().strip_prefix("java/lang/").is_some_and(|name| names.contains(&name))
+    }
+
+    fn boxing(&self, method: MethodId) -> Option<Boxing> {
+        let (value, cache) = boxes::value_and_cache(method.handle())?;
+        let Constant::Object(cache) = self.constants.field(None, cache)? else { return None };
+        Some(Boxing { field: field_info(value), cache })
     }
 
     fn field_at(&self, class: ClassId, offset: u32) -> Option<FieldInfo> {
