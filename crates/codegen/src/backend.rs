@@ -8,7 +8,7 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{CodegenError, Context};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{FuncId, Module, ModuleError, ModuleReloc};
+use cranelift_module::{FuncId, Linkage, Module, ModuleError, ModuleReloc};
 use optimizer::Graph;
 use parking_lot::Mutex;
 use runtime::threads::compiled;
@@ -92,16 +92,13 @@ impl Backend {
         let mut module = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         module.memory_provider(Box::new(CodeMemory::reserve()?));
         let installer = Installer { isa, module: Mutex::new(JITModule::new(module)), idle_contexts: Mutex::default() };
-        let stub = |function: Function| {
-            let mut context = Context::for_function(function);
-            installer.install(&mut context)
-        };
-        assert_eq!(stub(stubs::adapter())?.1.entry(), 0, "the adapter is the first code");
-        transitions::set_entry_stub(stub(stubs::enter())?.1.address);
+        let stub = |name, function: Function| installer.install(name, &mut Context::for_function(function));
+        assert_eq!(stub("adapter", stubs::adapter())?.1.entry(), 0, "the adapter is the first code");
+        transitions::set_entry_stub(stub("enter", stubs::enter())?.1.address);
         let stubs = Stubs {
-            service: stub(stubs::service())?.0,
-            remember: stub(stubs::remember())?.0,
-            deoptimize: stub(stubs::deoptimize())?.0,
+            service: stub("service", stubs::service())?.0,
+            remember: stub("remember", stubs::remember(stub("flush", stubs::remember_and_flush())?.0))?.0,
+            deoptimize: stub("deoptimize", stubs::deoptimize())?.0,
         };
         Ok(Backend { installer, stubs })
     }
@@ -110,7 +107,7 @@ impl Backend {
         let mut context = self.installer.idle_contexts.lock().pop().unwrap_or_else(Context::new);
         let target = Target::of(self.installer.isa.triple().architecture);
         let lowered = lower::lower(job, target, self.stubs, &mut context.func)?;
-        let (_, code) = self.installer.install(&mut context)?;
+        let (_, code) = self.installer.install(&job.unit.to_string(), &mut context)?;
         register_call_sites(&context, code, lowered);
         context.clear();
         self.installer.idle_contexts.lock().push(context);
@@ -119,11 +116,11 @@ impl Backend {
 }
 
 impl Installer {
-    fn install(&self, context: &mut Context) -> Result<(FuncId, Code), Error> {
+    fn install(&self, name: &str, context: &mut Context) -> Result<(FuncId, Code), Error> {
         context.compile(&*self.isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
         let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
         let mut module = self.module.lock();
-        let id = module.declare_anonymous_function(&context.func.signature).map_err(Box::new)?;
+        let id = module.declare_function(name, Linkage::Local, &context.func.signature).map_err(Box::new)?;
         let relocations: Vec<_> =
             buffer.relocs().iter().map(|reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, id)).collect();
         let alignment = CODE_ALIGNMENT.max(buffer.alignment.into());

@@ -1,11 +1,13 @@
 //! The few pieces of code that all compiled methods share.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{
     Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_module::FuncId;
+use heap::Mutator;
 use runtime::Thread;
 
 use crate::abi::{self, FLOAT_REGISTERS, INTEGER_REGISTERS, Registers};
@@ -86,8 +88,29 @@ pub fn service() -> Function {
     })
 }
 
-/// The slow half of the write barrier, for the slot at an address.
-pub fn remember() -> Function {
+/// The slow half of the write barrier, for the slot at an address. It has few registers to preserve, as it leaves a
+/// full batch to `flush`.
+pub fn remember(flush: FuncId) -> Function {
+    build(preserving(&[I64]), |asm, params| {
+        let [slots, counter] =
+            [Mutator::PENDING_OFFSET, Mutator::PENDING_COUNT_OFFSET].map(|offset| Thread::MUTATOR_OFFSET + offset);
+        let (full, thread) = (asm.cold_block(), asm.thread());
+        let count = asm.load(I64, thread, counter);
+        let is_last = asm.compare_with(IntCC::Equal, count, Mutator::BATCH as i64 - 1);
+        asm.leave_if(is_last, full);
+        let offset = asm.ins().ishl_imm_u(count, 3);
+        let (place, next) = (asm.ins().iadd(thread, offset), asm.ins().iadd_imm_u(count, 1));
+        asm.store(params[0], place, slots);
+        asm.store(next, thread, counter);
+        asm.ins().return_(&[]);
+        asm.switch_to(full);
+        let flush = asm.import(flush, preserving(&[I64]));
+        asm.ins().call(flush, params);
+        asm.ins().return_(&[]);
+    })
+}
+
+pub fn remember_and_flush() -> Function {
     build(preserving(&[I64]), |asm, params| {
         let thread = asm.thread();
         let mutator = asm.ins().iadd_imm_u(thread, Thread::MUTATOR_OFFSET as i64);

@@ -41,6 +41,12 @@ impl Mutator {
     /// Where the `u32` [`Mutator::young_boundary`] lies.
     pub const YOUNG_BOUNDARY_OFFSET: usize = offset_of!(Mutator, young_boundary);
 
+    /// Where the [`Mutator::BATCH`] 64-bit addresses lie that [`remember`] collects, and where their 64-bit number.
+    /// Compiled code may add one itself, unless that would fill the batch.
+    pub const PENDING_OFFSET: usize = offset_of!(Mutator, pending);
+    pub const PENDING_COUNT_OFFSET: usize = offset_of!(Mutator, pending_count);
+    pub const BATCH: usize = BATCH;
+
     pub(crate) fn new(young_boundary: u32, remembered: RememberedSet) -> Mutator {
         Mutator {
             top: Cell::new(0),

@@ -75,6 +75,7 @@ unsafe fn run(env: &mut Env) -> Result<Slot> {
             let env = &mut env.scope();
             let step = match stop {
                 Stop::SLOW => finish_instruction(env, cpu, method),
+                Stop::COMPILED => call_from(env, cpu, Method::from_bits(thread.request.get())),
                 Stop::NOTHING => {
                     env.safepoint();
                     Ok(())
@@ -95,12 +96,18 @@ unsafe fn finish_instruction(env: &mut Env, cpu: Cpu, method: Method) -> Result<
     match slow::finish(env, cpu, method)? {
         Outcome::Retry => {}
         Outcome::Done(result) => complete(cpu, result),
-        Outcome::Call(callee) => {
-            // SAFETY: a call's arguments start at `b`.
-            let returned = unsafe { enter(env, callee, cpu.address_of(cpu.op.b)) }?;
-            returned.inspect(|&result| complete(cpu, Some(result)));
-        }
+        // SAFETY: the slow path has found the instruction's target.
+        Outcome::Call(callee) => unsafe { call_from(env, cpu, callee) }?,
     }
+    Ok(())
+}
+
+/// Starts the call that is the current instruction, and completes that if the callee has already returned.
+#[inline(always)]
+unsafe fn call_from(env: &mut Env, cpu: Cpu, callee: Method) -> Result<()> {
+    // SAFETY: a call's arguments start at `b`.
+    let returned = unsafe { enter(env, callee, cpu.address_of(cpu.op.b)) }?;
+    returned.inspect(|&result| complete(cpu, Some(result)));
     Ok(())
 }
 
@@ -133,7 +140,7 @@ unsafe fn outside(env: &mut Env, base: *mut Slot, code: impl FnOnce(&mut Env) ->
 }
 
 /// Starts a call whose arguments lie at `base`: returns its result, or `None` once it has an interpreted frame.
-#[inline]
+#[inline(always)]
 unsafe fn enter(env: &mut Env, method: Method, base: *mut Slot) -> Result<Option<Slot>> {
     let frames = &env.thread().frames;
     let is_ready = || !method.is_static() || method.holder().is_initialized();

@@ -15,6 +15,9 @@ pub struct Request {
 pub struct Settings {
     /// Whether guards may be used. Without them every path is compiled, and profiles only guide inlining.
     pub speculate: bool,
+    /// Whether to inline all that is worth it in the long run. If not, calls that were held back are counted by
+    /// [`Op::Tick`](crate::ir::Op::Tick).
+    pub thorough: bool,
     /// Check the graph after every pass.
     pub verify: bool,
     /// Fill [`Graph::bindings`](crate::Graph::bindings), which only people read.
@@ -25,7 +28,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { speculate: true, verify: false, bindings: false, disabled: Vec::new() }
+        Settings { speculate: true, thorough: true, verify: false, bindings: false, disabled: Vec::new() }
     }
 }
 

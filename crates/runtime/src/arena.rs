@@ -75,6 +75,7 @@ impl Arena {
         Arena { start, size, alignment, used: AtomicU32::new(0) }
     }
 
+    #[inline]
     pub const fn start(&self) -> u32 {
         self.start
     }

@@ -20,6 +20,9 @@ use crate::ids::Names;
 use crate::support::deoptimize::{Exit, Frame, Object, Source};
 use crate::support::{self, Failure};
 
+/// By now the calls that were not inlined have cost about as much as a thorough compilation would.
+const TICK_PERIOD: i64 = 1 << 16;
+
 /// The block that catches what a node throws, and its label.
 pub type Catcher = Option<(Block, clif::Block)>;
 
@@ -72,12 +75,24 @@ impl Lowerer<'_> {
     /// Leaves on the first run, the second, the fourth and so on. A loop is entered again after each, on top of the
     /// frame that left, so they must be few.
     fn stress(&mut self, node: Value) {
-        let (exit, counter) = (self.exit(node, None, false), self.asm.address(support::keep(0u32) as usize));
+        let (exit, [count, next]) = (self.exit(node, None, false), self.count());
+        let rest = self.asm.ins().band(count, next);
+        self.asm.leave_unless(rest, exit);
+    }
+
+    pub(super) fn tick(&mut self, node: Value) {
+        let (exit, [_, next]) = (self.exit(node, Some(Reason::RareCall), false), self.count());
+        let rest = self.asm.ins().band_imm_u(next, TICK_PERIOD - 1);
+        self.asm.leave_unless(rest, exit);
+    }
+
+    /// Steps a new counter, and returns its value before and after.
+    fn count(&mut self) -> [clif::Value; 2] {
+        let counter = self.asm.address(support::keep(0u32) as usize);
         let count = self.asm.load(I32, counter, 0);
         let next = self.asm.ins().iadd_imm_u(count, 1);
         self.asm.store(next, counter, 0);
-        let rest = self.asm.ins().band(count, next);
-        self.asm.leave_unless(rest, exit);
+        [count, next]
     }
 
     /// A block that leaves for the interpreter in the node's state.

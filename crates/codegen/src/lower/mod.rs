@@ -189,6 +189,7 @@ impl Lowerer<'_> {
             Op::Caught => return Some(self.take_exception()),
             Op::Call(..) | Op::Runtime(_) | Op::Initialize(_) => return self.call(node, None),
             Op::Guard { expected, reason } => self.guard(node, expected, reason),
+            Op::Tick => self.tick(node),
             Op::Poll => self.poll(node),
             Op::Store { access, barrier } => self.store(node, access, barrier),
             Op::Fence(fence) => self.target.fence(&mut self.asm, fence),

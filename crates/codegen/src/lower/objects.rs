@@ -11,6 +11,7 @@ use heap::layout::{
 use optimizer::ir::{Access, Location, Value};
 use runtime::meta::ClassInfo;
 use runtime::objects::boxes::lowest_cached;
+use runtime::threads::locks::{MAX_REENTRIES, ONE_ENTRY, TAG_BITS};
 use runtime::{Class, Id, Thread};
 
 use super::Lowerer;
@@ -84,30 +85,48 @@ impl Lowerer<'_> {
         self.rejoin(node, slow, Service::Box(field.ty), &args[..1], Some(boxed))
     }
 
-    fn lock_word(&mut self, node: Value) -> [clif::Value; 3] {
+    /// The object, the address of its lock word, the word, and the thread's token.
+    fn lock_word(&mut self, node: Value) -> [clif::Value; 4] {
         let object = self.get(self.graph[node].args[0]);
-        [
-            object,
-            self.asm.ins().iadd_imm_u(object, LOCK_WORD_OFFSET as i64),
-            self.asm.load_thread(I32, Thread::LOCK_TOKEN_OFFSET),
-        ]
+        let (address, word) =
+            (self.asm.ins().iadd_imm_u(object, LOCK_WORD_OFFSET as i64), self.asm.load(I32, object, LOCK_WORD_OFFSET));
+        [object, address, word, self.asm.load_thread(I32, Thread::LOCK_TOKEN_OFFSET)]
+    }
+
+    /// Counts one entry more or less in a thin lock that the thread holds, unless the count is at its limit.
+    fn count_entry(&mut self, [_, address, word, token]: [clif::Value; 4], change: i64, slow: clif::Block) {
+        // Rotated, any other owner or tag is a large number.
+        let difference = self.asm.ins().bxor(word, token);
+        let entries = self.asm.ins().rotr_imm_u(difference, i64::from(TAG_BITS));
+        let is_own = self.asm.compare_with(IntCC::UnsignedLessThan, entries, MAX_REENTRIES.into());
+        self.asm.leave_unless(is_own, slow);
+        let counted = self.asm.ins().iadd_imm_s(word, change * i64::from(ONE_ENTRY));
+        self.asm.store(counted, address, 0);
     }
 
     pub(super) fn lock(&mut self, node: Value) {
-        let ([object, word, token], slow, unlocked) =
-            (self.lock_word(node), self.asm.cold_block(), self.asm.int(I32, 0));
-        let found = self.asm.ins().atomic_cas(MemFlagsData::trusted(), word, unlocked, token);
-        self.asm.leave_if(found, slow);
+        let lock @ [object, address, word, token] = self.lock_word(node);
+        let (taken, slow, done) = (self.asm.next_block(), self.asm.cold_block(), self.asm.next_block());
+        self.asm.leave_if(word, taken);
+        let found = self.asm.ins().atomic_cas(MemFlagsData::trusted(), address, word, token);
+        self.asm.branch(found, slow, done);
+        self.asm.switch_to(taken);
+        self.count_entry(lock, 1, slow);
+        self.asm.jump(done, &[]);
+        self.asm.switch_to(done);
         self.rejoin(node, slow, Service::Lock, &[object], None);
     }
 
     pub(super) fn unlock(&mut self, node: Value) {
-        let ([object, word, token], slow, done) = (self.lock_word(node), self.asm.cold_block(), self.asm.next_block());
-        let found = self.asm.load(I32, word, 0);
-        let is_held_once = self.asm.ins().icmp(IntCC::Equal, found, token);
-        self.asm.leave_unless(is_held_once, slow);
+        let lock @ [object, address, word, token] = self.lock_word(node);
+        let (nested, slow, done) = (self.asm.next_block(), self.asm.cold_block(), self.asm.next_block());
+        let is_held_once = self.asm.ins().icmp(IntCC::Equal, word, token);
+        self.asm.leave_unless(is_held_once, nested);
         let unlocked = self.asm.int(I32, 0);
-        self.target.ordered_store(&mut self.asm, unlocked, word, false);
+        self.target.ordered_store(&mut self.asm, unlocked, address, false);
+        self.asm.jump(done, &[]);
+        self.asm.switch_to(nested);
+        self.count_entry(lock, -1, slow);
         self.asm.jump(done, &[]);
         self.asm.switch_to(slow);
         // If it throws, the method is left at once, so no reference needs to survive.

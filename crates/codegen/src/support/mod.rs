@@ -8,6 +8,7 @@ pub mod deoptimize;
 pub mod transitions;
 pub mod unlinked;
 
+use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{BasicType, Kind};
@@ -28,6 +29,20 @@ pub struct Unit {
     pub listener: &'static dyn Listener,
 }
 
+/// A name of its own, as profilers show it.
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{}::{}{}#{}",
+            self.method.holder(),
+            self.method.name(),
+            if self.osr.is_some() { "%" } else { "" },
+            self.id
+        )
+    }
+}
+
 /// An assumption of compiled code that has turned out wrong.
 #[derive(Clone, Copy, Debug)]
 pub struct Failure {
@@ -40,7 +55,7 @@ pub struct Failure {
 /// Hears when code should be replaced. It is called by running threads, and must not wait for long.
 pub trait Listener: Sync {
     /// `None` is a guard that failed only because guards are stressed.
-    fn guard_failed(&self, unit: &'static Unit, failure: Option<Failure>);
+    fn guard_failed(&'static self, unit: &'static Unit, failure: Option<Failure>);
     /// The code keeps asking the runtime for something that was not linked when it was compiled.
     fn unlinked_site_is_hot(&self, unit: &'static Unit);
 }

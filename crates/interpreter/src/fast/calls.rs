@@ -6,7 +6,7 @@ use regcode::Intrinsic;
 use runtime::threads::Record;
 use runtime::{Class, Id, Method, Root, Slot, intrinsics};
 
-use super::cpu::{Cpu, Flow};
+use super::cpu::{Cpu, Flow, Stop};
 use crate::fusion::Port;
 use crate::link::{SelectedCall, SiteCell};
 use crate::op::Op;
@@ -17,6 +17,10 @@ use crate::profile::{TypeCell, stored};
 fn enter(cpu: Cpu, method: Method) -> Option<Flow> {
     let (state, base) = (method.state(), cpu.address_of(cpu.op.b));
     let budget = state.budget.load(Acquire);
+    if budget <= 0 && cpu.counts && method.is_compiled() {
+        cpu.thread.request.set(method.bits());
+        return Some(Flow::Stop(cpu, Stop::COMPILED));
+    }
     if budget <= 0 || !cpu.counts && cpu.must_poll() {
         return None;
     }

@@ -46,6 +46,8 @@ impl Stop {
     pub const SLOW: Stop = Stop(1);
     /// The outermost frame has returned, or a branch is only polling.
     pub const NOTHING: Stop = Stop(2);
+    /// The instruction calls the method in the thread's `request`, which has compiled code.
+    pub const COMPILED: Stop = Stop(3);
 }
 
 impl<'t> Cpu<'t> {

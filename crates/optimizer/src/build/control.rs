@@ -14,6 +14,9 @@ use crate::ir::{Comparison, Op, Reason, Stamp, Type, Value};
 /// A branch must have gone the other way this often before it is taken never to go this way.
 pub const MATURE_COUNT: u32 = 16;
 
+/// And this often, if it would cost next to nothing to compile both ways.
+const SETTLED_COUNT: u32 = 20_000;
+
 impl Builder<'_> {
     /// Builds all of the innermost frame that the current path reaches from `start`.
     pub(super) fn build_frame(&mut self, start: Position) -> Step {
@@ -101,6 +104,7 @@ impl Builder<'_> {
         }
         (self.path.block, self.path.checkpoint) = (block, None);
         self.path.fields.retain(|known| known.survives_loops());
+        self.ticked = 0.0;
         self.wait_at(header);
         self.walk(header..end, Some(header))?;
         if self.arrive(header) {
@@ -186,6 +190,8 @@ impl Builder<'_> {
             && counts.contains(&0)
             && counts[0].max(counts[1]) >= MATURE_COUNT
             && self.may_assume(Reason::UntakenBranch)
+            && (counts[0].max(counts[1]) >= SETTLED_COUNT
+                || !self.frame().flow.is_cheap_detour(position, counts[0] == 0))
         {
             let jumps = counts[0] != 0;
             let condition = if jumps { condition } else { self.emit().not(condition) };

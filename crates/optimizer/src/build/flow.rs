@@ -13,6 +13,9 @@ use crate::vm::{MethodId, Site, Vm};
 /// For a loop that has never been left.
 const MAX_TRIPS: f32 = 1000.0;
 
+/// In instructions.
+const MAX_DETOUR: usize = 8;
+
 pub struct Flow {
     pub body: Body,
     pub liveness: Liveness,
@@ -67,6 +70,32 @@ impl Flow {
         let mut starts =
             self.body.parameters.iter().scan(0, |next, kind| Some(std::mem::replace(next, *next + kind.slots())));
         starts.position(|start| start == reg.0).filter(|_| !self.assigned(self.body.positions())[reg.index()])
+    }
+
+    /// Whether one way of the `If` at `position` is a few plain instructions, after which it returns or meets the other.
+    /// Leaving a loop never is.
+    pub fn is_cheap_detour(&self, position: Position, jumps: bool) -> bool {
+        let Instr::If { target, .. } = *self.body.instr(position) else { return false };
+        let around = self.loops.iter().rev().find(|around| around.positions.contains(&position));
+        let mut next = if jumps { target } else { position + 1 };
+        for _ in 0..MAX_DETOUR {
+            if around.is_some_and(|around| !around.positions.contains(&next)) {
+                return false;
+            }
+            let falls_in = next > 0 && next - 1 != position && self.body.instr(next - 1).falls_through();
+            next = match *self.body.instr(next) {
+                Instr::Return { .. } => return true,
+                _ if self.joins[next as usize] && (falls_in || next != target || !jumps) => return true,
+                Instr::Goto { target } => target,
+                Instr::Move { .. } | Instr::Binary { .. } | Instr::Negate { .. } | Instr::Convert { .. } => next + 1,
+                Instr::GetStatic { .. }
+                | Instr::GetField { .. }
+                | Instr::PutField { .. }
+                | Instr::ArrayLength { .. } => next + 1,
+                _ => return false,
+            };
+        }
+        false
     }
 
     fn estimate_trips(&self, vm: &dyn Vm, method: MethodId, positions: Range<Position>) -> f32 {

@@ -19,6 +19,7 @@ const HOT_FREQUENCY: f32 = 0.2;
 const LOOP_FREQUENCY: f32 = 4.0;
 
 /// In nodes: past each of these, only callees with a better claim are inlined.
+const QUICK_BUDGET: usize = 250;
 const BUDGET: usize = 1500;
 const LOOP_BUDGET: usize = 4000;
 const HARD_BUDGET: usize = 12_000;
@@ -38,18 +39,11 @@ impl Builder<'_> {
         {
             return self.box_value(boxing, args[0]);
         }
-        let flow = self.judge(method, &info, &args).and_then(|why| match self.flow_of(method) {
-            Ok(flow)
-                if flow
-                    .body
-                    .parameters
-                    .iter()
-                    .map(|&kind| Type::from(kind))
-                    .eq(args.iter().map(|&arg| self.graph[arg].ty)) =>
-            {
-                Ok((flow, why))
-            }
-            _ => Err("not inlined: it cannot be compiled"),
+        let verdict = self.judge(method, &info, &args).and_then(|why| self.hold_back(method, &info).map(|()| why));
+        let flow = verdict.and_then(|why| {
+            let kinds: Vec<_> = args.iter().filter_map(|&arg| self.graph[arg].ty.kind()).collect();
+            let flow = self.flow_of(method).ok().filter(|flow| flow.body.parameters == kinds);
+            flow.map(|flow| (flow, why)).ok_or("not inlined: it cannot be compiled")
         });
         self.decide(Some(method), flow.as_ref().map_or_else(|why| *why, |(_, why)| why));
         let Ok((flow, _)) = flow else {
@@ -65,6 +59,24 @@ impl Builder<'_> {
             finish(self.deliver(result))?;
         }
         Err(Stop::Ended)
+    }
+
+    /// Keeps a quick compilation small, and has the code count how much that costs.
+    fn hold_back(&mut self, method: MethodId, info: &MethodInfo) -> Result<(), &'static str> {
+        let is_cheap = info.code_size <= TRIVIAL_SIZE
+            || info.inlining == Inlining::Always
+            || info.code_size <= SMALL_SIZE
+                && self.graph.nodes.len() < QUICK_BUDGET
+                && self.frames.iter().all(|frame| frame.method != method);
+        if self.settings.thorough || !self.settings.speculate || is_cheap {
+            return Ok(());
+        }
+        if self.frequency() > 2.0 * self.ticked {
+            self.ticked = self.frequency();
+            let (state, tick) = (self.checkpoint(), self.emit().node(Op::Tick, Type::Void, &[]));
+            self.graph[tick].state = Some(state);
+        }
+        Err("not inlined: not until the code has run for longer")
     }
 
     /// The reason to inline, or the reason not to.

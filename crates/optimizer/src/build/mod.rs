@@ -77,11 +77,13 @@ struct Builder<'a> {
     /// Outermost first.
     frames: Vec<Activation>,
     path: Path,
+    /// The frequency of the latest [`Op::Tick`] since a loop began.
+    ticked: f32,
 }
 
 pub fn build(vm: &dyn Vm, request: Request, settings: &Settings) -> Result<Graph, Refusal> {
     let (graph, flows) = (Graph::default(), FxHashMap::default());
-    let mut builder = Builder { graph, vm, settings, flows, frames: Vec::new(), path: Path::default() };
+    let mut builder = Builder { graph, vm, settings, flows, frames: Vec::new(), path: Path::default(), ticked: 0.0 };
     let flow = builder.flow_of(request.method)?;
     builder.push_frame(request.method, flow);
     match request.osr {

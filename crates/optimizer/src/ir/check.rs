@@ -103,7 +103,7 @@ impl Checker<'_> {
                 (_, Some((home, _))) => require!(self.cfg.dominates(home, block), "is not dominated by {used}"),
             }
         }
-        let needs_state = matches!(node.op, Op::Guard { .. } | Op::Deoptimize(_) | Op::LoopEntry);
+        let needs_state = matches!(node.op, Op::Guard { .. } | Op::Deoptimize(_) | Op::LoopEntry | Op::Tick);
         require!(node.state.is_some() == needs_state || node.op.can_throw(), "has or lacks a state wrongly");
         Ok(())
     }

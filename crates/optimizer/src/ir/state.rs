@@ -113,6 +113,8 @@ pub enum Reason {
     LoopPredicate,
     /// A loop's counter does not overflow.
     LoopLimit,
+    /// A call is too rare to be worth the time that inlining it takes.
+    RareCall,
 }
 
 impl Reason {
@@ -139,6 +141,7 @@ impl Reason {
             Reason::ArrayClass => "array of a subclass",
             Reason::Intrinsic => "unusual arguments",
             Reason::LoopPredicate => "check before loop failed",
+            Reason::RareCall => "grown hot",
             Reason::LoopLimit => "loop counter may overflow",
         }
     }

@@ -21,9 +21,9 @@ pub const TAG_BITS: u32 = 2;
 pub const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
 const THIN: u32 = 1;
 const INFLATED: u32 = 2;
-const ONE_ENTRY: u32 = 1 << TAG_BITS;
+pub const ONE_ENTRY: u32 = 1 << TAG_BITS;
 const OWNER_SHIFT: u32 = 10;
-const MAX_REENTRIES: u32 = (1 << (OWNER_SHIFT - TAG_BITS)) - 1;
+pub const MAX_REENTRIES: u32 = (1 << (OWNER_SHIFT - TAG_BITS)) - 1;
 pub(super) const MAX_THREADS: usize = 1 << (u32::BITS - OWNER_SHIFT);
 
 #[derive(Clone, Copy)]

@@ -35,7 +35,7 @@ pub struct Thread {
     pub stack_limit: usize,
     /// What compiled methods compare the stack pointer with: `stack_limit`, or while `poll` is set the highest address.
     pub(super) entry_limit: AtomicUsize,
-    /// The address of the description of what compiled code is asking the runtime for.
+    /// The address of what compiled code, or one of the interpreter's handlers, wants done.
     pub request: Cell<u32>,
     /// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
     pub transfer: [Cell<Slot>; Thread::TRANSFER_WORDS],

@@ -9,6 +9,7 @@ use optimizer::vm::MethodId;
 use optimizer::{Request, Settings};
 
 use super::Jit;
+use super::policy::Effort;
 use super::queue::Task;
 use super::view::View;
 use crate::{ExecutionMode, stats};
@@ -31,10 +32,10 @@ enum Refusal {
 }
 
 impl Jit {
-    pub(super) fn compile(&'static self, task: Task, id: u32, retirements: u32) -> Option<Code> {
+    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort) -> Option<Code> {
         let unit = Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
         let started = Instant::now();
-        match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, retirements))).unwrap_or(Err(Refusal::Panic)) {
+        match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, effort))).unwrap_or(Err(Refusal::Panic)) {
             Ok(code) => {
                 self.report_compiled(unit, code, started.elapsed());
                 Some(code)
@@ -54,20 +55,20 @@ impl Jit {
         self.backend.get_or_init(|| Backend::new(self.options.verify_ir)).as_ref()
     }
 
-    pub(super) fn prepare(&'static self, retirements: u32) -> (View, Settings) {
+    pub(super) fn prepare(&'static self, Effort { retirements, thorough }: Effort) -> (View, Settings) {
         let options = &self.options;
         let speculate = options.mode != ExecutionMode::Compile && retirements < 2 * PATIENCE;
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
-        (View::new(self, retirements < PATIENCE), Settings { speculate, verify, disabled, ..Settings::default() })
+        (View::new(self, retirements < PATIENCE), Settings { speculate, thorough, verify, disabled, ..Settings::default() })
     }
 
-    fn try_to_compile(&'static self, unit: &'static Unit, retirements: u32) -> Result<Code, Refusal> {
+    fn try_to_compile(&'static self, unit: &'static Unit, effort: Effort) -> Result<Code, Refusal> {
         let options = &self.options;
         if self.is_excluded(unit.method) {
             return Err(Refusal::Excluded);
         }
         let backend = self.backend().map_err(Refusal::NoBackend)?;
-        let (view, settings) = self.prepare(retirements);
+        let (view, settings) = self.prepare(effort);
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
         let started = Instant::now();
         let graph = optimizer::optimize(&view, request, &settings, &mut |pass, graph| {

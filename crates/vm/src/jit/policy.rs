@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use codegen::ids::Names;
 use codegen::{Code, Failure, Listener, Unit};
+use optimizer::ir::Reason;
 use optimizer::vm::{MethodId, Site};
 use regcode::Position;
 use runtime::tiers::LoopEntry;
@@ -18,6 +19,11 @@ use super::queue::{Queue, Task};
 use crate::ExecutionMode;
 
 const CALL_THRESHOLD: u32 = 400;
+/// A call from the interpreter into compiled code costs more than interpreting a short method, and its callers will
+/// inline it. So a method also waits until it has run about this many bytes of bytecode.
+const WORK_THRESHOLD: u32 = 40_000;
+/// A method that has been called this often by the time its turn comes is compiled thoroughly at once.
+const THOROUGH_CALLS: u32 = 50_000;
 /// In backward jumps to one header, over all calls.
 const LOOP_THRESHOLD: u32 = 1024;
 /// A loop that repeats this often in each call is worth entering in mid-run.
@@ -47,9 +53,20 @@ pub struct History {
     loops: Vec<LoopCode>,
     /// How often its code has been retired.
     pub retirements: u32,
+    /// Quickly compiled code has grown hot.
+    is_hot: bool,
+    /// And the code behind its entry has been queued again for that.
+    is_promoted: bool,
     /// How often the interpreter has reported its loops, and how often it had when code was last installed or retired.
     pub loop_reports: u32,
     reports_at_change: u32,
+}
+
+/// How a method is to be compiled.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub retirements: u32,
+    pub thorough: bool,
 }
 
 struct LoopCode {
@@ -72,6 +89,14 @@ impl Jit {
         if calls < due {
             return due - calls - 1;
         }
+        if self.options.mode == ExecutionMode::Mixed && self.options.compile_threshold.is_none() {
+            let due = WORK_THRESHOLD / method.code().map_or(1, |code| code.bytes.len() as u32).max(1);
+            if calls < due {
+                // Another thread may have settled it meanwhile.
+                method.state().tier.fetch_max(due, Relaxed);
+                return due - calls - 1;
+            }
+        }
         // It runs once, and only its loops can be hot.
         if method.name() != "<clinit>" {
             self.request(env, Task { method, osr: None });
@@ -92,6 +117,10 @@ impl Jit {
         let mut state = self.state.lock();
         let history = state.methods.entry(method).or_default();
         if let Some(entry) = history.loop_entry(header) {
+            drop(state);
+            if method.calls() > 1 {
+                self.request(env, Task { method, osr: None });
+            }
             return entry;
         }
         history.loop_reports += 1;
@@ -130,9 +159,22 @@ impl Jit {
             }
             (None, Some((id, code))) => {
                 history.current = Some((id, code));
+                task.method.state().tier.store(SETTLED, Relaxed);
                 task.method.set_entry(code.entry());
             }
             (None, None) => {}
+        }
+    }
+
+    /// Has quickly compiled code replaced. It stays in use meanwhile, except that a loop waits in the interpreter.
+    fn promote(&'static self, unit: &Unit) {
+        let mut state = self.state.lock();
+        let history = state.methods.entry(unit.method).or_default();
+        history.is_hot = true;
+        history.loops.retain(|entry| entry.code.is_none_or(|(id, _)| id != unit.id));
+        if history.current.is_some_and(|(id, _)| id == unit.id) && !std::mem::replace(&mut history.is_promoted, true) {
+            drop(state);
+            self.submit(Task { method: unit.method, osr: None }, false);
         }
     }
 
@@ -156,6 +198,10 @@ impl Jit {
 }
 
 impl History {
+    pub fn effort(&self, method: Method) -> Effort {
+        Effort { retirements: self.retirements, thorough: self.is_hot || method.calls() >= THOROUGH_CALLS }
+    }
+
     pub fn code_size(&self) -> Option<u32> {
         self.current.map(|(_, code)| code.size as u32)
     }
@@ -167,8 +213,11 @@ impl History {
 }
 
 impl Listener for Jit {
-    fn guard_failed(&self, unit: &'static Unit, failure: Option<Failure>) {
+    fn guard_failed(&'static self, unit: &'static Unit, failure: Option<Failure>) {
         let Some(Failure { method, position, reason }) = failure else { return };
+        if reason == Reason::RareCall {
+            return self.promote(unit);
+        }
         self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
         if self.retire(unit, self.call_threshold().min(REPROFILE_CALLS)) {
             journal::note(unit, || Event::GuardFailed(Failure { method, position, reason }));

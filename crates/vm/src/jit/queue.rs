@@ -66,7 +66,7 @@ impl Jit {
         });
         if let Some(earlier) = state.queue.waiting.iter_mut().find(|other| is_like(other)) {
             *earlier = task;
-        } else if !is_done && !state.queue.running.iter().any(|other| is_like(other) && task.osr.is_some()) {
+        } else if !is_done && !state.queue.running.iter().any(is_like) {
             state.queue.waiting.push(task);
             self.start_thread_if_needed(&mut state.queue);
             self.queued.notify_one();
@@ -94,9 +94,8 @@ impl Jit {
                 continue;
             };
             state.compilations += 1;
-            let (id, retirements) =
-                (state.compilations, state.methods.get(&task.method).map_or(0, |history| history.retirements));
-            let code = parking_lot::MutexGuard::unlocked(&mut state, || self.compile(task, id, retirements));
+            let (id, effort) = (state.compilations, state.methods.entry(task.method).or_default().effort(task.method));
+            let code = parking_lot::MutexGuard::unlocked(&mut state, || self.compile(task, id, effort));
             self.publish(&mut state, task, code.map(|code| (id, code)));
             state.queue.running.retain(|&other| other != task);
             self.served.notify_all();

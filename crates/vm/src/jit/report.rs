@@ -35,14 +35,7 @@ impl Jit {
             false => self.print(unit, format_args!("")),
         }
         if self.options.perf_map {
-            let line = format!(
-                "{:x} {:x} {}{}#{}\n",
-                code.address,
-                code.size,
-                name(unit.method),
-                if unit.osr.is_some() { "%" } else { "" },
-                unit.id
-            );
+            let line = format!("{:x} {:x} {unit}\n", code.address, code.size);
             // `perf` looks nowhere else. A map that cannot be written only leaves its samples without names.
             let map = File::options().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
             _ = map.and_then(|mut map| map.write_all(line.as_bytes()));
