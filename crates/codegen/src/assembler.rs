@@ -6,8 +6,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    Block, BlockArg, ExtFuncData, ExternalName, FuncRef, Function, Inst, InstBuilder, MemFlagsData, Signature, Type,
-    UserExternalName, Value,
+    Block, BlockArg, ExtFuncData, ExternalName, FuncRef, Function, Inst, InstBuilder, MemFlagsData, Opcode, Signature,
+    Type, UserExternalName, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_module::FuncId;
@@ -128,8 +128,12 @@ impl<'f> Assembler<'f> {
         self.ins().ishl_imm_u(bits, i64::from(REFERENCE_SHIFT))
     }
 
+    /// An address that is still in use has not been passed by a collection, and nor have the bits that it came from.
     pub fn compress(&mut self, address: Value) -> Value {
-        let bits = self.ins().ushr_imm_u(address, i64::from(REFERENCE_SHIFT));
+        let dfg = &self.cursor.func.dfg;
+        let expansion = dfg.value_def(address).inst().filter(|&inst| dfg.insts[inst].opcode() == Opcode::Ishl);
+        let bits = expansion.map(|inst| dfg.inst_args(inst)[0]);
+        let bits = bits.unwrap_or_else(|| self.ins().ushr_imm_u(address, i64::from(REFERENCE_SHIFT)));
         self.ins().ireduce(I32, bits)
     }
 

@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         if scale != 0 {
             index = self.asm.ins().ishl_imm_u(index, i64::from(scale));
         }
-        Address { holder: Some(holder), base: self.asm.ins().iadd(holder, index), offset: start + (constant << scale) }
+        Address { holder: Some(holder), base: self.asm.ins().iadd(index, holder), offset: start + (constant << scale) }
     }
 
     fn flat(&mut self, address: Address) -> clif::Value {
@@ -185,11 +185,12 @@ impl Lowerer<'_> {
     fn write_barrier(&mut self, access: Access, address: Address, value: clif::Value) {
         let Some(holder) = address.holder else { return };
         let (remember, done) = (self.asm.cold_block(), self.asm.next_block());
-        let boundary = self.asm.int(I64, i64::from(vm().heap.young_boundary()) << REFERENCE_SHIFT);
-        let is_old = self.asm.ins().icmp(IntCC::UnsignedLessThan, holder, boundary);
-        self.asm.leave_unless(is_old, done);
-        let is_young = self.asm.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, value, boundary);
-        self.asm.branch(is_young, remember, done);
+        // One branch, which is rarely taken: on the signs of both distances from the boundary.
+        let boundary = self.asm.int(I64, -(i64::from(vm().heap.young_boundary()) << REFERENCE_SHIFT));
+        let [if_old, if_not_young] = [holder, value].map(|object| self.asm.ins().iadd(object, boundary));
+        let both = self.asm.ins().band_not(if_old, if_not_young);
+        let is_needed = self.asm.compare_with(IntCC::SignedLessThan, both, 0);
+        self.asm.branch(is_needed, remember, done);
         self.asm.switch_to(remember);
         if access.location == Location::Raw {
             self.asm.leave_unless(holder, done);

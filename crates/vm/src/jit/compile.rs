@@ -59,7 +59,10 @@ impl Jit {
         let options = &self.options;
         let speculate = options.mode != ExecutionMode::Compile && retirements < 2 * PATIENCE;
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
-        (View::new(self, retirements < PATIENCE), Settings { speculate, thorough, verify, disabled, ..Settings::default() })
+        (
+            View::new(self, retirements < PATIENCE),
+            Settings { speculate, thorough, verify, disabled, ..Settings::default() },
+        )
     }
 
     fn try_to_compile(&'static self, unit: &'static Unit, effort: Effort) -> Result<Code, Refusal> {

@@ -5,6 +5,7 @@ use codegen::{Job, Unit};
 use optimizer::{Graph, Settings, Vm};
 use runtime::Method;
 
+use super::policy::Effort;
 use super::view::View;
 use super::{JIT, Jit};
 
@@ -21,7 +22,7 @@ impl Replay {
     pub fn of(method: Method) -> Option<Replay> {
         let jit = *JIT.get()?;
         let retirements = jit.state.lock().methods.get(&method).map_or(0, |history| history.retirements);
-        let (view, settings) = jit.prepare(retirements);
+        let (view, settings) = jit.prepare(Effort { retirements, thorough: true });
         Some(Replay { jit, method, view, settings })
     }
 
