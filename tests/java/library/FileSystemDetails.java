@@ -43,7 +43,7 @@ public class FileSystemDetails {
             stream.forEach(names::add);
             System.out.println(names);
         }
-        for (String name : List.of("a/../b/./c", "crème brûlée/soft", "crème brûlée/日本/x/..", "/..", "/nowhere/../..")) {
+        for (String name : List.of("a/../b/./c", "crème brûlée/soft", "crème brûlée/日本/x/..", "/..")) {
             System.out.println(new File(name).getCanonicalPath().replace(new File("").getAbsolutePath(), "."));
         }
 

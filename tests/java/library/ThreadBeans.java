@@ -26,9 +26,10 @@ public class ThreadBeans {
         System.gc();
         System.out.println(threads.findDeadlockedThreads().length + " " + Arrays.toString(threads.findMonitorDeadlockedThreads()) + " "
             + (threads.getDaemonThreadCount() - daemons) + " " + (threads.getPeakThreadCount() >= threads.getThreadCount()));
-        for (ThreadInfo info : threads.getThreadInfo(new long[] {first.getId(), second.getId()}, 1)) {
+        for (ThreadInfo info : threads.getThreadInfo(new long[] {first.getId(), second.getId()}, true, true, 1)) {
             System.out.println(info.getThreadName() + " " + info.getThreadState() + " " + info.getLockInfo().getClassName() + " "
-                + info.getLockOwnerName() + " " + info.getStackTrace().length + " " + (threads.getThreadCpuTime(info.getThreadId()) > 0));
+                + info.getLockOwnerName() + " " + info.getLockedSynchronizers().length + " "
+                + info.getStackTrace().length + " " + (threads.getThreadCpuTime(info.getThreadId()) > 0));
         }
         System.out.println(threads.getThreadInfo(1 << 30) + " " + threads.getThreadCpuTime(1 << 30) + " "
             + Arrays.stream(threads.dumpAllThreads(false, false)).anyMatch(info -> info.getThreadName().equals("main")));

@@ -40,11 +40,13 @@ pub static FLAGS: &[Native] = natives![
 
 fn declare_support(env: &mut Env) -> Result<()> {
     static MANAGEMENT: KnownClass = KnownClass::new("sun/management/VMManagementImpl");
-    const SUPPORTED: [&str; 4] = [
+    const SUPPORTED: [&str; 6] = [
         "compTimeMonitoringSupport",
         "currentThreadCpuTimeSupport",
         "otherThreadCpuTimeSupport",
         "threadAllocatedMemorySupport",
+        "objectMonitorUsageSupport",
+        "synchronizerUsageSupport",
     ];
     let fields = MANAGEMENT.get().fields().filter(|field| SUPPORTED.contains(&field.name()));
     fields.for_each(|field| field.write(env, None, true.into()));

@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 use runtime::native::Native;
-use runtime::objects::known::THREAD;
+use runtime::objects::known::{OBJECT, THREAD};
 use runtime::threads::lifecycle;
 use runtime::{Env, KnownClass, Obj, Result, natives};
 
@@ -90,24 +90,39 @@ fn fill_in_infos(env: &mut Env, ids: Obj, depth: i32, into: Obj) -> Result<()> {
 }
 
 /// Without ids, of all threads. A negative depth is no limit.
-fn infos<'s>(env: &mut Env<'s>, ids: Option<Obj>, _monitors: bool, _locks: bool, depth: i32) -> Result<Obj<'s>> {
+fn infos<'s>(env: &mut Env<'s>, ids: Option<Obj>, monitors: bool, locks: bool, depth: i32) -> Result<Obj<'s>> {
     let threads = Snapshot::of_all(env, usize::try_from(depth).unwrap_or(usize::MAX));
     let ids = ids.map_or_else(|| threads.iter().map(|thread| thread.id).collect(), |ids| ids.elements(env).to_vec());
     env.new_array_of(INFO.get(), &ids, |env, &id| {
-        threads.iter().find(|thread| thread.id == id).map(|thread| info(env, thread)).transpose()
+        let Some(thread) = threads.iter().find(|thread| thread.id == id) else { return Ok(None) };
+        let held = |wanted, are_monitors| if wanted { contended(&threads, thread, are_monitors) } else { Vec::new() };
+        info(env, thread, [held(monitors, true), held(locks, false)]).map(Some)
     })
 }
 
-fn info<'s>(env: &mut Env<'s>, thread: &Snapshot) -> Result<Obj<'s>> {
-    const CONSTRUCTOR: &str =
-        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;)V";
+/// `held` has the monitors, and the other locks.
+fn info<'s>(env: &mut Env<'s>, thread: &Snapshot, held: [Vec<Obj>; 2]) -> Result<Obj<'s>> {
+    const CONSTRUCTOR: &str = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ\
+                               [Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V";
     let (trace, count, time) = (stack_trace::elements(env, &thread.frames)?.into(), 0i64.into(), UNKNOWN.into());
-    let (object, lock, owner) = (thread.object.into(), thread.lock.into(), thread.lock_owner.into());
-    env.construct_by(
-        INFO.get(),
-        CONSTRUCTOR,
-        &[object, thread.status.into(), lock, owner, count, time, count, time, trace],
-    )
+    let (object, status) = (thread.object.into(), thread.status.into());
+    let (lock, owner) = (thread.lock.into(), thread.lock_owner.into());
+    let depths = env.new_array_from(&vec![UNKNOWN as i32; held[0].len()])?.into();
+    let [monitors, locks] =
+        held.map(|held| env.new_array_of(OBJECT.get(), &held, |env, lock| Ok(Some(env.handle(lock.raw())))));
+    let (monitors, locks) = (monitors?.into(), locks?.into());
+    let arguments = [object, status, lock, owner, count, time, count, time, trace, monitors, depths, locks];
+    env.construct_by(INFO.get(), CONSTRUCTOR, &arguments)
+}
+
+/// The locks of `owner` that other threads wait for. The VM keeps no list of the rest.
+fn contended<'s>(threads: &[Snapshot<'s>], owner: &Snapshot, are_monitors: bool) -> Vec<Obj<'s>> {
+    let waits = |thread: &&Snapshot| thread.wants_lock() && thread.is_blocked() == are_monitors;
+    let waiting = threads.iter().filter(waits).filter(|thread| thread.lock_owner.is_some_and(|it| it == owner.object));
+    let mut locks: Vec<Obj> = waiting.filter_map(|thread| thread.lock).collect();
+    locks.sort_by_key(|lock| lock.raw().bits());
+    locks.dedup();
+    locks
 }
 
 fn deadlocked_on_monitors<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {

@@ -9,6 +9,8 @@ use runtime::native::Native;
 pub fn lookup(class: &str) -> &'static [Native] {
     match class {
         "FileDispatcherImpl" | "UnixFileDispatcherImpl" | "UnixDispatcher" => file_dispatcher::NATIVES,
+        // A pipe reads and writes through this one.
+        "SocketDispatcher" => file_dispatcher::NATIVES,
         "FileChannelImpl" => file_dispatcher::CHANNEL,
         "FileKey" => file_dispatcher::FILE_KEY,
         "IOUtil" => io_util::NATIVES,

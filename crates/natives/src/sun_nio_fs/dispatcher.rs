@@ -46,7 +46,7 @@ pub static NATIVES: &[Native] = natives![
     "mknod0" => call!(|path: Address, bits: i32, device: i64| make_node(path, bits, device)),
 
     "opendir0" => call!(|path: Address| open_directory(path)),
-    "fdopendir" => call!(|directory: Fd| Dir::new(directory.into_owned()?).map(Handle::new)),
+    "fdopendir" => call!(|directory: Fd| adopt_directory(directory)),
     "readdir" | "readdir0" => next_name,
     "closedir" => close_directory,
 
@@ -183,6 +183,10 @@ fn make_node(path: Address, bits: i32, device: i64) -> OsResult<()> {
 
 fn open_directory(path: Address) -> OsResult<Handle<Dir>> {
     Dir::new(fs::open(path.c_str(), OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty())?).map(Handle::new)
+}
+
+fn adopt_directory(file: Fd) -> OsResult<Handle<Dir>> {
+    if file.file_type()?.is_dir() { Dir::new(file.into_owned()?).map(Handle::new) } else { Err(Errno::NOTDIR) }
 }
 
 fn next_name<'s>(env: &mut Env<'s>, mut directory: Handle<Dir>) -> Result<Option<Obj<'s>>> {
