@@ -62,8 +62,8 @@ impl Op {
     #[inline(always)]
     pub fn opcode(&self) -> u16 {
         // On x86-64 every load acquires, and a plain one spares each dispatch a second zero extension.
-        // SAFETY: the pointer comes from a reference.
         if cfg!(target_arch = "x86_64") {
+            // SAFETY: the pointer comes from a reference.
             unsafe { self.opcode.as_ptr().read_volatile() }
         } else {
             self.opcode.load(Acquire)

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cache_command;
 mod class_file;
 mod class_path;
 mod command_line;
@@ -29,6 +30,10 @@ fn main() {
 }
 
 fn run() -> Result<i32, Error> {
+    if env::args_os().nth(1).is_some_and(|command| command == "cache") {
+        print_line(io::stdout(), &cache_command::run(&env::args_os().skip(2).collect::<Vec<_>>())?);
+        return Ok(0);
+    }
     let invocation = command_line::parse(env::args_os().skip(1), |variable| env::var_os(variable))?;
     for note in &invocation.notes {
         print_line(io::stderr(), note);

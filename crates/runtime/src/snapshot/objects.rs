@@ -129,8 +129,8 @@ pub(super) fn export(env: &mut Env) -> Result<(Archive, Image)> {
     }
     let statics = || enums.iter().flat_map(|class| class.fields()).filter(|field| field.is_static());
     roots.extend(statics().filter_map(root_of));
-    // SAFETY: as in `install`.
     let value = |field: Field| {
+        // SAFETY: as in `install`.
         (field, unsafe { Place { holder: None, offset: field.offset() }.load(BasicType::Long, Relaxed) })
     };
     let primitives: Vec<_> = statics().filter(|&field| root_of(field).is_none()).map(value).collect();

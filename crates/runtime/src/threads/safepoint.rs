@@ -79,10 +79,10 @@ pub struct Census {
 /// For a thread that is blocked or is not a Java thread at all.
 pub fn census() -> Census {
     let mut census = Census { in_compiled_code: 0, elsewhere: 0 };
+    let threads = THREADS.lock();
     // SAFETY: a thread leaves the list before it is freed, and these fields are atomic.
-    for thread in
-        THREADS.lock().iter().map(|thread| unsafe { &*thread.0 }).filter(|thread| !thread.blocked.load(Relaxed))
-    {
+    let threads = threads.iter().map(|thread| unsafe { &*thread.0 });
+    for thread in threads.filter(|thread| !thread.blocked.load(Relaxed)) {
         *if thread.in_compiled_code.load(Relaxed) { &mut census.in_compiled_code } else { &mut census.elsewhere } += 1;
     }
     census

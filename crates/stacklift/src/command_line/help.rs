@@ -8,6 +8,7 @@ Usage: stacklift [options] <class> [args]                 run a class from the c
        stacklift [options] <file>.class [args]            run a class file
        stacklift [options] -jar <file>.jar [args]         run a jar
        stacklift [options] -m <module>[/<class>] [args]   run a module
+       stacklift cache [clear]                            show or empty the cache folder
 ";
 
 const NOTES: &str = "

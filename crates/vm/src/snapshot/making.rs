@@ -46,8 +46,11 @@ fn in_child(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
 
 /// Cuts the child off from the user's environment, folder and terminal. Its standard error goes to `reporter`.
 fn isolate(reporter: &io::PipeWriter) -> io::Result<()> {
-    // SAFETY: there is only this thread.
-    unsafe { libc::clearenv() };
+    // SAFETY: there is only this thread. Passing a limit on the size of files must fail the write, not kill.
+    unsafe {
+        libc::clearenv();
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     std::env::set_current_dir("/")?;
     let nowhere = File::options().read(true).write(true).open("/dev/null")?;
     rustix::stdio::dup2_stdin(&nowhere)?;
