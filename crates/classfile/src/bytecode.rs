@@ -78,7 +78,7 @@ impl Condition {
 }
 
 /// In the order of the opcodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum InvokeKind {
     Virtual,
     Special,

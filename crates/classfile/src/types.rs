@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A computational type (JVMS 2.11.1): what a local slot or a stack entry holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Int,
     Long,
@@ -47,7 +47,7 @@ impl fmt::Display for Kind {
 }
 
 /// A storage type: what a field or an array element holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum BasicType {
     Boolean,
     Char,

@@ -6,16 +6,17 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    Block, BlockArg, ExtFuncData, ExternalName, FuncRef, Function, Inst, InstBuilder, MemFlagsData, Opcode, Signature,
-    Type, UserExternalName, Value,
+    Block, BlockArg, ExtFuncData, ExternalName, FuncRef, Function, GlobalValueData, Inst, InstBuilder, MemFlagsData,
+    Opcode, Signature, Type, UserExternalName, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_module::FuncId;
 use heap::layout::REFERENCE_SHIFT;
-use runtime::Thread;
+use runtime::{Id, Thread, arena};
 use smallvec::SmallVec;
 
 use crate::abi;
+use crate::relocatable::Base;
 
 pub struct Assembler<'f> {
     pub cursor: FuncCursor<'f>,
@@ -104,6 +105,46 @@ impl<'f> Assembler<'f> {
         self.int(I64, address as i64)
     }
 
+    /// The address of something in an arena. Unless it is the same in every run, it is left to be relocated.
+    pub fn metadata(&mut self, address: u32) -> Value {
+        match arena::is_from_snapshot(address) {
+            true => self.address(address as usize),
+            false => self.symbol(Base::Metadata, address as usize),
+        }
+    }
+
+    /// A handle's 32 bits, in a value of either integer type.
+    pub fn handle(&mut self, ty: Type, handle: impl Id) -> Value {
+        match ty {
+            I32 if arena::is_from_snapshot(handle.bits()) => self.int(I32, handle.bits().into()),
+            I32 => {
+                let address = self.metadata(handle.bits());
+                self.ins().ireduce(I32, address)
+            }
+            _ => self.metadata(handle.bits()),
+        }
+    }
+
+    fn symbol(&mut self, base: Base, address: usize) -> Value {
+        let func = &mut *self.cursor.func;
+        let name =
+            ExternalName::user(func.declare_imported_user_function(UserExternalName::new(1, base.id().as_u32())));
+        let offset = (address.wrapping_sub(base.address()) as i64).into();
+        // Metadata lies within 2 GB of the code, so one instruction relative to it gives the address.
+        let symbol = func.create_global_value(GlobalValueData::Symbol {
+            name,
+            offset,
+            colocated: base == Base::Metadata,
+            tls: false,
+        });
+        self.ins().symbol_value(I64, symbol)
+    }
+
+    pub fn compare_with_handle(&mut self, condition: IntCC, left: Value, right: impl Id) -> Value {
+        let right = self.handle(self.type_of(left), right);
+        self.ins().icmp(condition, left, right)
+    }
+
     pub fn compare_with(&mut self, condition: IntCC, left: Value, right: i64) -> Value {
         let right = self.int(self.type_of(left), right);
         self.ins().icmp(condition, left, right)
@@ -172,7 +213,7 @@ impl<'f> Assembler<'f> {
     pub fn call_rust(&mut self, function: usize, args: &[Value], results: &[Type]) -> SmallVec<[Value; 2]> {
         let params: SmallVec<[Type; 8]> = args.iter().map(|&arg| self.type_of(arg)).collect();
         let signature = abi::signature(CallConv::SystemV, params, results.iter().copied());
-        let address = self.address(function);
+        let address = self.symbol(Base::Executable, function);
         let call = self.call_at(address, signature, args);
         self.results(call).into()
     }

@@ -11,11 +11,13 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Linkage, Module, ModuleError, ModuleReloc};
 use optimizer::Graph;
 use parking_lot::Mutex;
-use runtime::threads::compiled;
+use runtime::relocation::Moves;
+use runtime::threads::compiled::{self, CallSite};
 
 use crate::abi::CODE_START;
 use crate::lower::{self, Lowered};
 use crate::memory::CodeMemory;
+use crate::relocatable::{self, Base, Loaded, Relocatable};
 use crate::stubs::{self, Stubs};
 use crate::support::{Unit, transitions};
 use crate::target::Target;
@@ -34,6 +36,8 @@ pub enum Error {
     Install(#[from] Box<ModuleError>),
     #[error("too many values are live at a guard")]
     StateTooLarge,
+    #[error("the cached code cannot be read: {0}")]
+    Cached(#[from] postcard::Error),
 }
 
 pub struct Job<'a> {
@@ -91,8 +95,17 @@ impl Backend {
         let isa = cranelift_native::builder().map_err(Error::Processor)?.finish(flags(verify))?;
         let mut module = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         module.memory_provider(Box::new(CodeMemory::reserve()?));
-        let installer = Installer { isa, module: Mutex::new(JITModule::new(module)), idle_contexts: Mutex::default() };
-        let stub = |name, function: Function| installer.install(name, &mut Context::for_function(function));
+        module.symbols(Base::ALL.map(|base| (base.id().to_string(), base.address() as *const u8)));
+        let mut module = JITModule::new(module);
+        for base in Base::ALL {
+            let id = module.declare_data(&base.id().to_string(), Linkage::Import, false, false).map_err(Box::new)?;
+            assert_eq!(id, base.id());
+        }
+        let installer = Installer { isa, module: Mutex::new(module), idle_contexts: Mutex::default() };
+        let stub = |name, function: Function| {
+            let (bytes, alignment, relocations) = installer.emit(&mut Context::for_function(function))?;
+            installer.install(name, &bytes, alignment, &relocations)
+        };
         assert_eq!(stub("adapter", stubs::adapter())?.1.entry(), 0, "the adapter is the first code");
         transitions::set_entry_stub(stub("enter", stubs::enter())?.1.address);
         let stubs = Stubs {
@@ -103,35 +116,79 @@ impl Backend {
         Ok(Backend { installer, stubs })
     }
 
-    pub fn compile(&self, job: &Job) -> Result<Code, Error> {
+    /// The processor's features, as far as code depends on them.
+    pub fn features(&self) -> String {
+        self.installer.isa.isa_flags().iter().map(|flag| format!("{flag} ")).collect()
+    }
+
+    /// Compiles and installs. The code comes as a [`Relocatable`] too, unless it is bound to this run.
+    pub fn compile(&self, job: &Job) -> Result<(Code, Option<Relocatable>), Error> {
         let mut context = self.installer.idle_contexts.lock().pop().unwrap_or_else(Context::new);
         let target = Target::of(self.installer.isa.triple().architecture);
-        let lowered = lower::lower(job, target, self.stubs, &mut context.func)?;
-        let (_, code) = self.installer.install(&job.unit.to_string(), &mut context)?;
-        register_call_sites(&context, code, lowered);
+        let mut lowered = lower::lower(job, target, self.stubs, &mut context.func)?;
+        let is_bound = relocatable::embeds_address(&context.func);
+        let (bytes, alignment, relocations) = self.installer.emit(&mut context)?;
+        let (_, code) = self.installer.install(&job.unit.to_string(), &bytes, alignment, &relocations)?;
+        let descriptions = std::mem::take(&mut lowered.descriptions);
+        let sites = register_call_sites(&context, code, lowered);
+        let relocatable = Relocatable::new(bytes, alignment, &relocations, sites, descriptions).filter(|_| !is_bound);
         context.clear();
         self.installer.idle_contexts.lock().push(context);
+        Ok((code, relocatable))
+    }
+
+    /// Installs what [`Relocatable::serialize`] returned in an earlier run.
+    ///
+    /// # Safety
+    /// That run must have had this build, snapshot, heap layout and [`Self::features`]. All that the code assumed must
+    /// hold in this one, and `moves` must say where its addresses are now.
+    pub unsafe fn restore(&self, unit: &'static Unit, bytes: &[u8], moves: Moves) -> Result<Code, Error> {
+        // SAFETY: the caller's promise.
+        let mut loaded = unsafe { Loaded::deserialize(unit, bytes, moves) }?;
+        let relocations = loaded.link();
+        let (_, code) = self.installer.install(&unit.to_string(), &loaded.bytes, loaded.alignment, &relocations)?;
+        compiled::register(code.address, loaded.sites);
         Ok(code)
     }
 }
 
 impl Installer {
-    fn install(&self, name: &str, context: &mut Context) -> Result<(FuncId, Code), Error> {
+    /// The machine code, its alignment, and what is left to patch in it.
+    fn emit(&self, context: &mut Context) -> Result<(Vec<u8>, u64, Vec<ModuleReloc>), Error> {
         context.compile(&*self.isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
         let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
+        // The id matters only to code that takes its own address, which none does.
+        let relocation = |reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, FuncId::from_u32(0));
+        Ok((
+            buffer.data().into(),
+            CODE_ALIGNMENT.max(buffer.alignment.into()),
+            buffer.relocs().iter().map(relocation).collect(),
+        ))
+    }
+
+    fn install(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        alignment: u64,
+        relocations: &[ModuleReloc],
+    ) -> Result<(FuncId, Code), Error> {
         let mut module = self.module.lock();
-        let id = module.declare_function(name, Linkage::Local, &context.func.signature).map_err(Box::new)?;
-        let relocations: Vec<_> =
-            buffer.relocs().iter().map(|reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, id)).collect();
-        let alignment = CODE_ALIGNMENT.max(buffer.alignment.into());
-        module.define_function_bytes(id, alignment, buffer.data(), &relocations).map_err(Box::new)?;
+        // Calls go by address, so the module never looks at a signature.
+        let signature = module.make_signature();
+        let id = module.declare_function(name, Linkage::Local, &signature).map_err(Box::new)?;
+        module.define_function_bytes(id, alignment, bytes, relocations).map_err(Box::new)?;
         module.finalize_definitions().map_err(Box::new)?;
-        Ok((id, Code { address: module.get_finalized_function(id) as usize, size: buffer.data().len() }))
+        Ok((id, Code { address: module.get_finalized_function(id) as usize, size: bytes.len() }))
     }
 }
 
 /// Tells the runtime how to walk the code's frames. Each call was tagged with the number of its description.
-fn register_call_sites(context: &Context, code: Code, Lowered { mut sites, spill_area, .. }: Lowered) {
+fn register_call_sites(
+    context: &Context,
+    code: Code,
+    Lowered { mut sites, spill_area, .. }: Lowered,
+) -> &'static [CallSite] {
     let buffer = &context.compiled_code().expect("it has been compiled").buffer;
     let layout = buffer.frame_layout().expect("Cranelift describes every frame");
     let spill_offset = layout.stackslots[spill_area].offset as i32 - layout.frame_to_fp_offset as i32;
@@ -142,5 +199,5 @@ fn register_call_sites(context: &Context, code: Code, Lowered { mut sites, spill
         site.references.iter_mut().for_each(|offset| *offset += spill_offset);
         Some(site)
     });
-    compiled::register(code.address, placed.collect());
+    compiled::register(code.address, placed.collect())
 }

@@ -4,6 +4,7 @@
 //! - `lower`: from the graph to Cranelift IR, with the stack maps and exits that Cranelift knows nothing of.
 //! - [`Backend`]: compiles that and installs it in the one code reservation, after the shared stubs.
 //! - [`listing`]: the same compilation for any target, kept for people to read.
+//! - `relocatable`: installed code in a form that a later run can install.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
 
 pub mod abi;
@@ -13,10 +14,12 @@ pub mod ids;
 pub mod listing;
 mod lower;
 mod memory;
+mod relocatable;
 mod stubs;
 mod support;
 mod target;
 
 pub use backend::{Backend, Code, Error, Job};
+pub use relocatable::Relocatable;
 pub use support::transitions::{call, enter_loop};
 pub use support::{Failure, Listener, Unit};

@@ -3,7 +3,7 @@
 use classfile::{BasicType, BinaryOp, Condition, InvokeKind, Kind};
 
 /// A slot of the frame. A `long` or `double` is named by the first of its two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Reg(pub u16);
 
 impl Reg {

@@ -49,11 +49,23 @@ pub(crate) fn has_room_for_class(file_size: usize) -> bool {
     has_room(&CLASS_FILES, file_size * 3) && ALL.iter().all(|arena| has_room(arena, 0))
 }
 
+/// Whether the address has the same meaning in every run that starts from this run's snapshot.
+pub fn is_from_snapshot(address: u32) -> bool {
+    ALL.iter().any(|arena| address.wrapping_sub(arena.start) < arena.restored.load(Relaxed))
+}
+
+/// Whether this run has handed out the address.
+pub fn is_of_this_run(address: u32) -> bool {
+    address >= START && ALL.iter().any(|arena| arena.allocated().contains(&address)) && !is_from_snapshot(address)
+}
+
 pub struct Arena {
     start: u32,
     size: u32,
     alignment: u32,
     used: AtomicU32,
+    /// How much of that the snapshot has spoken for.
+    restored: AtomicU32,
 }
 
 /// A type for which all bits zero is a value.
@@ -72,7 +84,7 @@ unsafe impl<T> Zeroed for Link<T> {}
 
 impl Arena {
     const fn new(start: u32, size: u32, alignment: u32) -> Self {
-        Arena { start, size, alignment, used: AtomicU32::new(0) }
+        Arena { start, size, alignment, used: AtomicU32::new(0), restored: AtomicU32::new(0) }
     }
 
     #[inline]
@@ -87,6 +99,7 @@ impl Arena {
     /// Leaves the first `used` bytes to a snapshot.
     pub(crate) fn skip_to(&self, used: usize) {
         assert_eq!(self.used.swap(used as u32, Relaxed), 0, "a snapshot is restored before anything is loaded");
+        self.restored.store(used as u32, Relaxed);
     }
 
     /// The addresses that have been handed out.

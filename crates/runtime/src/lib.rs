@@ -21,6 +21,7 @@ pub mod loading;
 pub mod meta;
 pub mod native;
 pub mod objects;
+pub mod relocation;
 pub mod snapshot;
 pub mod threads;
 mod throw;

@@ -7,7 +7,7 @@ use crate::{Class, Env, Obj, Result, faults};
 
 /// One slot of a frame. A `long` or `double` lies wholly in the first of its two; a narrower value lies in the
 /// low half, and the high half means nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[repr(transparent)]
 pub struct Slot(pub u64);
 

@@ -10,7 +10,7 @@ use regcode::Intrinsic;
 use runtime::linking::handles::{FORM_ENTRY, HANDLE_FORM, MEMBER_TARGET, METHOD_HANDLE};
 use runtime::meta::supertypes::InterfaceEntry;
 use runtime::meta::{ClassInfo, InitState, MethodState};
-use runtime::{Class, Id, KnownMethod, Method};
+use runtime::{Class, KnownMethod, Method};
 
 use super::exits::Catcher;
 use super::{Lowerer, Values, machine_type};
@@ -68,7 +68,7 @@ impl Lowerer<'_> {
     }
 
     fn initialize(&mut self, node: Value, class: Class, catcher: Catcher) {
-        let (slow, cell) = (self.asm.cold_block(), self.asm.address(class.init_cell().as_ptr() as usize));
+        let (slow, cell) = (self.asm.cold_block(), self.asm.metadata(class.init_cell().as_ptr() as usize as u32));
         let state = self.load_acquire(I8, cell);
         let is_done = self.asm.compare_with(IntCC::Equal, state, InitState::Initialized as i64);
         self.asm.leave_unless(is_done, slow);
@@ -92,7 +92,7 @@ impl Lowerer<'_> {
         // A call can throw at two places, which must both find the references in their slots.
         let thrown = self.throw_target(node, catcher);
         let callee = match dispatch {
-            Dispatch::Static | Dispatch::Direct => self.asm.address(method.bits() as usize),
+            Dispatch::Static | Dispatch::Direct => self.asm.handle(I64, method),
             Dispatch::Virtual | Dispatch::Interface(_) => self.look_up(node, method, args[0], thrown),
             Dispatch::InvokeBasic => self.form_of(args[0]),
             Dispatch::LinkTo(kind) => {
@@ -130,7 +130,7 @@ impl Lowerer<'_> {
             None => {
                 let entry = self.interface_entry(class, method.holder());
                 let interface = self.asm.load(I32, entry, InterfaceEntry::INTERFACE_OFFSET);
-                let has_it = self.asm.compare_with(IntCC::Equal, interface, method.holder().bits().into());
+                let has_it = self.asm.compare_with_handle(IntCC::Equal, interface, method.holder());
                 self.asm.leave_unless(has_it, slow);
                 let methods = self.asm.load_handle(entry, InterfaceEntry::METHODS_OFFSET);
                 self.asm.load_handle(methods, method.index() as usize * size_of::<u32>())
@@ -139,7 +139,7 @@ impl Lowerer<'_> {
         self.asm.leave_unless(found, slow);
         self.asm.jump(done, &[found]);
         self.asm.switch_to(slow);
-        let method = self.asm.address(method.bits() as usize);
+        let method = self.asm.handle(I64, method);
         let selected = self.select_method(node, method, receiver, thrown);
         self.asm.jump(done, &[selected]);
         self.asm.switch_to(done);
@@ -176,7 +176,7 @@ impl Lowerer<'_> {
     ) -> clif::Value {
         // A handle can have `invokeBasic` itself as its target.
         let (is_basic, basic, done) = (
-            self.asm.compare_with(IntCC::Equal, target, INVOKE_BASIC.get().bits().into()),
+            self.asm.compare_with_handle(IntCC::Equal, target, INVOKE_BASIC.get()),
             self.asm.cold_block(),
             self.asm.next_block(),
         );

@@ -6,9 +6,9 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use heap::layout::CLASS_ID_OFFSET;
 use optimizer::ir::{Comparison, Constant, Op, Value};
+use runtime::Class;
 use runtime::meta::ClassInfo;
 use runtime::meta::supertypes::{InterfaceEntry, SubtypeTest, Supertypes};
-use runtime::{Class, Id};
 
 use super::Lowerer;
 use crate::ids::Names;
@@ -25,7 +25,7 @@ impl Lowerer<'_> {
     /// Compares the 32 bits at an address with a class.
     fn holds_class(&mut self, base: clif::Value, offset: usize, class: Class, holds: bool) -> clif::Value {
         let found = self.asm.load(I32, base, offset);
-        self.asm.compare_with(if holds { IntCC::Equal } else { IntCC::NotEqual }, found, class.bits().into())
+        self.asm.compare_with_handle(if holds { IntCC::Equal } else { IntCC::NotEqual }, found, class)
     }
 
     /// The address of the entry in a class's table where an interface would be.
@@ -33,7 +33,8 @@ impl Lowerer<'_> {
         let asm = &mut self.asm;
         let [multiplier, shift] = [Supertypes::MULTIPLIER_OFFSET, Supertypes::SHIFT_OFFSET]
             .map(|offset| asm.load(I32, class, ClassInfo::SUPERTYPES_OFFSET + offset));
-        let product = asm.ins().imul_imm_u(multiplier, i64::from(interface.bits()));
+        let interface = asm.handle(I32, interface);
+        let product = asm.ins().imul(multiplier, interface);
         let index = asm.ins().ushr(product, shift);
         let index = asm.ins().uextend(I64, index);
         let offset = asm.ins().ishl_imm_u(index, i64::from(size_of::<InterfaceEntry>().ilog2()));
@@ -86,7 +87,7 @@ impl Lowerer<'_> {
                 self.asm.ins().icmp(signed(IntCC::Equal), left, right)
             }
             Op::NotOverridden(method) => {
-                let cell = self.asm.address(method.handle().overridden_cell().as_ptr() as usize);
+                let cell = self.asm.metadata(method.handle().overridden_cell().as_ptr() as usize as u32);
                 let overridden = self.load_acquire(I8, cell);
                 self.asm.compare_with(signed(IntCC::Equal), overridden, 0)
             }
@@ -133,12 +134,12 @@ impl Lowerer<'_> {
         let of = match node.op {
             Op::InstanceOf { class, .. } => match self.instance_flag(object, class.handle(), is_likely) {
                 Some(flag) => return self.asm.branch(flag, first, second),
-                None => self.asm.address(class.handle().bits() as usize),
+                None => self.asm.handle(I64, class.handle()),
             },
             _ => {
                 let array_class = self.class_of(args[0]);
                 let objects = Class::primitive(Some(BasicType::Reference)).array_class();
-                let takes_all = self.asm.compare_with(IntCC::Equal, array_class, objects.bits().into());
+                let takes_all = self.asm.compare_with_handle(IntCC::Equal, array_class, objects);
                 self.asm.leave_if(takes_all, yes);
                 self.asm.load_handle(array_class, ClassInfo::COMPONENT_OFFSET)
             }

@@ -18,7 +18,7 @@ use crate::abi;
 use crate::assembler::transfer_offset;
 use crate::ids::Names;
 use crate::support::deoptimize::{Exit, Frame, Object, Source};
-use crate::support::{self, Failure};
+use crate::support::{Failure, Kept};
 
 /// By now the calls that were not inlined have cost about as much as a thorough compilation would.
 const TICK_PERIOD: i64 = 1 << 16;
@@ -88,7 +88,8 @@ impl Lowerer<'_> {
 
     /// Steps a new counter, and returns its value before and after.
     fn count(&mut self) -> [clif::Value; 2] {
-        let counter = self.asm.address(support::keep(0u32) as usize);
+        let counter = self.keep(0u32, |_| Kept::Counter);
+        let counter = self.asm.metadata(counter);
         let count = self.asm.load(I32, counter, 0);
         let next = self.asm.ins().iadd_imm_u(count, 1);
         self.asm.store(next, counter, 0);
@@ -103,7 +104,7 @@ impl Lowerer<'_> {
         // An exception is laid to the instruction whose handler was left out.
         let site = self.graph.site(if throwing { self.graph[state].origin } else { node.origin });
         let failure = reason.map(|reason| Failure { method: site.method.handle(), position: site.position, reason });
-        let exit = support::keep(Exit { unit: self.job.unit, failure, throwing, frame });
+        let exit = self.keep(Exit { unit: self.job.unit, failure, throwing, frame }, Kept::Exit);
         self.aside(|lowerer| {
             lowerer.set_request(exit);
             lowerer.asm.jump(stores, &[]);

@@ -54,7 +54,7 @@ impl Lowerer<'_> {
     fn address(&mut self, node: Value, access: Access) -> Address {
         let args = &self.graph[node].args;
         if let Location::Static { address, .. } = access.location {
-            return Address { holder: None, base: self.asm.address(address as usize), offset: 0 };
+            return Address { holder: None, base: self.asm.metadata(address), offset: 0 };
         }
         let holder = self.get(args[0]);
         let (start, scale) = match access.location {

@@ -21,14 +21,15 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use optimizer::analysis::{Cfg, Loops};
 use optimizer::ir::{Block, Constant, Entry, Graph, Op, Type, Value};
+use runtime::Slot;
 use runtime::threads::compiled::CallSite;
-use runtime::{Id, Slot};
 use smallvec::SmallVec;
 
 use crate::abi::{self, Place, Places};
 use crate::assembler::{Assembler, transfer_offset};
 use crate::ids::Names;
 use crate::stubs::Stubs;
+use crate::support::Kept;
 use crate::target::Target;
 use crate::{Error, Job};
 use liveness::Liveness;
@@ -39,6 +40,8 @@ pub struct Lowered {
     /// Their references are offsets into the spill area.
     pub sites: Vec<Option<CallSite>>,
     pub spill_area: StackSlot,
+    /// Each with its address.
+    pub descriptions: Vec<(u32, Kept)>,
     /// If the function collects debugging information: what its values hold, and where a reference is saved.
     pub holders: Vec<(clif::Value, Value, Option<i32>)>,
 }
@@ -94,7 +97,7 @@ pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Funct
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         held: Holdings::default(),
         exits: exits::Exits::default(),
-        lowered: Lowered { sites: Vec::new(), spill_area, holders: Vec::new() },
+        lowered: Lowered { sites: Vec::new(), spill_area, descriptions: Vec::new(), holders: Vec::new() },
     };
     lowerer.take_parameters(&params[1..]);
     lowerer.check_stack();
@@ -154,7 +157,7 @@ impl Lowerer<'_> {
             Constant::Double(bits) => self.asm.ins().f64const(f64::from_bits(bits)),
             Constant::Null => self.asm.int(I64, 0),
             Constant::Object(object) => {
-                let root = self.asm.address(object.handle().bits() as usize);
+                let root = self.asm.handle(I64, object.handle());
                 self.asm.load_reference(root, 0)
             }
         }

@@ -12,7 +12,7 @@ use optimizer::ir::{Access, Location, Value};
 use runtime::meta::ClassInfo;
 use runtime::objects::boxes::lowest_cached;
 use runtime::threads::locks::{MAX_REENTRIES, ONE_ENTRY, TAG_BITS};
-use runtime::{Class, Id, Thread};
+use runtime::{Class, Thread};
 
 use super::Lowerer;
 use crate::support::Service;
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         let fits = asm.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, end);
         asm.leave_unless(fits, slow);
         asm.store(next, thread, top);
-        let class = asm.int(I32, class.bits().into());
+        let class = asm.handle(I32, class);
         asm.store(class, object, CLASS_ID_OFFSET);
         object
     }

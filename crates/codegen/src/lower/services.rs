@@ -3,15 +3,15 @@
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, DebugTag, FuncRef, Inst, InstBuilder};
 use optimizer::ir::{Origin, Value};
-use runtime::Thread;
 use runtime::threads::JavaFrame;
 use runtime::threads::compiled::CallSite;
+use runtime::{Id, Thread, arena};
 
 use super::{Lowerer, Values};
 use crate::assembler::transfer_offset;
 use crate::ids::Names;
 use crate::stubs::{self, Stubs};
-use crate::support::{self, Service};
+use crate::support::{Kept, Service};
 
 /// The stubs, as far as this function has named them.
 pub struct Imports {
@@ -27,15 +27,24 @@ impl Imports {
 }
 
 impl Lowerer<'_> {
+    /// Keeps a description for as long as the code that names it, and returns its address.
+    pub(super) fn keep<T>(&mut self, description: T, kind: fn(&'static T) -> Kept) -> u32 {
+        let kept = arena::CELLS.add(description);
+        self.lowered.descriptions.push((kept.bits(), kind(kept.get())));
+        kept.bits()
+    }
+
     /// Names a description in the thread's `request`, and returns the thread.
     pub(super) fn set_request(&mut self, address: u32) -> clif::Value {
-        let (thread, address) = (self.asm.thread(), self.asm.int(I32, address.into()));
+        let (thread, address) = (self.asm.thread(), self.asm.metadata(address));
+        let address = self.asm.ins().ireduce(I32, address);
         self.asm.store(address, thread, Thread::REQUEST_OFFSET);
         thread
     }
 
     pub(super) fn request(&mut self, service: Service, args: &[clif::Value]) -> Inst {
-        let thread = self.set_request(support::keep(service));
+        let service = self.keep(service, Kept::Service);
+        let thread = self.set_request(service);
         args.iter().enumerate().for_each(|(index, &arg)| self.asm.store(arg, thread, transfer_offset(index)));
         let Imports { stubs, service, .. } = &mut self.imports;
         let stub = *service.get_or_insert_with(|| self.asm.import(stubs.service, stubs::preserving(&[])));

@@ -19,7 +19,9 @@ use super::transitions::Outcome;
 use super::{Failure, Unit, called_out, request};
 use crate::abi;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Exit {
+    #[serde(skip, default = "crate::relocatable::unit_being_loaded")]
     pub unit: &'static Unit,
     pub failure: Option<Failure>,
     /// The innermost frame's instruction has thrown the pending exception.
@@ -27,6 +29,7 @@ pub struct Exit {
     pub frame: Arc<Frame>,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Frame {
     pub method: Method,
     pub position: Position,
@@ -38,6 +41,7 @@ pub struct Frame {
     pub locks: Box<[(Source, i32)]>,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Object {
     pub name: u32,
     pub class: Class,
@@ -48,7 +52,7 @@ pub struct Object {
     pub cache: Option<Root>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Source {
     Transfer(Kind, u16),
     Constant(Kind, Slot),

@@ -44,7 +44,7 @@ impl fmt::Display for Unit {
 }
 
 /// An assumption of compiled code that has turned out wrong.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Failure {
     /// It may have been inlined.
     pub method: Method,
@@ -61,6 +61,7 @@ pub trait Listener: Sync {
 }
 
 /// Arguments are listed in brackets.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub enum Service {
     /// Stops for a safepoint, or throws if the stack is full.
     Prologue,
@@ -94,13 +95,19 @@ pub enum Service {
     Unlinked(Box<UnlinkedSite>),
 }
 
-/// Keeps a description for as long as the code that names it, and returns what the code puts in `request`.
-pub fn keep<T>(description: T) -> u32 {
-    arena::CELLS.add(description).bits()
+/// What compiled code keeps beside itself, and names by its address.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub enum Description<S, E> {
+    Service(S),
+    Exit(E),
+    /// It starts at zero.
+    Counter,
 }
 
+pub type Kept = Description<&'static Service, &'static deoptimize::Exit>;
+
 /// # Safety
-/// The thread's `request` must have come from [`keep`] of a `T`.
+/// The thread's `request` must be the address of a [`Description`] that is a `T`.
 unsafe fn request<T>(thread: &Thread) -> &'static T {
     // SAFETY: the caller's promise.
     unsafe { arena::Ptr::<T>::from_bits(thread.request.get()) }.get()

@@ -18,7 +18,9 @@ use crate::abi;
 /// After this many runs of a site, compiling its method again is the cheaper way.
 const HOT_RUNS: u32 = 2000;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct UnlinkedSite {
+    #[serde(skip, default = "crate::relocatable::unit_being_loaded")]
     pub unit: &'static Unit,
     pub what: Unlinked,
     /// The method whose pool and bytecode these two refer to.
@@ -27,7 +29,9 @@ pub struct UnlinkedSite {
     pub offset: u16,
     pub arguments: Box<[Kind]>,
     pub result: Option<Kind>,
+    #[serde(skip)]
     pub runs: AtomicU32,
+    #[serde(skip)]
     pub dispatch: OnceLock<Dispatch>,
 }
 

@@ -245,7 +245,7 @@ pub enum Fence {
 }
 
 /// An instruction whose pool entry the runtime resolves each time. The arguments are the instruction's operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Unlinked {
     Constant,
     GetStatic,

@@ -94,7 +94,7 @@ impl FrameState {
 }
 
 /// What compiled code assumed. Once that has failed at a site, it is not assumed there again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Reason {
     NullCheck,
     BoundsCheck,

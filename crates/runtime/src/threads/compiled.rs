@@ -11,6 +11,7 @@ use parking_lot::RwLock;
 use super::JavaFrame;
 
 /// A call in compiled code during which the stack may be walked.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct CallSite {
     /// The return address, from the start of the code.
     pub offset: u32,
@@ -24,9 +25,11 @@ pub struct CallSite {
 static CODE: RwLock<BTreeMap<usize, &'static [CallSite]>> = RwLock::new(BTreeMap::new());
 
 /// Describes code for good. It must be done before the code can run.
-pub fn register(start: usize, mut sites: Vec<CallSite>) {
+pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
     sites.sort_unstable_by_key(|site| site.offset);
-    CODE.write().insert(start, sites.leak());
+    let sites = &*sites.leak();
+    CODE.write().insert(start, sites);
+    sites
 }
 
 fn site_at(return_address: usize) -> Option<&'static CallSite> {

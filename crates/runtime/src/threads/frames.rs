@@ -65,7 +65,7 @@ impl Record {
 }
 
 /// A frame as a stack trace shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct JavaFrame {
     pub method: Method,
     /// The bytecode offset; zero in a native method.

@@ -78,7 +78,7 @@ impl Jit {
             self.report_graph(unit, pass, graph, &view)
         })?;
         let optimized = Instant::now();
-        let code = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        let (code, _) = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
         stats::OPTIMIZER.add_time(optimized - started);
         stats::BACKEND.add_time(optimized.elapsed());
         Ok(code)
