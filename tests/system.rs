@@ -106,8 +106,8 @@ fn accents_work_in_any_locale() {
     for jdk in jdks::all() {
         for (locale, printed) in [("C.UTF-8", "été.txt"), ("C", "?t?.txt"), ("xx_YY.UTF-8", "?t?.txt")] {
             let folder = Folder::new();
-            let mut command = probe(process::stacklift(jdk), &folder, "accents été.txt");
-            let outcome = process::run(command.env("LC_ALL", locale).env("GREETING", "Zoë"));
+            let mut command = probe(folder.command_on(jdk, "-Dgreeting=Zoë"), &folder, "accents été.txt");
+            let outcome = process::run(command.env("LC_ALL", locale));
             assert_eq!(outcome.success(), format!("true 4 {printed}\n"), "{locale}");
         }
     }
@@ -135,7 +135,7 @@ UnsatisfiedLinkError: JNI
 UnsatisfiedLinkError: AWT
 SocketException: sockets
 SocketException: sockets
-UnsatisfiedLinkError: sockets and selectors
+UnsatisfiedLinkError: sockets
 UnknownHostException: sockets
 IOException: starting processes
 UnsupportedOperationException: listing

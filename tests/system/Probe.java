@@ -39,7 +39,7 @@ public class Probe {
     }
 
     static void accents(String name) throws Exception {
-        Files.writeString(Path.of(name), System.getenv("GREETING"));
+        Files.writeString(Path.of(name), System.getProperty("greeting"));
         boolean listed = List.of(new File(".").list()).contains("été.txt");
         System.out.println(listed + " " + new FileInputStream(new File(name).getAbsoluteFile()).readAllBytes().length + " " + name);
     }
@@ -53,11 +53,11 @@ public class Probe {
 
     static void unsupported() throws Exception {
         attempt(() -> { System.load(Files.createFile(Path.of("libmine.so")).toAbsolutePath().toString()); return null; });
-        attempt(() -> new java.awt.image.BufferedImage(1, 1, 1));
+        attempt(() -> { new java.awt.image.BufferedImage(1, 1, 1).createGraphics().fillRect(0, 0, 1, 1); return null; });
         attempt(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         attempt(() -> SocketChannel.open());
         attempt(() -> Selector.open());
-        attempt(() -> InetAddress.getByName("localhost"));
+        attempt(() -> InetAddress.getLocalHost());
         attempt(() -> new ProcessBuilder("true").start());
         attempt(() -> ProcessHandle.current().children().count());
         System.out.println(ManagementFactory.getRuntimeMXBean().getName().startsWith(ProcessHandle.current().pid() + "@"));

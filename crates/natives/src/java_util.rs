@@ -1,14 +1,25 @@
-//! `java.util.TimeZone`: the name of the system's zone.
+//! `java.util`: the name of the system's time zone, and the files behind `Preferences`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use runtime::native::Native;
-use runtime::{Env, Result, natives};
+use runtime::{Env, Obj, Result, natives};
+use rustix::fs::{Mode, OFlags};
 
+use crate::os::errors::{error_number, system_call};
+use crate::os::files::Fd;
 use crate::os::locale::seconds_east_of_utc;
+use crate::os::text::os_string;
 
 pub static TIME_ZONE: &[Native] = natives!["getSystemTimeZoneID" => zone_name, "getSystemGMTOffsetID" => offset_name];
+
+pub static PREFERENCES: &[Native] = natives![
+    "chmod" => change_mode,
+    "lockFile0" => lock_file,
+    // Closing the file lifts its lock.
+    "unlockFile0" => |_: &mut Env, file: Fd| Ok(error_number(file.close())),
+];
 
 const LOCAL_ZONE: &str = "/etc/localtime";
 const ALL_ZONES: &str = "/usr/share/zoneinfo";
@@ -40,4 +51,21 @@ fn offset_name(_: &mut Env) -> Result<String> {
         0 => "GMT".into(),
         east => format!("GMT{}{:02}:{:02}", if east < 0 { '-' } else { '+' }, east.abs() / 60, east.abs() % 60),
     })
+}
+
+fn change_mode(env: &mut Env, path: Obj, mode: i32) -> Result<i32> {
+    let path = os_string(env, path)?;
+    Ok(error_number(system_call(env, || rustix::fs::chmod(&path, Mode::from_raw_mode(mode as u32)))))
+}
+
+/// Returns the descriptor or zero, and the error number or zero.
+fn lock_file<'s>(env: &mut Env<'s>, path: Obj, mode: i32, shared: bool) -> Result<Obj<'s>> {
+    let path = os_string(env, path)?;
+    let (flags, kind) =
+        if shared { (OFlags::RDONLY, libc::F_RDLCK) } else { (OFlags::WRONLY | OFlags::CREATE, libc::F_WRLCK) };
+    let locked = system_call(env, || {
+        let file = Fd::from(rustix::fs::open(&path, flags, Mode::from_raw_mode(mode as u32))?);
+        file.lock(kind, 0, 0, false).map(|()| file.0).inspect_err(|_| _ = file.close())
+    });
+    env.new_array_from(&[locked.unwrap_or(0), error_number(locked)])
 }

@@ -21,7 +21,6 @@ pub static NATIVES: &[Native] = natives![
     "getAll" | "getByName0" | "getByIndex0" | "getByInetAddress0" => no_sockets::<Option<Obj>>,
     "init" => |_: &mut Env| Ok(true),
     "isReachable0" | "boundInetAddress0" => no_sockets::<bool>,
-    "eventSize" => no_selectors,
 ];
 
 fn no_sockets<T>(_: &mut Env) -> Result<T> {
@@ -30,9 +29,4 @@ fn no_sockets<T>(_: &mut Env) -> Result<T> {
 
 fn look_up<'s>(_: &mut Env<'s>) -> Result<Obj<'s>> {
     throw!(java.net.UnknownHostException, "Stacklift does not support sockets, so it cannot look up hosts")
-}
-
-/// An error, because it leaves a class's initialiser as it is.
-fn no_selectors(_: &mut Env) -> Result<i32> {
-    throw!(UnsatisfiedLinkError, "Stacklift does not support sockets and selectors")
 }

@@ -2,7 +2,7 @@
 
 use classfile::Kind;
 
-use crate::{Env, FromSlot, IntoSlot, Method, Result, Slot, exception, vm};
+use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, exception, vm};
 
 /// Finds the candidates for the native methods of a class, by its internal name.
 pub type NativeLookup = fn(&str) -> &'static [Native];
@@ -104,7 +104,23 @@ fn bind(method: Method) -> Result<&'static Native> {
     let holder = method.holder();
     let tables = holder.loader().is_trusted().then(|| [(vm().natives)(holder.name()), SET_UP]);
     let native = tables.into_iter().flatten().flatten().filter(|native| native.name == method.name()).find(fits);
-    native.ok_or_else(|| exception!(UnsatisfiedLinkError, "'{method}'"))
+    native.ok_or_else(|| match holder.loader().is_trusted() {
+        true => exception!(
+            UnsatisfiedLinkError,
+            "Stacklift does not support {}, so it lacks '{method}'",
+            feature_of(holder)
+        ),
+        false => exception!(UnsatisfiedLinkError, "'{method}'"),
+    })
+}
+
+/// What a user would call the part of the JDK that has a native method without an implementation.
+fn feature_of(class: Class) -> &'static str {
+    match (class.module().map(|module| &*module.name), class.package()) {
+        (Some("java.desktop"), _) => "AWT",
+        (_, "sun/nio/ch" | "java/net" | "jdk/net") => "sockets",
+        _ => "all of the JDK's native code",
+    }
 }
 
 /// Runs a native method, locking for it if it is synchronized.

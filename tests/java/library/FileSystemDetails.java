@@ -1,4 +1,5 @@
-// The less common file operations: large transfers, stores, owners, links, times, secure streams, watching and pipes.
+// The less common file operations: large transfers, stores, owners, links, times, secure streams, watching, preferences and pipes.
+// flags: -Djava.util.prefs.userRoot=.
 import static java.nio.file.StandardOpenOption.*;
 
 import java.io.*;
@@ -30,6 +31,10 @@ public class FileSystemDetails {
         UserPrincipalLookupService users = FileSystems.getDefault().getUserPrincipalLookupService();
         Files.setOwner(big, users.lookupPrincipalByName(owners.owner().getName()));
         System.out.println(owners.owner() + " " + users.lookupPrincipalByGroupName(owners.group().getName()).equals(owners.group()));
+        if (store.supportsFileAttributeView("user")) {
+            Files.setAttribute(big, "user:note", ByteBuffer.wrap(data, 0, 3));
+            System.out.println(Arrays.toString((byte[]) Files.getAttribute(big, "user:note")));
+        }
         Files.createLink(folder.resolve("hard"), big);
         Files.setLastModifiedTime(big, FileTime.from(Instant.parse("2001-02-03T04:05:06.123456789Z")));
         Path link = Files.createSymbolicLink(folder.resolve("soft"), Path.of("nowhere"));
@@ -52,6 +57,11 @@ public class FileSystemDetails {
             Files.createFile(folder.resolve("new"));
             System.out.println(watcher.take().pollEvents().get(0).context());
         }
+
+        var preferences = java.util.prefs.Preferences.userRoot().node("app");
+        preferences.put("colour", "green");
+        preferences.flush();
+        System.out.println(Files.readString(Path.of(".java/.userPrefs/app/prefs.xml")).contains("green"));
 
         Pipe pipe = Pipe.open();
         System.out.println(pipe.sink().write(ByteBuffer.allocate(3)) + " " + pipe.source().read(ByteBuffer.allocate(9)));

@@ -10,8 +10,11 @@ pub static NATIVES: &[Native] = natives![
     "findEntry0" => |_: &mut Env| Ok(0i64),
 ];
 
-const BUILT_IN: [&str; 8] = ["java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext"];
-const GRAPHICS: [&str; 8] = ["awt", "awt_xawt", "awt_headless", "fontmanager", "javajpeg", "lcms", "jsound", "jawt"];
+/// With `awt` counted in, colours, shapes and images in memory work, and drawing fails at its first native method.
+const BUILT_IN: &[&str] =
+    &["java", "zip", "nio", "net", "extnet", "jimage", "management", "management_ext", "prefs", "awt"];
+const GRAPHICS: &[&str] =
+    &["awt_xawt", "awt_headless", "fontmanager", "javajpeg", "lcms", "mlib_image", "jsound", "jawt"];
 
 fn library_name(path: &str) -> Option<&str> {
     path.rsplit('/').next()?.strip_prefix("lib")?.strip_suffix(".so")
@@ -22,7 +25,7 @@ fn find_built_in(_: &mut Env, file: String) -> Result<Option<&'static str>> {
         Some(name) if GRAPHICS.contains(&name) => {
             throw!(UnsatisfiedLinkError, "Stacklift does not support AWT, so it cannot load {file}")
         }
-        name => Ok(BUILT_IN.into_iter().find(|&built_in| Some(built_in) == name)),
+        name => Ok(BUILT_IN.iter().copied().find(|&built_in| Some(built_in) == name)),
     }
 }
 

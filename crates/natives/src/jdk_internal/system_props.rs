@@ -107,10 +107,11 @@ impl Platform {
 
 /// A part of a locale whose name has the form `language_COUNTRY.encoding@modifier`.
 fn locale_part<'a>(locale: &'a str, part: &str) -> Option<&'a str> {
+    let locale = if matches!(locale, "C" | "POSIX") { "en_US" } else { locale };
     let (locale, modifier) = locale.split_once('@').unwrap_or((locale, ""));
     let mut names = locale.split('.').next()?.split('_');
     match (part, modifier) {
-        ("language", _) => names.next().map(|language| if matches!(language, "C" | "POSIX") { "en" } else { language }),
+        ("language", _) => names.next().map(|language| if language == "C" { "en" } else { language }),
         ("country", _) => names.nth(1),
         ("script", "latin" | "iqtelif") => Some("Latn"),
         ("script", "cyrillic") => Some("Cyrl"),
@@ -129,6 +130,7 @@ mod tests {
     #[test]
     fn a_locale_name_is_taken_apart() {
         let parts = |locale| ["language", "country", "script"].map(|part| locale_part(locale, part));
+        assert_eq!(parts("C"), [Some("en"), Some("US"), None]);
         assert_eq!(parts("C.UTF-8"), [Some("en"), None, None]);
         assert_eq!(parts("de_DE@euro"), [Some("de"), Some("DE"), None]);
         assert_eq!(parts("sr_RS.UTF-8@latin"), [Some("sr"), Some("RS"), Some("Latn")]);

@@ -29,6 +29,11 @@ pub fn describe(error: Errno) -> String {
     CStr::from_bytes_until_nul(&text).unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// Zero for success.
+pub fn error_number<T>(result: OsResult<T>) -> i32 {
+    result.err().map_or(0, Errno::raw_os_error)
+}
+
 pub fn errno_of(error: std::io::Error) -> Errno {
     Errno::from_io_error(&error).unwrap_or(Errno::INVAL)
 }

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use runtime::native::{Native, nothing};
 use runtime::threads::lifecycle;
-use runtime::{Env, KnownClass, Obj, Result, loading, natives, vm};
+use runtime::{Env, KnownClass, Obj, Result, loading, natives, throw, vm};
 
 use super::threads::{MEASURES_ALLOCATION, MEASURES_TIME};
 use crate::java_lang::system::available_processors;
@@ -20,6 +20,7 @@ pub static NATIVES: &[Native] = natives![
     "getUptime0" => |_: &mut Env| Ok(vm().started.elapsed().as_millis() as i64),
     "getVerboseClass" => |_: &mut Env| Ok(vm().config.verbose_class),
     "getVerboseGC" => |_: &mut Env| Ok(vm().config.verbose_gc),
+    "setVerboseClass" => |_: &mut Env, on: bool| keep_option("-verbose:class", vm().config.verbose_class, on),
     "getTotalClassCount" => |_: &mut Env| Ok(loading::loaded_class_count() as i64),
     "getTotalCompileTime" => |_: &mut Env| Ok(vm().compiler().map_or(0, |jit| jit.time_spent().as_millis() as i64)),
     "getUnloadedClassCount" => |_: &mut Env| Ok(0i64),
@@ -50,6 +51,13 @@ fn declare_support(env: &mut Env) -> Result<()> {
     ];
     let fields = MANAGEMENT.get().fields().filter(|field| SUPPORTED.contains(&field.name()));
     fields.for_each(|field| field.write(env, None, true.into()));
+    Ok(())
+}
+
+pub fn keep_option(option: &str, is_on: bool, wanted: bool) -> Result<()> {
+    if wanted != is_on {
+        throw!(UnsupportedOperationException, "Stacklift sets {option} only on the command line");
+    }
     Ok(())
 }
 

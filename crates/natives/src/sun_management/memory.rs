@@ -3,8 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use runtime::native::Native;
+use runtime::native::{Native, nothing};
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, arena, gc, loading, natives, vm};
+
+use super::machine::keep_option;
 
 pub static NATIVES: &[Native] = natives![
     "getMemoryPools0" => pools,
@@ -13,7 +15,9 @@ pub static NATIVES: &[Native] = natives![
     "getCollectionCount" => |env: &mut Env, this: Obj| Ok(work_of(env, this).0 as i64),
     "getCollectionTime" => |env: &mut Env, this: Obj| Ok(work_of(env, this).1.as_millis() as i64),
     "getNumGcExtAttributes" => |_: &mut Env| Ok(0),
-    "fillGcAttributeInfo" => runtime::native::nothing,
+    // A listener may be added, but hears nothing.
+    "fillGcAttributeInfo" | "setNotificationEnabled" => nothing,
+    "setVerboseGC" => |_: &mut Env, _: Obj, on: bool| keep_option("-verbose:gc", vm().config.verbose_gc, on),
     "getLastGcInfo0" => |_: &mut Env| Ok(None::<Obj>),
 ];
 

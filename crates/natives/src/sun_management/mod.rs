@@ -13,9 +13,11 @@ pub static CONTAINER: &[Native] = natives!["isUseContainerSupport" => |_: &mut E
 
 pub fn lookup(class: &str) -> &'static [Native] {
     match class {
-        "VMManagementImpl" => machine::NATIVES,
+        "VMManagementImpl" | "ClassLoadingImpl" => machine::NATIVES,
         "Flag" => machine::FLAGS,
-        "MemoryImpl" | "MemoryManagerImpl" | "GarbageCollectorImpl" | "GcInfoBuilder" => memory::NATIVES,
+        "MemoryImpl" | "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => {
+            memory::NATIVES
+        }
         "MemoryPoolImpl" => memory::POOL,
         "OperatingSystemImpl" => operating_system::NATIVES,
         "ThreadImpl" => threads::NATIVES,

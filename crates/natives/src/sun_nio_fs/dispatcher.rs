@@ -10,7 +10,7 @@ use rustix::io::{self, Errno};
 
 use super::errors::{unix_call, unix_exception};
 use super::{attributes, mounts};
-use crate::os::errors::{OsResult, describe, errno_of, system_call};
+use crate::os::errors::{OsResult, describe, errno_of, error_number, system_call};
 use crate::os::files::{Fd, change_mode_at};
 use crate::os::memory::{Address, Handle};
 use crate::os::users::{Group, User};
@@ -86,7 +86,10 @@ pub static NATIVES: &[Native] = natives![
     "flistxattr" => call!(|file: Fd, to: Address, size: i32| fs::flistxattr(file, to.bytes_mut(size)).map(count)),
     "fremovexattr0" => call!(|file: Fd, name: Address| fs::fremovexattr(file, name.c_str())),
     "fgetxattr0" => call!(|file: Fd, name: Address, to: Address, size: i32| {
-        fs::fgetxattr(file, name.c_str(), to.bytes_mut(size)).map(count)
+        match size {
+            0 => fs::fgetxattr_query(file, name.c_str()).map(count),
+            _ => fs::fgetxattr(file, name.c_str(), to.bytes_mut(size)).map(count),
+        }
     }),
     "fsetxattr0" => call!(|file: Fd, name: Address, value: Address, size: i32| {
         fs::fsetxattr(file, name.c_str(), value.bytes(size), XattrFlags::empty())
@@ -205,10 +208,6 @@ fn stat(env: &mut Env, directory: Fd, path: &CStr, flags: AtFlags, into: Obj) ->
 
 fn stat_at(env: &mut Env, directory: Fd, path: Address, flags: i32, into: Obj) -> Result<()> {
     stat(env, directory, path.c_str(), at(flags), into)
-}
-
-fn error_number(result: OsResult<()>) -> i32 {
-    result.err().map_or(0, Errno::raw_os_error)
 }
 
 fn try_stat(env: &mut Env, path: Address, into: Obj) -> Result<i32> {

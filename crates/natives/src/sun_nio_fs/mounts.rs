@@ -10,7 +10,7 @@ use rustix::fs::{self, Advice};
 
 use super::copy;
 use super::errors::unix_call;
-use crate::os::errors::errno_of;
+use crate::os::errors::{errno_of, error_number};
 use crate::os::files::Fd;
 use crate::os::memory::{Address, Handle};
 
@@ -85,5 +85,5 @@ fn advise(_: &mut Env, file: Fd, offset: i64, length: i64, advice: i32) -> Resul
         libc::POSIX_FADV_WILLNEED => Advice::WillNeed,
         _ => Advice::Normal,
     };
-    Ok(fs::fadvise(file, offset as u64, NonZeroU64::new(length as u64), advice).err().map_or(0, |e| e.raw_os_error()))
+    Ok(error_number(fs::fadvise(file, offset as u64, NonZeroU64::new(length as u64), advice)))
 }
