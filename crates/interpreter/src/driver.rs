@@ -183,7 +183,11 @@ unsafe fn prepare(env: &mut Env, method: Method, arguments: *mut Slot) -> Result
     }
     prepare_frames(method)?;
     let state = method.state();
-    if state.budget.load(Relaxed) <= 0 {
+    let left = state.budget.load(Relaxed);
+    if left > 0 {
+        // The call has come from compiled code or from Rust, so no handler has counted it.
+        vm().compiler().inspect(|_| state.budget.store(left - 1, Relaxed));
+    } else {
         state.granted_calls.fetch_add(1, Relaxed);
         let budget =
             vm().compiler().map_or(MAX_BUDGET, |compiler| compiler.method_is_called(env, method).min(MAX_BUDGET));

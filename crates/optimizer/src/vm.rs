@@ -43,6 +43,7 @@ pub struct ClassInfo {
     pub element: Option<BasicType>,
     /// For an array of references, the class of the elements.
     pub component: Option<ClassId>,
+    pub is_cloneable: bool,
     /// A `java.lang.ref.Reference`: the collector must see it, so its allocation is never removed.
     pub is_reference: bool,
 }

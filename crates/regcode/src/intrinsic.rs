@@ -180,6 +180,12 @@ intrinsics! {
         ShiftWordsLeft = "shiftLeftImplWorker", "([I[IIII)V",
         ShiftWordsRight = "shiftRightImplWorker", "([I[IIII)V",
     }
+    "sun/security/provider/SHA" {
+        Sha1Block = "implCompress0", "([BI)V",
+    }
+    "sun/security/provider/SHA2" {
+        Sha256Block = "implCompress0", "([BI)V",
+    }
     also
     "java/lang/StrictMath" {
         Sqrt = "sqrt", _,

@@ -30,10 +30,14 @@ impl Lowerer<'_> {
 
     /// The address of the entry in a class's table where an interface would be.
     pub(super) fn interface_entry(&mut self, class: clif::Value, interface: Class) -> clif::Value {
+        let interface = self.asm.handle(I32, interface);
+        self.entry_for(class, interface)
+    }
+
+    fn entry_for(&mut self, class: clif::Value, interface: clif::Value) -> clif::Value {
         let asm = &mut self.asm;
         let [multiplier, shift] = [Supertypes::MULTIPLIER_OFFSET, Supertypes::SHIFT_OFFSET]
             .map(|offset| asm.load(I32, class, ClassInfo::SUPERTYPES_OFFSET + offset));
-        let interface = asm.handle(I32, interface);
         let product = asm.ins().imul(multiplier, interface);
         let index = asm.ins().ushr(product, shift);
         let index = asm.ins().uextend(I64, index);
@@ -148,6 +152,19 @@ impl Lowerer<'_> {
         let is_same = self.asm.ins().icmp(IntCC::Equal, class, of);
         self.asm.branch(is_same, yes, search);
         self.asm.switch_to(search);
+        if node.op == Op::CanStore {
+            // Most components are interfaces or shallow classes.
+            let of = self.asm.ins().ireduce(I32, of);
+            let entry = self.entry_for(class, of);
+            let display =
+                |depth: usize| ClassInfo::SUPERTYPES_OFFSET + Supertypes::DISPLAY_OFFSET + depth * size_of::<u32>();
+            for (base, offset) in [(entry, InterfaceEntry::INTERFACE_OFFSET), (class, display(1)), (class, display(2))]
+            {
+                let supertype = self.asm.load(I32, base, offset);
+                let is_it = self.asm.ins().icmp(IntCC::Equal, supertype, of);
+                self.asm.leave_if(is_it, yes);
+            }
+        }
         self.request(Service::IsSubtype, &[class, of]);
         let is_subtype = self.service_result(I32);
         self.asm.branch(is_subtype, yes, no);

@@ -136,7 +136,6 @@ impl Builder<'_> {
             && !self.graph.is_null(value)
             && self.may_assume(Reason::ArrayClass)
             && let Some(class) = known.class.filter(|&class| self.vm.class(class).component.is_some())
-            && class != self.vm.basic_array(BasicType::Reference)
         {
             let is_declared = self.emit().condition(Op::HasClass(class), &[array]);
             array = self.guard(is_declared, Reason::ArrayClass, None)?.unwrap_or(array);

@@ -1,12 +1,12 @@
 //! What each instruction of the register form becomes.
 
-use classfile::{BasicType, BinaryOp};
-use regcode::{Element, Instr};
+use classfile::BinaryOp;
+use regcode::Instr;
 
 use super::control::MATURE_COUNT;
 use super::{Builder, Step};
 use crate::fold::truth;
-use crate::ir::{Comparison, Function, ObjectStamp, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
+use crate::ir::{Comparison, Function, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
 use crate::vm::ClassId;
 
 impl Builder<'_> {
@@ -71,11 +71,7 @@ impl Builder<'_> {
             Instr::New { class, .. } => self.new_instance(class)?,
             Instr::NewArray { element, length, .. } => self.new_array(element, self.get(length)?)?,
             Instr::NewMultiArray { class, lengths, dimensions, .. } => {
-                let op = Op::Runtime(RuntimeCall::Unlinked(Unlinked::NewMultiArray, class));
-                let array = self.throwing(op, Type::Reference, &self.run_of(lengths, dimensions.into())?)?;
-                let stamp = self.vm.linked_class(user, class).map(ObjectStamp::exactly);
-                self.graph[array].stamp = stamp.map_or(Stamp::NON_NULL, Stamp::Object);
-                array
+                self.new_multi_array(class, self.run_of(lengths, dimensions.into())?)?
             }
             Instr::CheckCast { object, class } => self.check_cast(self.get(object)?, class)?,
             Instr::InstanceOf { object, class, .. } => self.instance_of(self.get(object)?, class)?,
@@ -126,32 +122,6 @@ impl Builder<'_> {
         let [ordered, zero, otherwise] = [sign, 0, -sign].map(|value| emit.int(value));
         let rest = emit.select(is_equal, zero, otherwise);
         emit.select(is_ordered, ordered, rest)
-    }
-
-    fn new_instance(&mut self, index: u16) -> Step<Value> {
-        let class = self.vm.linked_class(self.frame().method, index);
-        match class.and_then(|class| Some((class, self.vm.class(class).instance_size?))) {
-            Some((class, size)) => {
-                self.initialize(class)?;
-                self.throwing(Op::New { class, size }, Type::Reference, &[])
-            }
-            None => self.unlinked(Unlinked::New, index, Type::Reference, &[]),
-        }
-    }
-
-    fn new_array(&mut self, element: Element, length: Value) -> Step<Value> {
-        let (class, element) = match element {
-            Element::Primitive(ty) => (self.vm.basic_array(ty), ty),
-            Element::Class(index) => {
-                match self.vm.linked_class(self.frame().method, index).and_then(|component| self.vm.array_of(component))
-                {
-                    Some(class) => (class, BasicType::Reference),
-                    None => return self.unlinked(Unlinked::NewArray, index, Type::Reference, &[length]),
-                }
-            }
-        };
-        let length = self.valid_length(length)?;
-        self.throwing(Op::NewArray { class, element }, Type::Reference, &[length])
     }
 
     /// Only null has come to a type test whose class is not resolved, if anything has. Says whether it is so again.

@@ -74,7 +74,7 @@ impl Builder<'_> {
                 let length = self.valid_length(args[1])?;
                 self.throwing(Op::NewArray { class, element: BasicType::Reference }, ty, &[length])?
             }
-            Intrinsic::Clone => return self.clone_array(args[0]),
+            Intrinsic::Clone => return self.clone_object(args[0]),
             Intrinsic::ObjectHashCode | Intrinsic::IdentityHashCode => return self.identity_hash(intrinsic, args[0]),
             Intrinsic::RefersTo => {
                 let Some(referent) = self.vm.referent() else { return Ok(()) };

@@ -6,6 +6,7 @@
 //! callees, and branches that they decide are never built.
 
 mod access;
+mod allocation;
 mod calls;
 mod checks;
 mod control;

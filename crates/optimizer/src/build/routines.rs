@@ -26,6 +26,7 @@ fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
         CompressChars | EncodeAscii => (chars, bytes),
         MultiplyToLen | SquareToLen | MulAdd | MontgomeryMultiply | MontgomerySquare => (ints, ints),
         ShiftWordsLeft | ShiftWordsRight => (ints, ints),
+        Sha1Block | Sha256Block => (Memory::Any, ints),
         ArrayCopy | NanoTime => (Memory::Any, Memory::Any),
         _ => return None,
     })
@@ -33,7 +34,7 @@ fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
 
 impl Builder<'_> {
     /// The elements of an array whose class is known well enough.
-    fn elements_of(&self, array: Value) -> Option<Memory> {
+    pub(super) fn elements_of(&self, array: Value) -> Option<Memory> {
         let element = self.vm.class(self.graph.object(array).class?).element?;
         Some(Memory::Elements(if element == BasicType::Boolean { BasicType::Byte } else { element }))
     }
@@ -99,27 +100,5 @@ impl Builder<'_> {
             self.path = lacks_hash;
         }
         self.routine(routine, &[object])
-    }
-
-    pub(super) fn clone_array(&mut self, mut array: Value) -> Step {
-        let Some(class) = self.graph.object(array).class else { return Ok(()) };
-        let (Some(element), Some(elements)) = (self.vm.class(class).element, self.elements_of(array)) else {
-            return Ok(());
-        };
-        if !self.graph.object(array).exact {
-            if !self.may_assume(Reason::ArrayClass) {
-                return Ok(());
-            }
-            let is_declared = self.emit().condition(Op::HasClass(class), &[array]);
-            array = self.guard(is_declared, Reason::ArrayClass, None)?.unwrap_or(array);
-        }
-        let (length, zero) = (self.emit().fold(Op::ArrayLength, Type::Int, &[array]), self.emit().int(0));
-        let copy = self.throwing(Op::NewArray { class, element }, Type::Reference, &[length])?;
-        self.effect(
-            Op::Leaf { routine: Intrinsic::ArrayCopy, reads: elements, writes: elements },
-            Type::Long,
-            &[array, zero, copy, zero, length],
-        );
-        self.deliver(Some(copy))
     }
 }

@@ -124,6 +124,11 @@ impl Reason {
         matches!(self, NullCheck | BoundsCheck | CastCheck | StoreCheck | DivisionByZero | NegativeSize | Exception)
     }
 
+    /// Whether a failure at one site holds for its whole method, which would otherwise fail at each in turn.
+    pub fn is_per_method(self) -> bool {
+        self == Reason::ArrayClass
+    }
+
     /// What happened, when the assumption has failed.
     pub fn describe(self) -> &'static str {
         match self {

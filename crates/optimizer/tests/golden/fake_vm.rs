@@ -160,6 +160,7 @@ impl Vm for FakeVm {
             instance_size: element.is_none().then_some(8 + 8 * fields as u32),
             element: element.map(FieldType::basic),
             component,
+            is_cloneable: element.is_some(),
             is_reference: false,
         }
     }

@@ -8,7 +8,7 @@ use heap::ObjRef;
 use heap::layout::REFERENCE_SHIFT;
 use regcode::Intrinsic;
 
-use super::{Arguments, big, bulk, reflection, strings};
+use super::{Arguments, big, bulk, digests, reflection, strings};
 use crate::{Slot, Thread};
 
 /// The Rust type of a routine's parameter.
@@ -164,6 +164,8 @@ routines! {
     EncodeAscii => strings::encode_ascii [source from destination to length],
     CountPositives => strings::count_positives [bytes from length],
     HasNegatives => strings::has_negatives [bytes from length],
+    Sha1Block => digests::sha1 [digest bytes from],
+    Sha256Block => digests::sha256 [digest bytes from],
     MultiplyToLen => big::multiply [x x_length y y_length z],
     SquareToLen => big::square [x length z z_length],
     MulAdd => big::mul_add [out input offset length factor],

@@ -3,6 +3,7 @@
 
 mod big;
 mod bulk;
+mod digests;
 pub mod leaf;
 mod reflection;
 mod strings;

@@ -218,6 +218,7 @@ impl Listener for Jit {
         if reason == Reason::RareCall {
             return self.promote(unit);
         }
+        let position = if reason.is_per_method() { 0 } else { position };
         self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
         if self.retire(unit, self.call_threshold().min(REPROFILE_CALLS)) {
             journal::note(unit, || Event::GuardFailed(Failure { method, position, reason }));

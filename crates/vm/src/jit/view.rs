@@ -18,7 +18,7 @@ use runtime::linking::resolve::{self, FieldUse};
 use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
 use runtime::objects::boxes;
-use runtime::objects::known::{CLASS, REFERENT};
+use runtime::objects::known::{CLASS, CLONEABLE, REFERENT};
 use runtime::objects::mirrors::MIRRORED;
 use runtime::{Class, Field, Id, KnownField, Loader, Method, Reference};
 use rustc_hash::FxHashMap;
@@ -111,6 +111,7 @@ impl Vm for View {
             instance_size: is_instantiable.then(|| class.shape().instance_size() as u32),
             element: class.component().and_then(Class::basic),
             component: class.component().filter(|component| !component.is_primitive()).map(ClassId::of),
+            is_cloneable: class.is_subtype_of(CLONEABLE.get()),
             is_reference: class.shape().referent().is_some(),
         }
     }
@@ -303,6 +304,7 @@ impl Vm for View {
     }
 
     fn has_failed(&self, site: Site, reason: Reason) -> bool {
+        let site = if reason.is_per_method() { Site { position: 0, ..site } } else { site };
         reason == Reason::UntakenBranch && !self.prunes || self.jit.failures.read().contains(&(site, reason))
     }
 }
