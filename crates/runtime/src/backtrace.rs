@@ -36,6 +36,12 @@ pub fn fill_in(env: &mut Env, throwable: Obj) -> Result<()> {
     Ok(())
 }
 
+/// Gives a throwable whose trace nobody has seen yet that of another.
+pub(crate) fn copy(env: &Env, from: Obj, to: Obj) {
+    to.set_object(env, &BACKTRACE, from.get_object(env, &BACKTRACE));
+    to.set(&DEPTH, from.get(&DEPTH));
+}
+
 /// What [`fill_in`] recorded.
 pub struct Backtrace {
     /// Innermost first.

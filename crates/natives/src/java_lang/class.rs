@@ -63,12 +63,14 @@ pub fn internal_name(name: &str) -> Option<String> {
 }
 
 fn for_name(env: &mut Env, name: String, initialize: bool, loader: Option<Obj>) -> Result<Class> {
-    let Some(internal) = internal_name(&name) else { throw!(ClassNotFoundException, "{name}") };
-    let loader = Loader::of(loader);
-    let Some(class) = loading::find(Some(env), loader, &internal)? else {
-        // `find` answers for the JDK's loaders, which name the missing class with dots.
-        let is_dotted = loader != Loader::BOOT && loader.is_built_in() && !name.starts_with('[');
-        throw!(ClassNotFoundException, "{}", if is_dotted { name } else { internal });
+    let (loader, internal) = (Loader::of(loader), internal_name(&name));
+    let Some(class) = internal.as_ref().map_or(Ok(None), |name| loading::find(Some(env), loader, name))? else {
+        // `find` answers for the JDK's loaders, which name a missing class, or element, with dots.
+        if internal.is_some() && loader != Loader::BOOT && loader.is_built_in() {
+            let element = name.rsplit_once("[L").map_or(&*name, |(_, element)| element.trim_end_matches(';'));
+            throw!(ClassNotFoundException, "{element}");
+        }
+        throw!(ClassNotFoundException, "{}", if name.contains('/') { name } else { name.replace('.', "/") });
     };
     if initialize {
         class.initialize(env)?;
@@ -107,8 +109,8 @@ fn desired_assertion_status(_: &mut Env, class: Class) -> Result<bool> {
     Ok(has_code && vm().config.assertions.is_enabled(class.name(), class.loader() == Loader::BOOT))
 }
 
-pub fn protection_domain<'s>(env: &mut Env<'s>, class: Class) -> Result<Option<Obj<'s>>> {
-    Ok(class.element().mirror(env)?.get_object(env, &PROTECTION_DOMAIN))
+pub fn protection_domain<'s>(env: &mut Env<'s>, mirror: Obj) -> Result<Option<Obj<'s>>> {
+    Ok(mirror.get_object(env, &PROTECTION_DOMAIN))
 }
 
 fn signers<'s>(env: &mut Env<'s>, this: Obj) -> Result<Option<Obj<'s>>> {

@@ -6,7 +6,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::{agreement, constants, verify};
 use crate::meta::{ClassFlags, InitState};
-use crate::{Class, Env, KnownClass, Obj, Result, Root, Thread, Throw, exception};
+use crate::{Class, Env, KnownClass, Obj, Result, Root, Thread, Throw, backtrace, exception};
 
 static ERROR: KnownClass = KnownClass::new("java/lang/Error");
 static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInInitializerError");
@@ -146,5 +146,5 @@ fn record_of_failure<'s>(env: &mut Env<'s>, exception: Obj) -> Option<Obj<'s>> {
     let (class, thread) = (exception.class(), env.thread_name());
     let record =
         env.catch(exception!(ExceptionInInitializerError, "Exception {class}{detail} [in thread \"{thread}\"]"));
-    record.is_instance(INITIALIZER_ERROR.get()).then_some(record)
+    record.is_instance(INITIALIZER_ERROR.get()).then_some(record).inspect(|&record| backtrace::copy(env, exception, record))
 }

@@ -55,8 +55,8 @@ fn new_array<'s>(env: &mut Env<'s>, component: Class, length: i32) -> Result<Obj
 
 fn new_multi_array<'s>(env: &mut Env<'s>, component: Class, lengths: Obj) -> Result<Obj<'s>> {
     let lengths = lengths.elements::<i32>(env).to_vec();
-    if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
-        throw!(IllegalArgumentException, "Wrong number of dimensions");
+    if lengths.is_empty() {
+        throw!(IllegalArgumentException);
     }
     env.new_multi_array(array_class(component, lengths.len())?, &lengths)
 }
