@@ -55,6 +55,23 @@ fn replace(file: &Path, write: impl FnOnce(&mut fs::File) -> io::Result<()>) -> 
     Ok(())
 }
 
+/// Removes the files of a folder that were written longest ago, until the rest take at most `bound` bytes.
+pub fn evict(folder: &Path, bound: u64) -> io::Result<()> {
+    let described = |entry: fs::DirEntry| {
+        entry.metadata().and_then(|found| Ok((found.modified()?, found.len(), entry.path()))).ok()
+    };
+    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(described).collect();
+    files.sort_unstable_by(|first, second| second.cmp(first));
+    let mut total = 0;
+    for (_, length, path) in files {
+        total += length;
+        if total > bound {
+            _ = fs::remove_file(path);
+        }
+    }
+    Ok(())
+}
+
 /// Stands in for a file's contents in a cache key, where reading them would cost too much.
 pub fn file_stamp(file: &Metadata) -> String {
     format!("{} {}.{} {}.{}", file.len(), file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec())

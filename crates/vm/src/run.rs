@@ -49,6 +49,7 @@ pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i
     }
     natives::prepare_signals();
     limits::raise_open_files();
+    jit::prepare(&options, &program);
     let prints_stats = options.stats;
     let main = move |env: &mut Env| {
         let code = main_thread(env, &options, &program, main);
@@ -56,6 +57,7 @@ pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i
     };
     lifecycle::spawn("main", vm.config.stack_size, main).map_err(Error::MainThread)?;
     let code = exit::wait();
+    jit::save();
     if prints_stats {
         stats::print();
     }
@@ -76,7 +78,7 @@ fn main_thread(env: &mut Env, options: &Options, program: &Program, main: impl M
     if options.stats {
         stats::start();
     }
-    jit::attach(options);
+    jit::attach();
     signals::start_answering();
     let outcome = main(&mut env.scope(), program);
     let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);

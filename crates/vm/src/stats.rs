@@ -37,7 +37,7 @@ macro_rules! counters {
     ($($visibility:vis $name:ident),*) => { $($visibility static $name: Counter = Counter(AtomicU64::new(0));)* };
 }
 
-counters!(BOOT, INTERPRETED, COMPILED, pub OPTIMIZER, pub BACKEND, pub COMPILATIONS, pub CODE_BYTES, pub REFUSALS, pub RETIREMENTS);
+counters!(BOOT, INTERPRETED, COMPILED, pub OPTIMIZER, pub BACKEND, pub COMPILATIONS, pub CODE_BYTES, pub REUSES, pub REFUSALS, pub RETIREMENTS);
 
 /// Notes that boot has ended, and starts sampling.
 pub fn start() {
@@ -67,8 +67,12 @@ pub fn print() {
     row("boot", BOOT.time(), String::new());
     row("interpreter and runtime", INTERPRETED.time(), "sampled, all threads".into());
     row("compiled code", COMPILED.time(), "sampled, all threads".into());
-    let [compiled, refused, retired] = [&COMPILATIONS, &REFUSALS, &RETIREMENTS].map(Counter::get);
-    row("optimizer", OPTIMIZER.time(), format!("{compiled} compiled, {refused} refused, {retired} retired"));
+    let [compiled, reused, refused, retired] = [&COMPILATIONS, &REUSES, &REFUSALS, &RETIREMENTS].map(Counter::get);
+    row(
+        "optimizer",
+        OPTIMIZER.time(),
+        format!("{compiled} compiled, {reused} from the cache, {refused} refused, {retired} retired"),
+    );
     row("code generation", BACKEND.time(), format!("{} KB of code", CODE_BYTES.get() >> 10));
     row(
         "collector",

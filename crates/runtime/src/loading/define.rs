@@ -78,7 +78,7 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
             "loader {loader} attempted duplicate class definition for {first}. ({first} is in {home})"
         );
     }
-    DEFINED.fetch_add(1, Relaxed);
+    DEFINED.push(class);
     if vm().config.verbose_class {
         crate::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
     }

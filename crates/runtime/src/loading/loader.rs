@@ -1,8 +1,6 @@
 //! Class loaders, and the classes that each one knows.
 
 use std::borrow::Cow;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -44,10 +42,15 @@ impl LoaderState {
 static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
 static BOOT: LoaderState = LoaderState::new(None, Role::Boot);
 static OTHERS: boxcar::Vec<LoaderState> = boxcar::Vec::new();
-pub(super) static DEFINED: AtomicUsize = AtomicUsize::new(0);
+pub(super) static DEFINED: boxcar::Vec<Class> = boxcar::Vec::new();
+
+/// The classes that this run has defined, numbered in order.
+pub fn defined_class(number: usize) -> Option<Class> {
+    DEFINED.get(number).copied()
+}
 
 pub fn loaded_class_count() -> usize {
-    DEFINED.load(Relaxed) + snapshot::classes_in_use().count()
+    DEFINED.count() + snapshot::classes_in_use().count()
 }
 
 impl Loader {

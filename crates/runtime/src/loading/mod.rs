@@ -16,7 +16,7 @@ mod vtable;
 
 pub use boot::{boot_class, image, require_boot_class};
 pub use define::{Definition, Hidden, define};
-pub use loader::{Loader, loaded_class_count};
+pub use loader::{Loader, defined_class, loaded_class_count};
 pub use modules::{Module, boot_unnamed_module, define_module};
 
 use classfile::FieldType;

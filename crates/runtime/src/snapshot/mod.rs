@@ -18,6 +18,8 @@ use crate::{Class, Env, Id, Result};
 
 /// The way into everything else that a snapshot holds.
 struct Contents {
+    /// Two snapshots of one JDK by one build may still differ in their addresses.
+    identity: u64,
     classes: Dictionary,
     objects: objects::Archive,
 }
@@ -26,9 +28,11 @@ static RESTORED: Link<Ptr<Contents>> = Link::empty();
 
 /// The bytes of a snapshot of this process, which must not run any more Java code afterwards.
 pub fn save(env: &mut Env, key: Key) -> Result<Vec<u8>> {
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let identity = key as u64 ^ now.as_nanos() as u64 ^ u64::from(std::process::id()) << 40;
     let classes = Dictionary::of_java_base();
     let (objects, image) = objects::export(env)?;
-    Ok(file::write(key, METADATA.add(Contents { classes, objects }).bits(), &image))
+    Ok(file::write(key, METADATA.add(Contents { identity, classes, objects }).bits(), &image))
 }
 
 /// Fails unless the file is a whole snapshot with this key.
@@ -55,6 +59,11 @@ pub unsafe fn restore(snapshot: &File, key: Key, with_objects: bool) -> io::Resu
         }
     }
     Ok(())
+}
+
+/// Tells the snapshot of this run, if it has one, from every other.
+pub fn identity() -> Option<u64> {
+    RESTORED.get().map(|contents| contents.get().identity)
 }
 
 /// The boot class of that name, if the snapshot has it.

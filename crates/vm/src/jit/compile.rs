@@ -6,9 +6,10 @@ use std::time::Instant;
 use codegen::ids::Names;
 use codegen::{Backend, Code, Job, Unit};
 use optimizer::vm::MethodId;
-use optimizer::{Request, Settings};
+use optimizer::{Request, Settings, Vm};
 
 use super::Jit;
+use super::cache::Recorder;
 use super::policy::Effort;
 use super::queue::Task;
 use super::view::View;
@@ -33,6 +34,10 @@ enum Refusal {
 
 impl Jit {
     pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort) -> Option<Code> {
+        let is_first = !effort.thorough && effort.retirements == 0;
+        if let Some(code) = is_first.then(|| self.general_code(task, id)).flatten() {
+            return Some(code);
+        }
         let unit = Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
         let started = Instant::now();
         match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, effort))).unwrap_or(Err(Refusal::Panic)) {
@@ -74,11 +79,24 @@ impl Jit {
         let (view, settings) = self.prepare(effort);
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
         let started = Instant::now();
-        let graph = optimizer::optimize(&view, request, &settings, &mut |pass, graph| {
-            self.report_graph(unit, pass, graph, &view)
-        })?;
+        let recorder = self.cache.is_some().then(|| Recorder::new(&view));
+        let graph = optimizer::optimize(
+            recorder.as_ref().map_or(&view as &dyn Vm, |recorder| recorder),
+            request,
+            &settings,
+            &mut |pass, graph| self.report_graph(unit, pass, graph, &view),
+        )?;
         let optimized = Instant::now();
-        let (code, _) = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        let (code, relocatable) =
+            backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        if let Some((recorder, relocatable)) = recorder.zip(relocatable) {
+            self.remember(
+                Task { method: unit.method, osr: unit.osr },
+                effort.thorough,
+                recorder.into_log(),
+                &relocatable,
+            );
+        }
         stats::OPTIMIZER.add_time(optimized - started);
         stats::BACKEND.add_time(optimized.elapsed());
         Ok(code)

@@ -104,9 +104,9 @@ impl Constants {
         self.inspect(array, |array| {
             let ty = Class::of(array).component()?.basic()?;
             let offset = ARRAY_ELEMENTS_OFFSET + usize::try_from(index).ok()? * ty.size() as usize;
+            (index < array.array_length()).then_some(())?;
             // SAFETY: the index is within the array.
-            (index < array.array_length())
-                .then(|| unsafe { self.read(Place { holder: Some(array), offset }, ty, false, inner_dimensions) })?
+            unsafe { self.read(Place { holder: Some(array), offset }, ty, false, inner_dimensions) }
         })
     }
 }

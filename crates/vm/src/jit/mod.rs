@@ -4,11 +4,13 @@
 //! - [`queue`]: the requests that wait, and the threads that serve them.
 //! - [`compile`]: one compilation, from the register form to installed code.
 //! - [`view`] and [`constants`]: the running program as the optimizer sees it.
+//! - [`cache`]: code that is kept between runs.
 //! - [`report`]: what is printed about all this.
 //! - [`journal`] and [`replay`]: what tools see of it.
 //!
 //! Nothing of Cranelift is set up, and no thread is started, before the first request.
 
+mod cache;
 mod compile;
 mod constants;
 pub mod journal;
@@ -27,7 +29,7 @@ use runtime::tiers::{Compiler, LoopEntry};
 use runtime::{Env, Method, Result, Slot, vm};
 use rustc_hash::FxHashSet;
 
-use crate::{ExecutionMode, Options};
+use crate::{ExecutionMode, Options, Program};
 
 struct Jit {
     options: Options,
@@ -39,12 +41,14 @@ struct Jit {
     served: Condvar,
     /// What must not be assumed again.
     failures: RwLock<FxHashSet<(optimizer::vm::Site, optimizer::ir::Reason)>>,
+    cache: Option<cache::CodeCache>,
+    earlier_profiles: cache::EarlierProfiles,
 }
 
 static JIT: OnceLock<&'static Jit> = OnceLock::new();
 
-/// From now on, hot methods are compiled.
-pub fn attach(options: &Options) {
+/// Comes before the boot, so that cached code can be read meanwhile.
+pub fn prepare(options: &Options, program: &Program) {
     if options.mode != ExecutionMode::Interpret {
         let jit = Jit {
             options: options.clone(),
@@ -53,11 +57,23 @@ pub fn attach(options: &Options) {
             queued: Condvar::new(),
             served: Condvar::new(),
             failures: RwLock::default(),
+            cache: cache::CodeCache::open(options, program),
+            earlier_profiles: Default::default(),
         };
         let jit: &'static Jit = Box::leak(Box::new(jit));
         JIT.get_or_init(|| jit);
-        vm().attach_compiler(Box::leak(Box::new(jit)));
+        jit.watch_for_cached_code();
     }
+}
+
+/// From now on, hot methods are compiled.
+pub fn attach() {
+    JIT.get().inspect(|jit| vm().attach_compiler(*jit));
+}
+
+/// Keeps this run's code for the next.
+pub fn save() {
+    JIT.get().inspect(|jit| jit.save_code());
 }
 
 impl Compiler for &'static Jit {

@@ -155,6 +155,7 @@ impl Jit {
         history.reports_at_change = history.loop_reports;
         match (task.osr, code) {
             (Some(header), _) => {
+                history.loops.retain(|entry| entry.header != header);
                 history.loops.push(LoopCode { header, code: code.map(|(id, code)| (id, LoopEntry(code.address))) })
             }
             (None, Some((id, code))) => {
@@ -194,6 +195,27 @@ impl Jit {
         history.retirements += 1;
         history.reports_at_change = history.loop_reports;
         true
+    }
+}
+
+impl State {
+    /// An id for cached code that is to serve the task, unless other code than compilation `replacing` already does.
+    pub fn reserve_for_cached(&mut self, task: Task, replacing: Option<u32>) -> Option<u32> {
+        let history = self.methods.entry(task.method).or_default();
+        let in_use = match task.osr {
+            Some(header) => history
+                .loops
+                .iter()
+                .find(|entry| entry.header == header)
+                .and_then(|entry| entry.code)
+                .map(|code| code.0),
+            None => history.current.map(|code| code.0),
+        };
+        (in_use.is_none() || in_use == replacing).then(|| {
+            self.queue.withdraw(task);
+            self.compilations += 1;
+            self.compilations
+        })
     }
 }
 

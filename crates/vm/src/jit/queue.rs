@@ -37,6 +37,10 @@ impl Queue {
         self.waiting.iter().chain(&self.running)
     }
 
+    pub fn withdraw(&mut self, task: Task) {
+        self.waiting.retain(|&other| other != task);
+    }
+
     pub fn has(&self, method: Method) -> bool {
         self.tasks().any(|task| task.method == method)
     }
@@ -89,6 +93,7 @@ impl Jit {
     fn serve(&'static self) {
         let mut state = self.state.lock();
         loop {
+            parking_lot::MutexGuard::unlocked(&mut state, || self.install_cached_code());
             let Some(task) = state.take_hottest() else {
                 self.queued.wait(&mut state);
                 continue;

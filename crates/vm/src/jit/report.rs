@@ -34,6 +34,16 @@ impl Jit {
             true => self.print(unit, format_args!("   {} bytes of code in {} us", code.size, elapsed.as_micros())),
             false => self.print(unit, format_args!("")),
         }
+        self.name_for_perf(unit, code);
+    }
+
+    pub(super) fn report_reused(&self, unit: &Unit, code: Code) {
+        stats::REUSES.add(1);
+        self.print(unit, format_args!("   from the cache"));
+        self.name_for_perf(unit, code);
+    }
+
+    fn name_for_perf(&self, unit: &Unit, code: Code) {
         if self.options.perf_map {
             let line = format!("{:x} {:x} {unit}\n", code.address, code.size);
             // `perf` looks nowhere else. A map that cannot be written only leaves its samples without names.

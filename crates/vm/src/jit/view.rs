@@ -260,8 +260,8 @@ impl Vm for View {
     }
 
     fn mirrored(&self, mirror: ObjectId) -> Option<ClassId> {
-        // SAFETY: a mirror holds the bits of its class there.
         let read = |mirror: ObjRef| {
+            // SAFETY: a mirror holds the bits of its class there.
             (Class::of(mirror) == CLASS.get()).then(|| unsafe { Class::from_bits(mirror.get(MIRRORED.get().offset())) })
         };
         self.constants.inspect(mirror, read).filter(|class| !class.is_primitive()).map(ClassId::of)
@@ -284,27 +284,35 @@ impl Vm for View {
 
     fn branch_counts(&self, site: Site) -> [u32; 2] {
         let counts = profile(site).and_then(|profile| profile.branch(site.position)).unwrap_or_default();
-        [counts.taken, counts.not_taken]
+        let mut counts = vec![counts.taken, counts.not_taken];
+        self.jit.earlier_profiles.add_counts(site, &mut counts);
+        [counts[0], counts[1]]
     }
 
     fn switch_counts(&self, site: Site) -> Vec<u32> {
-        profile(site).and_then(|profile| profile.switch(site.position)).unwrap_or_default()
+        let mut counts = profile(site).and_then(|profile| profile.switch(site.position)).unwrap_or_default();
+        self.jit.earlier_profiles.add_counts(site, &mut counts);
+        counts
     }
 
     fn type_profile(&self, site: Site) -> TypeProfile {
         let counts = profile(site).and_then(|profile| profile.types(site.position)).unwrap_or_default();
-        let mut classes: Vec<_> =
-            counts.classes.into_iter().flatten().map(|(class, count)| (ClassId::of(class), count)).collect();
-        classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        TypeProfile { classes, others: counts.others, nulls: counts.nulls }
+        let classes = counts.classes.into_iter().flatten().map(|(class, count)| (ClassId::of(class), count)).collect();
+        let mut profile = TypeProfile { classes, others: counts.others, nulls: counts.nulls };
+        self.jit.earlier_profiles.add_types(site, &mut profile);
+        profile.classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        profile
     }
 
     fn has_thrown(&self, site: Site) -> bool {
         profile(site).is_some_and(|profile| profile.has_thrown(site.position))
+            || self.jit.earlier_profiles.has_thrown(site)
     }
 
     fn has_failed(&self, site: Site, reason: Reason) -> bool {
         let site = if reason.is_per_method() { Site { position: 0, ..site } } else { site };
-        reason == Reason::UntakenBranch && !self.prunes || self.jit.failures.read().contains(&(site, reason))
+        reason == Reason::UntakenBranch && !self.prunes
+            || self.jit.failures.read().contains(&(site, reason))
+            || self.jit.earlier_profiles.has_failed(site, reason)
     }
 }

@@ -74,22 +74,6 @@ fn make_once(jdk: &Jdk, path: &Path, key: Key, is_done: impl FnOnce() -> bool) -
     if is_done() {
         return Ok(());
     }
-    evict(folder)?;
+    cache_dir::evict(folder, SIZE_BOUND)?;
     making::make(jdk, path, key)
-}
-
-fn evict(folder: &Path) -> io::Result<()> {
-    let described = |entry: fs::DirEntry| {
-        entry.metadata().and_then(|found| Ok((found.modified()?, found.len(), entry.path()))).ok()
-    };
-    let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(described).collect();
-    files.sort_unstable_by(|first, second| second.cmp(first));
-    let mut total = 0;
-    for (_, length, path) in files {
-        total += length;
-        if total > SIZE_BOUND {
-            _ = fs::remove_file(path);
-        }
-    }
-    Ok(())
 }

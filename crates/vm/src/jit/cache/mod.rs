@@ -1,0 +1,195 @@
+//! The code cache, which keeps compiled code, and the profiles behind it, from one run to the next.
+//!
+//! A program has a file of its own. A thread watches the run load and initialise classes, and installs each entry
+//! as soon as all that it assumed is true again. Quick code for the JDK's methods also goes to a general file, which
+//! is consulted before any program compiles one of them.
+//!
+//! - [`facts`]: what a compilation assumed. [`names`]: what those facts are about.
+//! - [`entry`]: one compilation. [`store`]: the files. [`profiles`]: what earlier runs counted.
+
+mod entry;
+mod facts;
+mod names;
+mod profiles;
+mod store;
+
+use std::time::Duration;
+
+use codegen::{Code, Relocatable, Unit};
+use parking_lot::Mutex;
+use runtime::relocation::Moves;
+use runtime::{Id, arena, vm};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use facts::{Log, Recorder};
+pub use profiles::EarlierProfiles;
+
+use super::Jit;
+use super::queue::Task;
+use super::view::View;
+use crate::run::COMPILER_THREAD;
+use crate::{CacheDir, ExecutionMode, Options, Program};
+use entry::{Check, Entry, Subject};
+use names::Classes;
+use store::Store;
+
+const PROGRAM_BYTES: usize = 48 << 20;
+const GENERAL_BYTES: usize = 2 << 20;
+/// The watching thread looks again after this fraction of the time that the run has taken, within these bounds.
+const PAUSE_DIVISOR: u32 = 64;
+const PAUSES: (Duration, Duration) = (Duration::from_micros(100), Duration::from_millis(200));
+
+pub struct CodeCache {
+    own: Store,
+    general: Store,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    classes: Classes,
+    /// What the program's file held, then what this run has compiled.
+    entries: Option<Vec<Entry>>,
+    /// How many of them were read.
+    read: usize,
+    /// The entries that may yet be installed, newest first.
+    waiting: Vec<Waiting>,
+    /// The compilation id that each subject's cached code got.
+    installed: FxHashMap<Subject, u32>,
+    /// The general file, once it has been needed, and which of its entries this run has tried.
+    general: Option<Vec<(Entry, bool)>>,
+}
+
+struct Waiting {
+    number: usize,
+    check: Option<Check>,
+}
+
+impl CodeCache {
+    /// `None` if this run can have no cache. Code is bound to the snapshot, whose addresses it holds.
+    pub fn open(options: &Options, program: &Program) -> Option<CodeCache> {
+        // These ask to see the compiler at work.
+        let is_watched =
+            options.mode != ExecutionMode::Mixed || !options.printed_graphs.is_empty() || options.verify_ir;
+        let snapshot = runtime::snapshot::identity().filter(|_| options.code_cache && !is_watched)?;
+        let Options { batch, compile_threshold, compile_exclusions, disabled_passes, stress_guards, stress_gc, .. } =
+            options;
+        let flags = (batch, compile_threshold, compile_exclusions, disabled_passes, stress_guards, stress_gc);
+        let general = format!("{snapshot} {} {flags:?}", vm().heap.young_boundary());
+        let class_path: Vec<_> =
+            std::env::split_paths(&options.class_path).map(|path| std::path::absolute(path).ok()).collect();
+        let (own, cache) = (format!("{general} {:?} {class_path:?}", program.entry), CacheDir::open()?);
+        let (own, general) = (Store::new(&cache, &own, PROGRAM_BYTES), Store::new(&cache, &general, GENERAL_BYTES));
+        Some(CodeCache { own, general, state: Mutex::default() })
+    }
+}
+
+impl Jit {
+    /// Starts installing the program's code, if an earlier run has left some.
+    pub(super) fn watch_for_cached_code(&'static self) {
+        let watch = || {
+            while self.install_cached_code() {
+                std::thread::sleep((vm().started.elapsed() / PAUSE_DIVISOR).clamp(PAUSES.0, PAUSES.1));
+            }
+        };
+        if self.cache.as_ref().is_some_and(|cache| cache.own.exists()) {
+            // Without the thread, cached code is still found whenever the compiler is asked for some.
+            _ = std::thread::Builder::new().name(COMPILER_THREAD.into()).spawn(watch);
+        }
+    }
+
+    /// Installs what has become valid, and says whether there may be more to come.
+    pub(super) fn install_cached_code(&'static self) -> bool {
+        let (Some(cache), Ok(backend)) = (&self.cache, self.backend()) else { return false };
+        let State { classes, entries, read, waiting, installed, .. } = &mut *cache.state.lock();
+        let entries = entries.get_or_insert_with(|| {
+            let mut entries = cache.own.read(&backend.features());
+            entries.iter_mut().for_each(|entry| entry.age += 1);
+            *read = entries.len();
+            waiting.extend((0..entries.len()).rev().map(|number| Waiting { number, check: None }));
+            entries
+        });
+        // Until the compiler is attached, the JDK is booting, and is not to be disturbed.
+        if vm().compiler().is_none() {
+            return !waiting.is_empty();
+        }
+        classes.catch_up();
+        let mut superseded = Vec::new();
+        waiting.retain_mut(|Waiting { number, check }| {
+            let entry = &mut entries[*number];
+            if superseded.contains(&entry.subject) {
+                return false;
+            }
+            let Some(task) = entry.subject.task(classes) else { return true };
+            *check = check.take().or_else(|| Check::start(entry, task.method, View::new(self, true), classes));
+            let Some(moves) = check.as_mut().and_then(|check| check.advance(classes)) else { return check.is_some() };
+            let Some(id) = self.install(task, entry, moves, installed.get(&entry.subject).copied()) else {
+                return true;
+            };
+            installed.insert(entry.subject, id);
+            superseded.push(entry.subject);
+            entry.age = 0;
+            check.take().into_iter().for_each(|check| check.pass_on_profiles(&self.earlier_profiles, classes));
+            false
+        });
+        !waiting.is_empty()
+    }
+
+    /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`. Returns its id.
+    fn install(&'static self, task: Task, entry: &Entry, moves: Moves, replacing: Option<u32>) -> Option<u32> {
+        let id = self.state.lock().reserve_for_cached(task, replacing)?;
+        let (unit, code) = self.restore(task, id, entry, moves)?;
+        self.report_reused(unit, code);
+        self.publish(&mut self.state.lock(), task, Some((id, code)));
+        self.served.notify_all();
+        Some(id)
+    }
+
+    fn restore(&'static self, task: Task, id: u32, entry: &Entry, moves: Moves) -> Option<(&'static Unit, Code)> {
+        let unit = &*Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
+        // SAFETY: the file's name and checksum cover the build, snapshot, heap and processor, and the caller has
+        // checked the entry's facts.
+        Some((unit, unsafe { self.backend().ok()?.restore(unit, &entry.code, moves) }.ok()?))
+    }
+
+    /// Code from the general file that is valid now. Each entry is used at most once in a run.
+    pub(super) fn general_code(&'static self, task: Task, id: u32) -> Option<Code> {
+        let cache = self.cache.as_ref().filter(|_| arena::is_from_snapshot(task.method.bits()))?;
+        let (State { classes, entries, general, .. }, features) =
+            (&mut *cache.state.lock(), self.backend().ok()?.features());
+        let general = general
+            .get_or_insert_with(|| cache.general.read(&features).into_iter().map(|entry| (entry, false)).collect());
+        let subject = Subject::of(task, classes);
+        let (entry, is_tried) = general.iter_mut().find(|(entry, is_tried)| entry.subject == subject && !is_tried)?;
+        *is_tried = true;
+        let moves = Check::start(entry, task.method, View::new(self, true), classes)?.advance(classes)?;
+        let (unit, code) = self.restore(task, id, entry, moves)?;
+        self.report_reused(unit, code);
+        // The program's own file gets it too, so that the next run need not wait for the method to be hot.
+        entries.get_or_insert_default().push(entry.clone());
+        Some(code)
+    }
+
+    /// Adds a compilation of this run.
+    pub(super) fn remember(&self, task: Task, is_thorough: bool, log: Log, code: &Relocatable) {
+        let Some(cache) = &self.cache else { return };
+        let State { classes, entries, .. } = &mut *cache.state.lock();
+        entries.get_or_insert_default().extend(Entry::new(task, is_thorough, log, code, classes));
+    }
+
+    /// Writes the files, if this run has compiled anything. A cache that cannot be written is done without.
+    pub(super) fn save_code(&self) {
+        let (Some(cache), Some(Ok(backend))) = (&self.cache, self.backend.get()) else { return };
+        let (State { entries, read, general, .. }, features) = (&*cache.state.lock(), backend.features());
+        let Some(entries) = entries.as_ref().filter(|entries| entries.len() > *read) else { return };
+        _ = cache.own.write(entries.iter(), &features);
+        // A method gets one general version: that of the first program to compile it.
+        let Some(general) = general else { return };
+        let mut subjects: FxHashSet<Subject> = general.iter().map(|(entry, _)| entry.subject).collect();
+        let added: Vec<&Entry> =
+            entries[*read..].iter().filter(|entry| entry.is_general && subjects.insert(entry.subject)).collect();
+        if !added.is_empty() {
+            _ = cache.general.write(general.iter().map(|(entry, _)| entry).chain(added), &features);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Compiled code is reused by a later run when all that it assumed still holds, and never otherwise.
+
+pub mod support;
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use support::folder::Folder;
+use support::{jdks, process};
+
+/// Each program sums a small hot method, which is compiled, inlines what it calls, and is cached.
+fn main_class(declarations: &str, term: &str) -> String {
+    format!(
+        "public class Main {{
+            {declarations}
+            static long term(int i) throws Exception {{ return {term}; }}
+            public static void main(String[] args) throws Exception {{
+                long sum = 0;
+                for (int i = 0; i < 30_000; i++) sum = sum * 3 + term(i + args.length * 100_000);
+                System.out.println(\"sum \" + sum);
+            }}
+        }}"
+    )
+}
+
+struct Project(Folder);
+
+impl Project {
+    fn new() -> Project {
+        Project(Folder::new())
+    }
+
+    /// Compiles one public class into the folder `output`.
+    fn compile(&self, output: &str, name: &str, source: &str) {
+        self.0.write(&format!("src/{name}.java"), source);
+        self.0.tool(&format!("javac -J-XX:TieredStopAtLevel=1 -cp app:lib -d {output} src/{name}.java"));
+    }
+
+    fn stacklift(&self, line: &str) -> Command {
+        let mut command = self.0.command(&format!("-Xbatch -XX:CompileThreshold=200 -XX:+PrintCompilation {line}"));
+        command.env("XDG_CACHE_HOME", self.0.path().join("cache"));
+        command
+    }
+
+    /// Checks the result against HotSpot's, and says whether `Main.term` came from the cache.
+    #[track_caller]
+    fn reuses(&self, line: &str) -> bool {
+        let mut hotspot = process::hotspot(jdks::newest());
+        let expected = process::run(
+            hotspot.current_dir(self.0.path()).args(line.replace("--no-code-cache", "").split_whitespace()),
+        );
+        let outcome = process::run(&mut self.stacklift(line));
+        let result: Vec<&str> = outcome.success().lines().filter(|line| line.starts_with("sum ")).collect();
+        assert_eq!(result, [expected.success().trim()], "{outcome}");
+        outcome.stdout.lines().any(|line| line.contains("Main::term") && line.ends_with("from the cache"))
+    }
+
+    #[track_caller]
+    fn warm_up(&self, line: &str) {
+        assert!(!self.reuses(line), "nothing has been cached yet");
+        assert!(self.reuses(line), "the second run compiled afresh");
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        let files = fs::read_dir(self.0.path().join("cache/stacklift/code")).into_iter().flatten();
+        files.map(|file| file.unwrap().path()).collect()
+    }
+}
+
+#[test]
+fn a_class_edited_with_the_same_size_and_date() {
+    let project = Project::new();
+    project.compile("app", "Main", &main_class("", "i + 11"));
+    project.warm_up("-cp app Main");
+    let file = project.0.path().join("app/Main.class");
+    let before = fs::metadata(&file).unwrap();
+    project.compile("app", "Main", &main_class("", "i + 12"));
+    File::options().write(true).open(&file).unwrap().set_modified(before.modified().unwrap()).unwrap();
+    assert_eq!(fs::metadata(&file).unwrap().len(), before.len());
+    project.warm_up("-cp app Main");
+}
+
+#[test]
+fn a_superclass_or_an_inlined_callee_changed_in_another_jar() {
+    let project = Project::new();
+    let library = |name, source: &str| {
+        project.compile("lib", name, source);
+        project.0.tool("jar cf lib.jar -C lib .");
+    };
+    library("Base", "public class Base { }");
+    library("Scale", "public class Scale { static int by(int i) { return i * 2; } }");
+    let declarations = "static class Point extends Base { int x = 5; } static Point point = new Point();";
+    project.compile("app", "Main", &main_class(declarations, "point.x + Scale.by(i)"));
+    project.warm_up("-cp app:lib.jar Main");
+    library("Base", "public class Base { int movesTheField = 77; }");
+    project.warm_up("-cp app:lib.jar Main");
+    library("Scale", "public class Scale { static int by(int i) { return i * 3; } }");
+    project.warm_up("-cp app:lib.jar Main");
+}
+
+#[test]
+fn a_reordered_class_path() {
+    let project = Project::new();
+    project.compile("lib", "Scale", "public class Scale { static int by(int i) { return i * 2; } }");
+    project.compile("other", "Scale", "public class Scale { static int by(int i) { return i * 3; } }");
+    project.compile("app", "Main", &main_class("", "Scale.by(i)"));
+    project.warm_up("-cp app:lib:other Main");
+    project.warm_up("-cp app:other:lib Main");
+}
+
+#[test]
+fn static_finals_that_differ_from_run_to_run() {
+    let project = Project::new();
+    let declarations = r#"record Step(int size) {}
+        static final int FACTOR = Integer.getInteger("factor", 1);
+        static final Step STEP = new Step(Integer.getInteger("step", 1));
+        static final int[] TABLE = new int[Integer.getInteger("length", 1)];"#;
+    project.compile("app", "Main", &main_class(declarations, "i * FACTOR + STEP.size() + TABLE.length"));
+    for property in ["-Dfactor=1", "-Dfactor=2", "-Dstep=2", "-Dlength=2"] {
+        project.warm_up(&format!("{property} -cp app Main"));
+    }
+}
+
+#[test]
+fn assertions_turned_on() {
+    let project = Project::new();
+    let declarations = "static int checks; static int checked(int i) { assert ++checks > 0; return i + checks; }";
+    project.compile("app", "Main", &main_class(declarations, "checked(i)"));
+    project.warm_up("-cp app Main");
+    project.warm_up("-ea -cp app Main");
+}
+
+#[test]
+fn two_loaders_with_one_class_name() {
+    let project = Project::new();
+    let counter = |step| {
+        format!(
+            "public class Counter implements java.util.function.IntSupplier {{ static int count; public int getAsInt() {{ return count += {step}; }} }}"
+        )
+    };
+    project.compile("one", "Counter", &counter(1));
+    project.compile("two", "Counter", &counter(2));
+    let declarations = r#"static java.util.function.IntSupplier first = load("first"), second = load("second");
+        static java.util.function.IntSupplier load(String key) {
+            try {
+                var urls = new java.net.URL[] {new java.io.File(System.getProperty(key)).toURI().toURL()};
+                return (java.util.function.IntSupplier) new java.net.URLClassLoader(urls).loadClass("Counter").getConstructor().newInstance();
+            } catch (Exception e) { throw new Error(e); }
+        }"#;
+    project.compile("app", "Main", &main_class(declarations, "first.getAsInt() * 1000L + second.getAsInt()"));
+    project.warm_up("-Dfirst=one -Dsecond=two -cp app Main");
+    for (first, second) in [("two", "one"), ("one", "one"), ("one", "one"), ("two", "two"), ("one", "two")] {
+        project.reuses(&format!("-Dfirst={first} -Dsecond={second} -cp app Main"));
+    }
+}
+
+#[test]
+fn input_that_fails_the_cached_guards() {
+    let project = Project::new();
+    let declarations = "static Number small = 3, large = 4.5; static int[] table = new int[110_000];
+        static int at(int i) { try { return table[i]; } catch (IndexOutOfBoundsException e) { return -i; } }";
+    project.compile("app", "Main", &main_class(declarations, "(i < 105_000 ? small : large).longValue() + at(i)"));
+    project.warm_up("-cp app Main");
+    assert!(project.reuses("-cp app Main other-input"));
+}
+
+#[test]
+fn damaged_files_a_killed_run_and_runs_at_once() {
+    let project = Project::new();
+    project.compile("app", "Main", &main_class("", "Integer.toString(i).hashCode()"));
+    project.warm_up("-cp app Main");
+    let damages: [fn(&mut Vec<u8>); 2] =
+        [|bytes| bytes.truncate(bytes.len() / 2), |bytes| *bytes.iter_mut().nth_back(99).unwrap() ^= 1];
+    for damage in damages {
+        for file in project.files() {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(file, bytes).unwrap();
+        }
+        project.warm_up("-cp app Main");
+    }
+    let mut killed = project.stacklift("-cp app Main").stdout(Stdio::null()).spawn().unwrap();
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+    project.files().into_iter().try_for_each(fs::remove_file).unwrap();
+    std::thread::scope(|scope| (0..6).for_each(|_| _ = scope.spawn(|| project.reuses("-cp app Main"))));
+    assert!(project.reuses("-cp app Main"));
+}
+
+#[test]
+fn the_jdks_methods_serve_another_program() {
+    let project = Project::new();
+    project.compile("app", "Main", &main_class("", "Long.toString(i).length()"));
+    project.compile("other", "Main", &main_class("", "Long.toString(i + 7L).length() * 2"));
+    project.reuses("-cp app Main");
+    let outcome = process::run(&mut project.stacklift("-cp other Main"));
+    assert!(
+        outcome.success().lines().any(|line| line.contains(" java.") && line.ends_with("from the cache")),
+        "{outcome}"
+    );
+}
+
+#[test]
+fn no_code_cache_neither_saves_nor_loads() {
+    let project = Project::new();
+    project.compile("app", "Main", &main_class("", "i"));
+    project.reuses("--no-code-cache -cp app Main");
+    assert_eq!(project.files(), [] as [PathBuf; 0]);
+    project.warm_up("-cp app Main");
+    assert!(!project.reuses("--no-code-cache -cp app Main"));
+}
