@@ -33,6 +33,13 @@ public class ReflectionCorners {
             show(() -> Class.forName(name, false, null));
         }
 
+        for (Runnable lambda : List.<Runnable>of(() -> {}, () -> args.clone())) {
+            show(() -> Arrays.stream(lambda.getClass().getDeclaredMethods()).map(Method::getName).toList());
+            show(() -> Arrays.stream(lambda.getClass().getDeclaredFields()).map(Field::getName).toList());
+            show(() -> lambda.getClass().isSynthetic() + " " + lambda.getClass().getModifiers() + " " + lambda.getClass().getNestHost() + " "
+                + (lambda.getClass().getProtectionDomain() == ReflectionCorners.class.getProtectionDomain()));
+        }
+
         show(() -> Array.get("text", 0));
         show(() -> Array.get(new int[1], 1));
         show(() -> Array.getInt(new Integer[1], 0));

@@ -2,7 +2,7 @@
 
 use classfile::{Access, BasicType, FieldType};
 use runtime::native::Native;
-use runtime::objects::known::CLASS;
+use runtime::objects::known::{CLASS, PROTECTION_DOMAIN};
 use runtime::{Class, Env, KnownField, Loader, Obj, Reference, Result, exception, loading, natives, throw, vm};
 
 use super::nesting;
@@ -44,7 +44,6 @@ pub static NATIVES: &[Native] = natives![
     "getPermittedSubclasses0" => nesting::permitted_subclasses,
 ];
 
-pub static PROTECTION_DOMAIN: KnownField<Reference> = CLASS.field("protectionDomain");
 static SIGNERS: KnownField<Reference> = CLASS.field("signers");
 
 /// A `Class[]`.

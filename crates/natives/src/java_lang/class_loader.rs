@@ -2,10 +2,10 @@
 
 use runtime::loading::{self, Definition, Hidden};
 use runtime::native::Native;
-use runtime::objects::known::{CLASS, STRING};
+use runtime::objects::known::{CLASS, PROTECTION_DOMAIN, STRING};
 use runtime::{Class, Env, KnownClass, KnownField, Loader, Obj, Reference, Result, exception, natives, vm};
 
-use super::class::{PROTECTION_DOMAIN, internal_name};
+use super::class::internal_name;
 use super::nesting::nest_host;
 
 pub static NATIVES: &[Native] = natives![

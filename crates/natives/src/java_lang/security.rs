@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use runtime::native::{Native, nothing};
-use runtime::objects::known::THREAD;
+use runtime::objects::known::{PROTECTION_DOMAIN, THREAD};
 use runtime::{Class, Env, KnownClass, KnownField, Method, Obj, Reference, Result, natives};
 
-use super::class::{PROTECTION_DOMAIN, class_array, protection_domain};
+use super::class::{class_array, protection_domain};
 use crate::jdk_internal::reflect::caller::is_call_machinery;
 
 pub static NATIVES: &[Native] = natives![

@@ -16,6 +16,7 @@ pub static CLASS_LOADER: KnownClass = KnownClass::new("java/lang/ClassLoader");
 pub static CLONEABLE: KnownClass = KnownClass::new("java/lang/Cloneable");
 pub static SERIALIZABLE: KnownClass = KnownClass::new("java/io/Serializable");
 pub static REFERENCE: KnownClass = KnownClass::new("java/lang/ref/Reference");
+pub static PROTECTION_DOMAIN: KnownField<Reference> = CLASS.field("protectionDomain");
 pub static REFERENT: KnownField<Reference> = REFERENCE.field("referent");
 
 pub struct KnownClass {

@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::known::CLASS;
+use super::known::{CLASS, PROTECTION_DOMAIN};
 use crate::{Class, Env, Id, KnownField, Obj, Reference, Result, Root};
 
 /// The bits of the `Class` that a mirror stands for.
@@ -38,6 +38,9 @@ impl Class {
         mirror.set(&MIRRORED, self.bits() as i32);
         mirror.set_object(env, &LOADER, self.loader().object(env));
         mirror.set_object(env, &COMPONENT, component);
+        // No loader gives a domain to a class that the VM wrote, so a hidden class starts with its host's.
+        let host = self.is_hidden().then(|| self.nest_host(None)?.mirror_root().get(env)).flatten();
+        mirror.set_object(env, &PROTECTION_DOMAIN, host.and_then(|host| host.get_object(env, &PROTECTION_DOMAIN)));
         match self.module_object(env) {
             Some(module) => mirror.set_object(env, &MODULE, module),
             None => WITHOUT_MODULE.lock().push(self),

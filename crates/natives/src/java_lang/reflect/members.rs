@@ -2,6 +2,7 @@
 
 use classfile::{Access, FieldType, Reader, RecordComponent};
 use runtime::linking::resolve;
+use runtime::meta::ClassFlags;
 use runtime::native::Native;
 use runtime::{
     Class, Env, Field, KnownClass, KnownField, KnownMethod, Method, Obj, Reference, Result, Value, exception, loading,
@@ -115,9 +116,15 @@ pub fn new_executable<'s>(env: &mut Env<'s>, method: Method) -> Result<Obj<'s>> 
     env.construct(METHOD.new.get(), &[&first[..], &shared, &[default.into()]].concat())
 }
 
+/// The static members of a class that the VM wrote serve its call site; the JDK's own lambda classes have none.
+fn is_listed(class: Class, member: Access, public_only: bool) -> bool {
+    let serves_site = member.contains(Access::STATIC) && class.flags().contains(ClassFlags::HIDDEN | ClassFlags::UNCHECKED);
+    !serves_site && (!public_only || member.contains(Access::PUBLIC))
+}
+
 pub fn declared_fields<'s>(env: &mut Env<'s>, class: Class, public_only: bool) -> Result<Obj<'s>> {
     class.link(env)?;
-    let is_wanted = |field: &Field| !field.is_injected() && (!public_only || field.access().contains(Access::PUBLIC));
+    let is_wanted = |field: &Field| !field.is_injected() && is_listed(class, field.access(), public_only);
     let fields: Vec<Field> = class.fields().filter(is_wanted).collect();
     env.new_array_of(FIELD.class.get(), &fields, |env, &field| new_field(env, field).map(Some))
 }
@@ -138,7 +145,7 @@ fn declared_executables<'s>(
     is_of_kind: fn(Method) -> bool,
 ) -> Result<Obj<'s>> {
     class.link(env)?;
-    let is_wanted = |&method: &Method| is_of_kind(method) && (!public_only || method.access().contains(Access::PUBLIC));
+    let is_wanted = |&method: &Method| is_of_kind(method) && is_listed(class, method.access(), public_only);
     let methods: Vec<Method> = class.methods().filter(is_wanted).collect();
     env.new_array_of(reflector.class.get(), &methods, |env, &method| new_executable(env, method).map(Some))
 }
