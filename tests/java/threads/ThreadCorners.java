@@ -35,7 +35,7 @@ public class ThreadCorners {
         System.out.println(waiter.getStackTrace().length + " " + Thread.getAllStackTraces().containsKey(waiter));
         waiter.start();
         await(waiter, Thread.State.TIMED_WAITING);
-        System.out.println(Arrays.stream(waiter.getStackTrace()).map(StackTraceElement::getMethodName).toList());
+        System.out.println(Arrays.stream(waiter.getStackTrace()).map(StackTraceElement::getMethodName).filter(name -> !name.equals("run")).toList());
         System.out.println(Thread.getAllStackTraces().get(waiter)[0].isNativeMethod());
         synchronized (lock) {
             lock.notify();

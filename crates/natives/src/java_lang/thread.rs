@@ -65,8 +65,7 @@ pub fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let world = StoppedWorld::stop(env);
     let mut threads: Vec<Obj> = world.threads().filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
     drop(world);
-    let is_virtual = |thread: Obj| thread.class().ancestry().any(|class| class.name() == "java/lang/BaseVirtualThread");
-    threads.retain(|&thread| lifecycle::is_alive(thread) && !is_virtual(thread));
+    threads.retain(|&thread| lifecycle::is_alive(thread) && !lifecycle::is_virtual(thread));
     env.new_array_of(THREAD.get(), &threads, |env, thread| Ok(Some(env.handle(thread.raw()))))
 }
 

@@ -146,5 +146,8 @@ fn record_of_failure<'s>(env: &mut Env<'s>, exception: Obj) -> Option<Obj<'s>> {
     let (class, thread) = (exception.class(), env.thread_name());
     let record =
         env.catch(exception!(ExceptionInInitializerError, "Exception {class}{detail} [in thread \"{thread}\"]"));
-    record.is_instance(INITIALIZER_ERROR.get()).then_some(record).inspect(|&record| backtrace::copy(env, exception, record))
+    record
+        .is_instance(INITIALIZER_ERROR.get())
+        .then_some(record)
+        .inspect(|&record| backtrace::copy(env, exception, record))
 }

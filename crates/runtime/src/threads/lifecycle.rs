@@ -8,6 +8,7 @@ use super::ThreadStatus;
 use super::locks::MAX_THREADS;
 use super::safepoint::{Registered, THREADS};
 use super::signals::BY_ID;
+use super::spares;
 use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
 
@@ -149,7 +150,10 @@ pub fn spawn<T: Send + 'static>(
 
 /// What `Thread.start` does.
 pub fn start(env: &mut Env, object: Obj) -> Result<()> {
-    static RUN: KnownMethod = THREAD.method("run", "()V");
+    let is_virtual = is_virtual(object);
+    if is_virtual && spares::employ(|spare| bind(env, spare, object)) {
+        return Ok(());
+    }
     let refused = |_| {
         faults::out_of_memory(
             "unable to create native thread: possibly out of memory or process/resource limits reached",
@@ -160,17 +164,29 @@ pub fn start(env: &mut Env, object: Obj) -> Result<()> {
     let registration = env.blocking(|| Registration::new(stack_size)).map_err(refused)?;
     bind(env, registration.thread(), object);
     let name = name_of(env, object);
-    let body = |env: &mut Env| {
-        let object = env.current_thread();
-        if let Err(throw) = env.call_virtual::<()>(RUN.get(), &[object.into()]) {
-            report_uncaught(env, throw);
+    let body = move |env: &mut Env| {
+        run_to_end(&mut env.scope());
+        while is_virtual && spares::wait_for_work(env) {
+            run_to_end(&mut env.scope());
         }
-        finish(env);
     };
     env.blocking(|| registration.spawn(name, body)).map(drop).map_err(|error| {
         unbind(env, object, ThreadStatus::New);
         refused(error)
     })
+}
+
+fn run_to_end(env: &mut Env) {
+    static RUN: KnownMethod = THREAD.method("run", "()V");
+    let object = env.current_thread();
+    if let Err(throw) = env.call_virtual::<()>(RUN.get(), &[object.into()]) {
+        report_uncaught(env, throw);
+    }
+    finish(env);
+}
+
+pub fn is_virtual(thread: Obj) -> bool {
+    thread.class().name() == "java/lang/ThreadBuilders$BoundVirtualThread"
 }
 
 /// Makes `object` the `java.lang.Thread` of `thread`, and alive.

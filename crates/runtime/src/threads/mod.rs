@@ -8,6 +8,7 @@ pub mod locks;
 pub(crate) mod monitors;
 mod safepoint;
 mod signals;
+mod spares;
 mod thread;
 mod waiting;
 

@@ -1,7 +1,6 @@
 //! Inflated locks. A collection takes back those that have lain idle since the one before.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
@@ -9,7 +8,7 @@ use heap::ObjRef;
 use parking_lot::lock_api::RawMutex as _;
 use parking_lot::{Mutex, RawMutex};
 
-use super::signals::Signals;
+use super::safepoint::Registered;
 use super::{StoppedWorld, locks};
 
 pub struct Monitor {
@@ -25,7 +24,7 @@ pub struct Monitor {
     /// Threads that are blocked on the monitor or waiting in it.
     keepers: AtomicU32,
     used_lately: AtomicBool,
-    pub(super) waiters: Mutex<VecDeque<Arc<Signals>>>,
+    pub(super) waiters: Mutex<VecDeque<Registered>>,
 }
 
 static MONITORS: boxcar::Vec<Monitor> = boxcar::Vec::new();

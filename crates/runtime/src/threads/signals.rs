@@ -12,6 +12,8 @@ bitflags::bitflags! {
         const NOTIFY = 2;
         /// Only a hint to look at the `interrupted` field of the Java object.
         const INTERRUPT = 4;
+        /// A spare thread has been given a `java.lang.Thread` to run.
+        const WORK = 8;
     }
 }
 

@@ -1,13 +1,13 @@
 //! `wait`, `notify`, `sleep`, `park` and interrupts.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::lifecycle::{ID, STATUS};
 use super::locks::not_owner;
+use super::safepoint::Registered;
 use super::signals::{BY_ID, Signal};
 use crate::objects::known::THREAD;
-use crate::{Env, KnownField, Obj, Result, throw};
+use crate::{Env, KnownField, Obj, Result, Thread, throw};
 
 static INTERRUPTED: KnownField<bool> = THREAD.field("interrupted");
 
@@ -35,15 +35,24 @@ fn signal(thread: Obj, signal: Signal) {
     ids.get(thread.get(&ID) as usize).and_then(Option::as_ref).inspect(|signals| signals.raise(signal));
 }
 
+fn replace_status(env: &Env, thread: &Thread, status: i32) -> i32 {
+    let Some(object) = thread.raw_object().map(|object| env.handle(object)) else { return status };
+    let before = STATUS.get(env, object);
+    STATUS.set(env, object, status);
+    before
+}
+
 impl Env<'_> {
     /// Like [`Env::blocking`], showing `status` to `Thread.getState` meanwhile.
     pub fn waiting<T>(&mut self, status: ThreadStatus, wait: impl FnOnce() -> T + Send) -> T {
+        self.showing(status, |env| env.blocking(wait))
+    }
+
+    fn showing<T>(&mut self, status: ThreadStatus, body: impl FnOnce(&mut Env) -> T) -> T {
         let env = &mut self.scope();
-        let object = env.thread().raw_object().map(|object| env.handle(object));
-        let before = object.map(|object| (object, STATUS.get(env, object)));
-        object.inspect(|&object| STATUS.set(env, object, status as i32));
-        let result = env.blocking(wait);
-        before.inspect(|&(object, before)| STATUS.set(env, object, before));
+        let before = replace_status(env, env.thread(), status as i32);
+        let result = body(env);
+        replace_status(env, env.thread(), before);
         result
     }
 
@@ -61,7 +70,7 @@ impl Env<'_> {
     }
 
     /// Waits for `wanted`, an interrupt or the deadline, and says whether it was `wanted`, which it lowers.
-    fn wait_for(&mut self, wanted: Signal, deadline: Option<Instant>, status: ThreadStatus) -> bool {
+    fn wait_for(&mut self, wanted: Signal, deadline: Option<Instant>) -> bool {
         let signals = &*self.thread().signals;
         loop {
             if signals.take(wanted) {
@@ -70,12 +79,12 @@ impl Env<'_> {
             if self.is_interrupted() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return false;
             }
-            self.waiting(status, || signals.wait(wanted | Signal::INTERRUPT, deadline));
+            self.blocking(|| signals.wait(wanted | Signal::INTERRUPT, deadline));
         }
     }
 
     pub fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.wait_for(Signal::empty(), deadline_after(Some(duration)), ThreadStatus::Sleeping);
+        self.showing(ThreadStatus::Sleeping, |env| env.wait_for(Signal::empty(), deadline_after(Some(duration))));
         if self.take_interrupt() {
             throw!(InterruptedException, "sleep interrupted");
         }
@@ -84,7 +93,7 @@ impl Env<'_> {
 
     pub fn park(&mut self, timeout: Option<Duration>) {
         let status = if timeout.is_some() { ThreadStatus::TimedParked } else { ThreadStatus::Parked };
-        self.wait_for(Signal::UNPARK, deadline_after(timeout), status);
+        self.showing(status, |env| env.wait_for(Signal::UNPARK, deadline_after(timeout)));
     }
 
     pub fn unpark(&self, thread: Obj) {
@@ -101,18 +110,21 @@ impl Env<'_> {
         if !self.thread().holds_lock(object.raw()) {
             return Err(not_owner());
         }
-        let (monitor, id, signals) = (self.inflate(object), self.thread().id(), &self.thread().signals);
-        let _in_use = monitor.keep();
-        monitor.waiters.lock().push_back(signals.clone());
-        let entries = monitor.exit_fully(id);
+        let (monitor, thread) = (self.inflate(object), self.thread());
+        let (_in_use, id) = (monitor.keep(), thread.id());
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };
-        self.thread().awaited.set(object.raw().bits());
-        let woken = self.wait_for(Signal::NOTIFY, deadline_after(timeout), status);
-        self.waiting(ThreadStatus::Blocked, || monitor.enter(id, entries));
-        self.thread().awaited.set(0);
+        thread.awaited.set(object.raw().bits());
+        let woken = self.showing(status, |env| {
+            monitor.waiters.lock().push_back(Registered(thread));
+            let entries = monitor.exit_fully(id);
+            let woken = env.wait_for(Signal::NOTIFY, deadline_after(timeout));
+            env.waiting(ThreadStatus::Blocked, || monitor.enter(id, entries));
+            woken
+        });
+        thread.awaited.set(0);
         // A notification that came after a timeout or an interrupt must not be lost.
-        if !woken && !signals.take(Signal::NOTIFY) {
-            monitor.waiters.lock().retain(|waiter| !Arc::ptr_eq(waiter, signals));
+        if !woken && !thread.signals.take(Signal::NOTIFY) {
+            monitor.waiters.lock().retain(|waiter| !std::ptr::eq(waiter.0, thread));
             if self.take_interrupt() {
                 throw!(InterruptedException);
             }
@@ -121,13 +133,18 @@ impl Env<'_> {
     }
 
     /// Wakes up to `count` of the threads that wait on `object`, the longest waiting first.
-    pub fn notify(&self, object: Obj, count: usize) -> Result<()> {
+    pub fn notify(&mut self, object: Obj, count: usize) -> Result<()> {
         if !self.thread().holds_lock(object.raw()) {
             return Err(not_owner());
         }
         if let Some(monitor) = self.monitor_of(object) {
             let mut waiters = monitor.waiters.lock();
-            std::iter::from_fn(|| waiters.pop_front()).take(count).for_each(|waiter| waiter.raise(Signal::NOTIFY));
+            for waiter in std::iter::from_fn(|| waiters.pop_front()).take(count) {
+                // SAFETY: the waiter cannot leave `wait` while this thread owns the monitor.
+                let waiter = unsafe { &*waiter.0 };
+                replace_status(&self.scope(), waiter, ThreadStatus::Blocked as i32);
+                waiter.signals.raise(Signal::NOTIFY);
+            }
         }
         Ok(())
     }

@@ -118,7 +118,8 @@ pub fn new_executable<'s>(env: &mut Env<'s>, method: Method) -> Result<Obj<'s>> 
 
 /// The static members of a class that the VM wrote serve its call site; the JDK's own lambda classes have none.
 fn is_listed(class: Class, member: Access, public_only: bool) -> bool {
-    let serves_site = member.contains(Access::STATIC) && class.flags().contains(ClassFlags::HIDDEN | ClassFlags::UNCHECKED);
+    let serves_site =
+        member.contains(Access::STATIC) && class.flags().contains(ClassFlags::HIDDEN | ClassFlags::UNCHECKED);
     !serves_site && (!public_only || member.contains(Access::PUBLIC))
 }
 
