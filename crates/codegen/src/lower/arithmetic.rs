@@ -42,13 +42,18 @@ impl Lowerer<'_> {
             return self.asm.ins().rotl_imm_u(value, distance);
         }
         let args = self.args(node);
+        self.binary_of(node, op, &args)
+    }
+
+    /// For scalars and vectors alike.
+    pub(super) fn binary_of(&mut self, node: Value, op: BinaryOp, args: &[clif::Value]) -> clif::Value {
         let (a, b, ty) = (args[0], args[1], self.asm.type_of(args[0]));
-        match (op, ty.is_float()) {
+        match (op, ty.lane_type().is_float()) {
             (BinaryOp::Add, true) => self.asm.ins().fadd(a, b),
             (BinaryOp::Sub, true) => self.asm.ins().fsub(a, b),
             (BinaryOp::Mul, true) => self.asm.ins().fmul(a, b),
             (BinaryOp::Div, true) => self.asm.ins().fdiv(a, b),
-            (_, true) => self.call_math(if ty == F32 { rem_f32 as _ } else { rem_f64 as _ }, &args),
+            (_, true) => self.call_math(if ty == F32 { rem_f32 as _ } else { rem_f64 as _ }, args),
             (BinaryOp::Add, _) => self.asm.ins().iadd(a, b),
             (BinaryOp::Sub, _) => self.asm.ins().isub(a, b),
             (BinaryOp::Mul, _) => self.asm.ins().imul(a, b),
@@ -143,7 +148,7 @@ impl Lowerer<'_> {
 
     pub(super) fn function(&mut self, node: Value, function: Function) -> clif::Value {
         let args = self.args(node);
-        let (a, b, is_float) = (args[0], args[args.len() - 1], self.asm.type_of(args[0]).is_float());
+        let (a, b, is_float) = (args[0], args[args.len() - 1], self.asm.type_of(args[0]).lane_type().is_float());
         let ty = super::machine_type(self.graph[node].ty).expect("a function yields a number");
         let result = match function {
             Function::Negate if is_float => self.asm.ins().fneg(a),

@@ -121,8 +121,10 @@ impl Lowerer<'_> {
             },
             Op::Branch => {
                 let labels = [0, 1].map(|side| self.new_label(successors[side]));
-                let is_likely = graph[successors[0]].frequency >= graph[successors[1]].frequency;
-                self.branch_on(node.args[0], labels, is_likely);
+                // Cranelift lays out a branch's second target next, unless that is cold.
+                let is_first_likelier = graph[successors[0]].frequency >= graph[successors[1]].frequency;
+                let has_cold_side = self.blocks[successors[0]].is_cold != self.blocks[successors[1]].is_cold;
+                self.branch_on(node.args[0], labels, is_first_likelier == has_cold_side);
                 successors.iter().zip(labels).for_each(|(&successor, label)| self.hand_over(successor, label));
             }
             Op::Switch(cases) => {

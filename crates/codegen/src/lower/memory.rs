@@ -40,6 +40,11 @@ impl Lowerer<'_> {
         self.asm.load(I32, array, ARRAY_LENGTH_OFFSET)
     }
 
+    pub(super) fn displace(&mut self, node: Value) -> clif::Value {
+        let args = self.args(node);
+        self.asm.ins().iadd(args[0], args[1])
+    }
+
     /// Splits a constant off a `long`, if it is small enough for a displacement after scaling.
     fn split_offset(&self, value: Value) -> (Value, i32) {
         let node = &self.graph[self.graph.base(value)];
@@ -121,6 +126,9 @@ impl Lowerer<'_> {
 
     pub(super) fn load(&mut self, node: Value, access: Access) -> clif::Value {
         let address @ Address { base, offset, .. } = self.address(node, access);
+        if let Type::Vector(lane) = self.graph[node].ty {
+            return self.asm.ins().load(super::vectors::vector_type(lane), FLAGS, base, offset);
+        }
         if access.order >= MemoryOrder::AcquireRelease && !self.target.loads_acquire() {
             let address = self.flat(address);
             let bits = self.load_acquire(stored_type(access.ty).as_int(), address);
@@ -148,6 +156,7 @@ impl Lowerer<'_> {
         }
         let (address, value) = (self.address(node, access), self.get(stored));
         let bits = match access.ty {
+            _ if self.asm.type_of(value).is_vector() => value,
             BasicType::Reference if self.graph.is_null(stored) => self.asm.int(I32, 0),
             BasicType::Float | BasicType::Double if access.order < MemoryOrder::AcquireRelease => value,
             ty => self.to_bits(ty, value),

@@ -13,6 +13,7 @@ mod memory;
 mod objects;
 mod references;
 mod services;
+mod vectors;
 
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -65,7 +66,7 @@ struct Lowerer<'a> {
 }
 
 fn machine_type(ty: Type) -> Option<clif::Type> {
-    ty.kind().map(abi::machine_type)
+    if let Type::Vector(lane) = ty { Some(vectors::vector_type(lane)) } else { ty.kind().map(abi::machine_type) }
 }
 
 pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Function) -> Result<Lowered, Error> {
@@ -179,6 +180,8 @@ impl Lowerer<'_> {
             Op::Binary(op) => return Some(self.binary(node, op)),
             Op::Function(function) => return Some(self.function(node, function)),
             Op::Convert(to) => return Some(self.convert(node, to)),
+            Op::Vector(op) => return Some(self.vector(node, op)),
+            Op::Displace => return Some(self.displace(node)),
             Op::Select => return Some(self.select(node)),
             Op::ArrayLength => return Some(self.array_length(node)),
             Op::MirrorOf => return self.mirror_of(node),

@@ -51,7 +51,7 @@
 //!
 //! Memory is not in SSA form: the order of the nodes is the order of their effects. [`Op::reads`] and [`Op::writes`]
 //! name an alias class. Objects move at any [safepoint](Op::is_safepoint), but that is code generation's concern, as
-//! no value points into an object.
+//! no value that lives across one points into an object.
 
 mod check;
 mod graph;
@@ -59,6 +59,7 @@ mod op;
 mod print;
 mod stamp;
 mod state;
+mod vector;
 
 pub use check::check;
 pub use graph::{Args, Block, BlockData, Entry, Graph, Node, SwitchCases, Value};
@@ -68,3 +69,4 @@ pub use op::{
 pub use print::Line;
 pub use stamp::{ObjectStamp, Range, Stamp};
 pub use state::{Decision, FrameState, Origin, Reason, Scope, ScopeData, State, VirtualObject};
+pub use vector::{VECTOR_BYTES, VectorOp};

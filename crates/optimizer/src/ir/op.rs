@@ -3,7 +3,7 @@
 use classfile::{BasicType, BinaryOp, InvokeKind, Kind};
 use regcode::{Immediate, Intrinsic, MemoryOrder};
 
-use super::{Reason, SwitchCases};
+use super::{Reason, SwitchCases, VectorOp};
 use crate::vm::{ClassId, Dispatch, FieldId, MethodId, ObjectId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,8 @@ pub enum Type {
     Float,
     Double,
     Reference,
+    /// Of these lanes.
+    Vector(BasicType),
 }
 
 impl Type {
@@ -301,6 +303,7 @@ pub enum Op {
     /// `[object]`: its `java.lang.Class`. It is a safepoint, as that is made on first use.
     MirrorOf,
     CurrentThread,
+    Vector(VectorOp),
 
     // Conditions, which are pure too.
     /// `[left, right]`
@@ -335,6 +338,9 @@ pub enum Op {
     Tick,
     /// Lets the thread be stopped.
     Poll,
+    /// `[array, long]`: its address plus so many bytes, as a `long` that stands for the array in element accesses. It
+    /// stays where it is, and no safepoint comes between it and its uses.
+    Displace,
 
     /// `[..location]`
     Load(Access),
@@ -405,6 +411,7 @@ impl Op {
     pub fn is_pure(self) -> bool {
         use Op::*;
         matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | MirrorOf | CurrentThread)
+            || matches!(self, Vector(_))
             || self.is_condition()
     }
 

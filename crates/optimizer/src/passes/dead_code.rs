@@ -13,6 +13,11 @@ pub fn run(graph: &mut Graph, _: &Context) {
     sweep(graph, |op| op.is_removable() || op == Op::LoopEntry);
 }
 
+/// For as long as guards may move to a loop's entry.
+pub fn run_early(graph: &mut Graph, _: &Context) {
+    sweep(graph, Op::is_removable);
+}
+
 /// Keeps the nodes that are not `is_removable`, and all that they use.
 pub fn sweep(graph: &mut Graph, is_removable: impl Fn(Op) -> bool) {
     let cfg = Cfg::of(graph);

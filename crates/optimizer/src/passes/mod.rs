@@ -4,7 +4,10 @@ mod dead_code;
 mod escape;
 mod loads;
 mod locks;
+mod loops;
+mod select;
 mod simplify;
+mod sink;
 mod stores;
 mod straighten;
 
@@ -19,16 +22,58 @@ pub struct Context<'a> {
 /// It may leave replacements to be applied.
 type Pass = fn(&mut Graph, &Context);
 
-const PIPELINE: &[(&str, Pass)] = &[
-    ("simplify", simplify::run),
-    ("straighten", straighten::run),
-    ("escape", escape::run),
-    ("locks", locks::run),
-    ("loads", loads::run),
-    ("simplify", simplify::run),
-    ("straighten", straighten::run),
-    ("dead-code", dead_code::run),
-    ("stores", stores::run),
+struct Stage {
+    needs_loop: bool,
+    passes: &'static [(&'static str, Pass)],
+}
+
+const PIPELINE: &[Stage] = &[
+    Stage {
+        needs_loop: false,
+        passes: &[
+            ("simplify", simplify::run),
+            ("straighten", straighten::run),
+            ("escape", escape::run),
+            ("locks", locks::run),
+            ("loads", loads::run),
+            ("simplify", simplify::run),
+            ("straighten", straighten::run),
+            ("dead-code", dead_code::run_early),
+            ("select", select::run),
+        ],
+    },
+    Stage {
+        needs_loop: true,
+        passes: &[
+            ("rotate", loops::rotate::run),
+            ("simplify", simplify::run),
+            ("straighten", straighten::run),
+            ("dead-code", dead_code::run_early),
+            ("hoist", loops::hoist::run),
+            ("ranges", loops::ranges::run),
+            ("predicate", loops::predicate::run),
+            ("hoist", loops::hoist::run),
+            ("unroll-fully", loops::unroll::run_fully),
+            ("simplify", simplify::run),
+            ("straighten", straighten::run),
+            ("dead-code", dead_code::run_early),
+            ("carry", loops::carry::run),
+        ],
+    },
+    Stage { needs_loop: false, passes: &[("stores", stores::run)] },
+    // From here on an access may cover several elements, or go through an address inside its array.
+    Stage {
+        needs_loop: true,
+        passes: &[
+            ("polls", loops::polls::run),
+            ("vectorize", loops::vectorize::run),
+            ("unroll", loops::unroll::run),
+            ("widen", loops::widen::run),
+            ("simplify", simplify::run),
+            ("straighten", straighten::run),
+        ],
+    },
+    Stage { needs_loop: false, passes: &[("dead-code", dead_code::run), ("sink", sink::run)] },
 ];
 
 /// What the builder does, and can be switched off like a pass.
@@ -37,7 +82,7 @@ const BUILDER_FEATURES: [&str; 2] = ["inlining", "intrinsics"];
 /// All that [`Settings::disabled`] can name, in the order of first use.
 pub fn names() -> Vec<&'static str> {
     let mut names = BUILDER_FEATURES.to_vec();
-    for &(name, _) in PIPELINE {
+    for &(name, _) in PIPELINE.iter().flat_map(|stage| stage.passes) {
         if !names.contains(&name) {
             names.push(name);
         }
@@ -56,7 +101,9 @@ pub(crate) fn run(
         if context.settings.verify { ir::check(graph).map_err(|fault| Refusal::Broken { pass, fault }) } else { Ok(()) }
     };
     finish("build", graph)?;
-    for &(name, pass) in PIPELINE.iter().filter(|(name, _)| context.settings.is_enabled(name)) {
+    let has_loop = loops::has_loop(graph);
+    let passes = PIPELINE.iter().filter(|stage| has_loop || !stage.needs_loop).flat_map(|stage| stage.passes);
+    for &(name, pass) in passes.filter(|(name, _)| context.settings.is_enabled(name)) {
         pass(graph, context);
         finish(name, graph)?;
     }

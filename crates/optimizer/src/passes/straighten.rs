@@ -16,7 +16,7 @@ pub fn run(graph: &mut Graph, _: &Context) {
     }
 }
 
-fn absorb(graph: &mut Graph, from: Block, block: Block) {
+pub fn absorb(graph: &mut Graph, from: Block, block: Block) {
     let args: Args = graph.end(from).args.clone();
     for (param, arg) in std::mem::take(&mut graph[block].params).into_iter().zip(args) {
         graph.replace(param, arg);

@@ -42,6 +42,7 @@ pub struct FakeVm {
     pub branches: HashMap<Site, [u32; 2]>,
     pub receivers: HashMap<Site, TypeProfile>,
     /// Every instruction of these has thrown.
+    pub failures: Vec<Reason>,
     pub throwing: Vec<MethodId>,
 }
 
@@ -352,7 +353,7 @@ impl Vm for FakeVm {
         self.throwing.contains(&site.method)
     }
 
-    fn has_failed(&self, _: Site, _: Reason) -> bool {
-        false
+    fn has_failed(&self, _: Site, reason: Reason) -> bool {
+        self.failures.contains(&reason)
     }
 }

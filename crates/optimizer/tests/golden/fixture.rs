@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use regcode::Instr;
+use stacklift_optimizer::ir::Reason;
 use stacklift_optimizer::vm::{MethodId, Site, TypeProfile};
 use stacklift_optimizer::{Request, Settings, Vm};
 
@@ -62,6 +63,12 @@ impl Fixture {
 
     pub fn having_thrown(mut self) -> Fixture {
         self.vm.throwing.push(self.method);
+        self
+    }
+
+    /// At every site.
+    pub fn having_failed(mut self, reason: Reason) -> Fixture {
+        self.vm.failures.push(reason);
         self
     }
 

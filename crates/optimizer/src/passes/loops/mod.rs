@@ -1,0 +1,26 @@
+//! The passes over loops. `docs/loops.md` gives their order and shows what they do together.
+//!
+//! [`focus`], [`induction`], [`sum`], [`copy`] and [`front`] are their tools; each other file is one pass.
+
+pub mod carry;
+mod copy;
+mod focus;
+mod front;
+pub mod hoist;
+mod induction;
+pub mod polls;
+pub mod predicate;
+pub mod ranges;
+pub mod rotate;
+mod sum;
+pub mod unroll;
+pub mod vectorize;
+pub mod widen;
+
+use crate::analysis::Cfg;
+use crate::ir::Graph;
+
+pub fn has_loop(graph: &Graph) -> bool {
+    let cfg = Cfg::of(graph);
+    cfg.order().iter().any(|&block| cfg.latch(block).is_some())
+}
