@@ -26,9 +26,9 @@ pub struct Vm {
 pub enum StartError {
     #[error("a VM is already running in this process")]
     AlreadyRunning,
-    #[error("could not reserve address space for class metadata: {0}")]
+    #[error("could not reserve address space for class metadata: {0}.\nRaise `ulimit -v`.")]
     Metadata(io::Error),
-    #[error(transparent)]
+    #[error("{0}.\nChoose another heap size with -Xmx, or raise `ulimit -v`.")]
     Heap(#[from] HeapError),
 }
 

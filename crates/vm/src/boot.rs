@@ -1,6 +1,7 @@
 //! Brings up the class library, by the steps that it expects of a VM.
 
 use runtime::objects::known::{CLASS, STRING, THREAD};
+use runtime::threads::JavaFrame;
 use runtime::threads::lifecycle::{self, PRIORITY};
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Throw, Value, loading};
 
@@ -100,7 +101,17 @@ fn print_without_java<'s>(env: &Env<'s>, exception: Obj) -> Option<Obj<'s>> {
     let message = env.message_of(exception).map(|message| format!(": {message}"));
     eprintln!("{}{}", exception.class(), message.unwrap_or_default());
     for frame in runtime::backtrace::Backtrace::of(env, exception).into_iter().flat_map(|trace| trace.frames) {
-        eprintln!("\tat {frame}");
+        eprintln!("\tat {}", describe_frame(frame));
     }
     env.cause_of(exception)
+}
+
+pub fn describe_frame(JavaFrame { method, offset }: JavaFrame) -> String {
+    let line = method.line_at(offset).map(|line| format!(":{line}")).unwrap_or_default();
+    format!(
+        "{}.{}({}{line})",
+        method.holder(),
+        method.name(),
+        method.holder().source_file().unwrap_or("Unknown Source")
+    )
 }

@@ -1,7 +1,10 @@
 //! Boots the JDK, runs programs and decides what to compile.
+//!
+//! [`run()`] runs a whole program, as the command line does. [`Jvm`] lets a Rust program call Java methods.
 
 mod boot;
 pub mod cache_dir;
+mod embedding;
 pub mod jdk;
 mod jit;
 mod limits;
@@ -13,9 +16,11 @@ mod snapshot;
 mod stats;
 
 pub use cache_dir::CacheDir;
+pub use embedding::{Arguments, Class, Exception, Java, JavaResult, JavaType, Jvm, Method};
 pub use jdk::{Jdk, JdkError};
 pub use jit::{journal, replay};
 pub use main_class::run as run_main;
 pub use options::{Entry, ExecutionMode, MethodPattern, Options, Program, Share};
 pub use run::{Error, run, run_with};
 pub use runtime::{Assertions, Verify};
+pub use stats::Statistics;

@@ -3,10 +3,10 @@
 use std::io;
 
 use runtime::threads::lifecycle;
-use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit};
+use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit, vm};
 
 use crate::snapshot::Snapshot;
-use crate::{Jdk, JdkError, Options, Program, Share, boot, jit, limits, main_class, signals, stats};
+use crate::{Exception, Jdk, JdkError, Options, Program, Share, boot, jit, limits, main_class, signals, stats};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
@@ -17,10 +17,14 @@ pub(crate) const FAILED: i32 = 1;
 pub enum Error {
     #[error(transparent)]
     Jdk(#[from] JdkError),
-    #[error("{0}.\nChoose another heap size with -Xmx, or raise `ulimit -v`.")]
-    Memory(#[from] StartError),
-    #[error("could not start the main thread: {0}.\nChoose a smaller stack with -Xss.")]
-    MainThread(#[source] io::Error),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error("could not start a Java thread: {0}.\nChoose a smaller stack with -Xss.")]
+    Thread(#[source] io::Error),
+    #[error("the class library could not boot")]
+    Boot,
+    #[error(transparent)]
+    Java(#[from] Exception),
     #[error("-Xshare:on asks for the start-up snapshot, which cannot be used: {0}")]
     Snapshot(#[source] io::Error),
 }
@@ -40,28 +44,35 @@ impl<F: FnOnce(&mut Env, &Program) -> runtime::Result<()> + Send + 'static> Main
 
 /// Like [`run`], with `main` in place of the call of the main method, which is [`run_main`](crate::run_main).
 pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i32, Error> {
+    set_up(&options, &program)?;
+    let for_main = options.clone();
+    let main = move |env: &mut Env| exit::request(main_thread(env, &for_main, &program, main));
+    lifecycle::spawn("main", vm().config.stack_size, main).map_err(Error::Thread)?;
+    Ok(conclude(&options, exit::wait()))
+}
+
+/// All that comes before the first Java thread.
+pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> {
     let jdk = options.find_jdk()?;
-    let snapshot = Snapshot::find(&options, &jdk);
-    let vm = start(&jdk, &options, &program)?;
-    let restored = snapshot.and_then(|snapshot| snapshot.map_or(Ok(()), |snapshot| snapshot.restore(&options)));
+    let snapshot = Snapshot::find(options, &jdk);
+    start(&jdk, options, program)?;
+    let restored = snapshot.and_then(|snapshot| snapshot.map_or(Ok(()), |snapshot| snapshot.restore(options)));
     if options.share == Share::On {
         restored.map_err(Error::Snapshot)?;
     }
     natives::prepare_signals();
     limits::raise_open_files();
-    jit::prepare(&options, &program);
-    let prints_stats = options.stats;
-    let main = move |env: &mut Env| {
-        let code = main_thread(env, &options, &program, main);
-        exit::request(code);
-    };
-    lifecycle::spawn("main", vm.config.stack_size, main).map_err(Error::MainThread)?;
-    let code = exit::wait();
+    jit::prepare(options, program);
+    Ok(())
+}
+
+/// All that comes after the last.
+pub(crate) fn conclude(options: &Options, exit_code: i32) -> i32 {
     jit::save();
-    if prints_stats {
+    if options.stats {
         stats::print();
     }
-    Ok(code)
+    exit_code
 }
 
 pub(crate) fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static Vm, StartError> {
@@ -70,34 +81,47 @@ pub(crate) fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&
 }
 
 fn main_thread(env: &mut Env, options: &Options, program: &Program, main: impl Main) -> i32 {
-    static SHUTDOWN: KnownClass = KnownClass::new("java/lang/Shutdown");
-    static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
-    if !boot::boot(&mut env.scope()) {
+    if !boot(env, options) {
         return FAILED;
+    }
+    let outcome = main(&mut env.scope(), program);
+    let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
+    lifecycle::finish(env);
+    shut_down(env);
+    code
+}
+
+/// Says on standard error what went wrong, if it returns false.
+pub(crate) fn boot(env: &mut Env, options: &Options) -> bool {
+    if !boot::boot(&mut env.scope()) {
+        return false;
     }
     if options.stats {
         stats::start();
     }
     jit::attach();
     signals::start_answering();
-    let outcome = main(&mut env.scope(), program);
-    let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
-    lifecycle::finish(env);
+    true
+}
+
+/// For a thread that has no `java.lang.Thread`, or none that is alive.
+pub(crate) fn shut_down(env: &mut Env) {
+    static SHUTDOWN: KnownClass = KnownClass::new("java/lang/Shutdown");
+    static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
     lifecycle::wait_for_non_daemon_threads(env);
     // Only code that has used the class can have left a hook with it.
     if runtime::Loader::BOOT.loaded("java/lang/Shutdown").is_some_and(|class| class.is_initialized()) {
         _ = boot::attach(env, "DestroyJavaVM").and_then(|()| env.call::<()>(RUN_HOOKS.get(), &[]));
     }
-    code
 }
 
-/// A thread that has panicked may hold locks that the others need, so the whole process ends. Only the compiler
-/// recovers: its method stays interpreted.
+/// A Java thread that has panicked may hold locks that the others need, so the whole process ends. The compiler
+/// recovers, and its method stays interpreted.
 fn exit_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report(panic);
-        if std::thread::current().name() != Some(COMPILER_THREAD) {
+        if runtime::threads::is_in_vm() {
             std::process::abort();
         }
     }));

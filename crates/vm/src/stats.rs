@@ -39,6 +39,39 @@ macro_rules! counters {
 
 counters!(BOOT, INTERPRETED, COMPILED, pub OPTIMIZER, pub BACKEND, pub COMPILATIONS, pub CODE_BYTES, pub REUSES, pub REFUSALS, pub RETIREMENTS);
 
+/// What the VM has done so far.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Statistics {
+    pub uptime: Duration,
+    pub compilations: u64,
+    /// Compilations that came from the code cache instead.
+    pub reused_compilations: u64,
+    /// How often compiled code was given up because one of its assumptions failed.
+    pub retirements: u64,
+    pub compile_time: Duration,
+    pub collections: u64,
+    pub collection_time: Duration,
+    /// In bytes.
+    pub heap_used: usize,
+}
+
+impl Statistics {
+    pub(crate) fn now() -> Statistics {
+        let heap = vm().heap.totals();
+        Statistics {
+            uptime: vm().started.elapsed(),
+            compilations: COMPILATIONS.get(),
+            reused_compilations: REUSES.get(),
+            retirements: RETIREMENTS.get(),
+            compile_time: OPTIMIZER.time() + BACKEND.time(),
+            collections: heap.minor_collections + heap.full_collections,
+            collection_time: heap.minor_time + heap.full_time,
+            heap_used: heap.used,
+        }
+    }
+}
+
 /// Notes that boot has ended, and starts sampling.
 pub fn start() {
     BOOT.add_time(vm().started.elapsed());

@@ -9,6 +9,7 @@ use super::locks::MAX_THREADS;
 use super::safepoint::{Registered, THREADS};
 use super::signals::BY_ID;
 use super::spares;
+use super::suspended::IS_IN_VM;
 use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
 
@@ -110,6 +111,7 @@ impl Registration {
         self.thread().unblock();
         // SAFETY: the call cannot fail, and other threads read the field only while this one is stopped.
         unsafe { (*self.thread).native_id = libc::gettid() };
+        IS_IN_VM.set(true);
         // SAFETY: the thread is running now, and has no other `Env`.
         body(&mut unsafe { Env::new(self.thread()) })
     }
@@ -119,8 +121,11 @@ impl Registration {
         name: String,
         body: impl FnOnce(&mut Env) -> T + Send + 'static,
     ) -> io::Result<std::thread::JoinHandle<T>> {
-        let builder = std::thread::Builder::new().name(name.replace('\0', ""));
-        builder.stack_size(Thread::native_stack_size(self.stack_size)).spawn(move || self.run(body))
+        self.builder(&name).spawn(move || self.run(body))
+    }
+
+    fn builder(&self, name: &str) -> std::thread::Builder {
+        std::thread::Builder::new().name(name.replace('\0', "")).stack_size(Thread::native_stack_size(self.stack_size))
     }
 }
 
@@ -146,6 +151,15 @@ pub fn spawn<T: Send + 'static>(
     body: impl FnOnce(&mut Env) -> T + Send + 'static,
 ) -> io::Result<std::thread::JoinHandle<T>> {
     Registration::new(stack_size)?.spawn(name.into(), body)
+}
+
+/// Like [`spawn`], and waits for the result.
+pub fn run<T: Send>(name: &str, stack_size: usize, body: impl FnOnce(&mut Env) -> T + Send) -> io::Result<T> {
+    let registration = Registration::new(stack_size)?;
+    std::thread::scope(|scope| {
+        let thread = registration.builder(name).spawn_scoped(scope, move || registration.run(body))?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// What `Thread.start` does.

@@ -9,11 +9,13 @@ pub(crate) mod monitors;
 mod safepoint;
 mod signals;
 mod spares;
+mod suspended;
 mod thread;
 mod waiting;
 
 pub use env::Env;
 pub use frames::{Frames, JavaFrame, Record};
 pub use safepoint::{Census, StoppedWorld, census, running_threads, without_collection};
+pub use suspended::{Suspended, is_in_vm};
 pub use thread::Thread;
 pub use waiting::ThreadStatus;

@@ -12,8 +12,10 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 use super::training;
 use crate::{Entry, Jdk, Options, Program, boot, cache_dir, run};
 
-/// The process must have only one thread.
 pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
+    if std::fs::read_dir("/proc/self/task")?.count() > 1 {
+        return Err(io::Error::other("only a process with a single thread can make it"));
+    }
     let (report, reporter) = io::pipe()?;
     // SAFETY: with one thread, the child starts with no lock held by a thread that it lacks.
     let child = match unsafe { libc::fork() } {
@@ -40,7 +42,7 @@ fn in_child(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
     let work = move |env: &mut Env| {
         boot::boot(env).then(|| contents(env, key).map_err(|throw| boot::report(env, throw)).ok())?
     };
-    let bytes = lifecycle::spawn("main", vm.config.stack_size, work)?.join().ok().flatten();
+    let bytes = lifecycle::run("main", vm.config.stack_size, work)?;
     cache_dir::write_durably(path, &bytes.ok_or(io::ErrorKind::Other)?)
 }
 

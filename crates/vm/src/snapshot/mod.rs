@@ -23,7 +23,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// `None` if these options rule a snapshot out. The process must have only one thread so far.
+    /// `None` if these options rule a snapshot out.
     pub fn find(options: &Options, jdk: &Jdk) -> io::Result<Option<Snapshot>> {
         // Both ask to see every class being loaded.
         if options.share == Share::Off || options.verbose_class || options.verify == Verify::All {

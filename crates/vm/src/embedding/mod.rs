@@ -1,0 +1,157 @@
+//! Java inside a Rust program.
+
+mod convert;
+
+use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use runtime::objects::known::OBJECT;
+use runtime::threads::{Suspended, lifecycle};
+use runtime::{Env, KnownMethod, Throw, exception, exit, loading, vm};
+
+pub use convert::{Arguments, JavaResult, JavaType};
+
+use crate::{Entry, Error, Options, Program, Statistics, boot, main_class, run};
+
+/// The one Java VM of this process. It can be shared between threads.
+///
+/// ```no_run
+/// use stacklift_vm::{Jvm, Options};
+///
+/// let jvm = Jvm::start(Options::default())?;
+/// let number = jvm.enter(|java| {
+///     let parse = java.class("java.lang.Integer")?.method::<(String, i32), i32>("parseInt")?;
+///     java.call(&parse, &("ff".into(), 16))
+/// })??;
+/// assert_eq!(number, 255);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// As under JNI, the VM answers Ctrl-C by running its shutdown hooks, and `System.exit` ends the whole process.
+pub struct Jvm(());
+
+/// A Java thread, on which Rust code can call Java. It holds up nothing between calls.
+pub struct Java<'a>(Suspended<'a>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Class(runtime::Class);
+
+/// A static method that takes the tuple `A` and returns `R`.
+pub struct Method<A, R>(runtime::Method, PhantomData<fn(A) -> R>);
+
+/// A Java exception.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{description}")]
+pub struct Exception {
+    /// Such as `java.lang.ArithmeticException`.
+    pub class: String,
+    /// What its `toString` says.
+    pub description: String,
+    /// Such as `Main.divide(Main.java:7)`, innermost first.
+    pub stack_trace: Vec<String>,
+    #[source]
+    pub cause: Option<Box<Exception>>,
+}
+
+impl Jvm {
+    /// Boots the class library. [`Options::mode`] chooses the tier.
+    ///
+    /// The start-up snapshot is made only by a process that has a single thread, so start the VM early.
+    pub fn start(options: Options) -> Result<Jvm, Error> {
+        let program =
+            Program { entry: Entry::Class(std::env::args().next().unwrap_or_default()), arguments: Vec::new() };
+        run::set_up(&options, &program)?;
+        let boot = |env: &mut Env| run::boot(env, &options).then(|| lifecycle::finish(env));
+        lifecycle::run("main", vm().config.stack_size, boot).map_err(Error::Thread)?.ok_or(Error::Boot)?;
+        let await_exit = move || std::process::exit(run::conclude(&options, exit::wait()));
+        std::thread::Builder::new().name("stacklift exit".into()).spawn(await_exit).map_err(Error::Thread)?;
+        Ok(Jvm(()))
+    }
+
+    /// Runs `work` on a new Java thread, and waits for it. Make many calls in one `work`: each then costs far less
+    /// than a thread.
+    pub fn enter<T: Send>(&self, work: impl FnOnce(&mut Java) -> T + Send) -> Result<T, Error> {
+        let on_thread = |env: &mut Env| {
+            boot::attach(env, "embedder").map_err(|throw| Exception::caught(env, throw))?;
+            let outcome = env.suspended(|thread| catch_unwind(AssertUnwindSafe(|| work(&mut Java(thread)))));
+            lifecycle::finish(env);
+            Ok::<_, Exception>(outcome)
+        };
+        let outcome = lifecycle::run("embedder", vm().config.stack_size, on_thread).map_err(Error::Thread)??;
+        Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        Statistics::now()
+    }
+
+    /// Waits for the threads that are not daemons, runs the shutdown hooks, and keeps compiled code for the next run.
+    pub fn shut_down(self) -> Result<(), Error> {
+        lifecycle::run("DestroyJavaVM", vm().config.stack_size, run::shut_down).map_err(Error::Thread)?;
+        crate::jit::save();
+        Ok(())
+    }
+}
+
+impl Java<'_> {
+    fn run<T>(&mut self, work: impl FnOnce(&mut Env) -> runtime::Result<T>) -> Result<T, Exception> {
+        self.0.resume(|env| work(env).map_err(|throw| Exception::caught(env, throw)))
+    }
+
+    /// Loads and initialises a class, such as `pkg.Main`, from the class path or the JDK.
+    pub fn class(&mut self, name: &str) -> Result<Class, Exception> {
+        self.run(|env| {
+            let loader = main_class::system_loader(env)?;
+            let class = loading::load(Some(env), loader, &name.replace('.', "/"))?;
+            class.initialize(env).map(|()| Class(class))
+        })
+    }
+
+    /// Arguments and result are copied, so what Java does to an array is not seen in Rust.
+    pub fn call<A: Arguments, R: JavaResult>(&mut self, method: &Method<A, R>, arguments: &A) -> Result<R, Exception> {
+        self.run(|env| {
+            let arguments = arguments.to_java(env)?;
+            let result = env.call_any(method.0, &arguments)?;
+            R::from_result(env, result)
+        })
+    }
+}
+
+impl Class {
+    /// The static method of this name whose parameters and result are the Java types of `A` and `R`.
+    pub fn method<A: Arguments, R: JavaResult>(self, name: &str) -> Result<Method<A, R>, Exception> {
+        let descriptor = format!("({}){}", A::descriptors(), R::result_descriptor());
+        let found = self.0.find_method(name, &descriptor).filter(|method| method.is_static() && !name.starts_with('<'));
+        found.map(|method| Method(method, PhantomData)).ok_or_else(|| Exception {
+            class: "java.lang.NoSuchMethodError".into(),
+            description: exception!(NoSuchMethodError, "static {}.{name}{descriptor}", self.0).to_string(),
+            stack_trace: Vec::new(),
+            cause: None,
+        })
+    }
+}
+
+impl Exception {
+    /// Causes can form a ring.
+    const MAX_CAUSES: usize = 32;
+
+    fn caught(env: &mut Env, throw: Throw) -> Exception {
+        let env = &mut env.scope();
+        let object = env.catch(throw);
+        Exception::describe(env, object, Self::MAX_CAUSES)
+    }
+
+    fn describe(env: &mut Env, object: runtime::Obj, causes: usize) -> Exception {
+        static TO_STRING: KnownMethod = OBJECT.only_method("toString");
+        let class = object.class().to_string();
+        let description = env.call_virtual(TO_STRING.get(), &[object.into()]).map_err(|throw| env.discard(throw));
+        let frames = runtime::backtrace::Backtrace::of(env, object).into_iter().flat_map(|trace| trace.frames);
+        let cause = env.cause_of(object).filter(|_| causes > 0);
+        Exception {
+            description: description.unwrap_or_else(|()| class.clone()),
+            class,
+            stack_trace: frames.map(boot::describe_frame).collect(),
+            cause: cause.map(|cause| Exception::describe(env, cause, causes - 1).into()),
+        }
+    }
+}
