@@ -93,8 +93,8 @@ impl Class {
     }
 
     fn run_initializers(self, env: &mut Env) -> Result<()> {
-        for field in self.fields().filter(|field| field.is_static()) {
-            if let Some(index) = field.attributes().index(self.pool(), "ConstantValue")? {
+        for field in self.fields() {
+            if let Some(index) = field.constant() {
                 let env = &mut env.scope();
                 let value = constants::load(env, self, index)?;
                 if value.kind() != field.basic().kind() {
@@ -110,7 +110,7 @@ impl Class {
             self.superclass().map_or(Ok(()), |parent| parent.initialize(env))?;
             self.initialize_interfaces(env)?;
         }
-        self.declared_method("<clinit>", "()V").map_or(Ok(()), |initializer| env.call(initializer, &[]))
+        self.info().initializer.map_or(Ok(()), |initializer| env.call(initializer, &[]))
     }
 
     /// Initialises the superinterfaces that have default methods, each after its own.

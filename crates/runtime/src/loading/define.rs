@@ -211,6 +211,7 @@ fn assemble(
         interfaces: METADATA.copy(interfaces),
         fields: METADATA.collect(fields.into_iter()),
         methods,
+        initializer: methods.iter().find(|method| method.name() == "<clinit>" && method.descriptor() == "()V"),
         fields_end: layout.end,
         flags,
         file: StoredFile {
@@ -252,6 +253,7 @@ pub(super) fn blank(
         interfaces: Slice::default(),
         fields: Slice::default(),
         methods: Methods::default(),
+        initializer: None,
         fields_end: 0,
         vtable_length: 0,
         array_class: Link::empty(),

@@ -29,6 +29,7 @@ fn field(name: &str, descriptor: &str, member: Option<&Member>) -> Result<FieldI
         descriptor: Text::keep(descriptor),
         attributes: member.map(|member| Slice::keep(member.attributes.bytes())).unwrap_or_default(),
         access: member.map_or(Access::PRIVATE, |member| member.access),
+        constant: 0,
         basic: FieldType::parse(descriptor)?.basic(),
         injected: member.is_none(),
     })
@@ -36,7 +37,14 @@ fn field(name: &str, descriptor: &str, member: Option<&Member>) -> Result<FieldI
 
 pub fn fields(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<FieldInfo>> {
     let pool = file.pool();
-    let declared = |member: &Member| field(pool.text(member.name)?, pool.text(member.descriptor)?, Some(member));
+    let declared = |member: &Member| {
+        let constant =
+            member.attributes.index(pool, "ConstantValue")?.filter(|_| member.access.contains(Access::STATIC));
+        Ok(FieldInfo {
+            constant: constant.unwrap_or(0),
+            ..field(pool.text(member.name)?, pool.text(member.descriptor)?, Some(member))?
+        })
+    };
     let mut fields = file.fields.iter().map(declared).collect::<Result<Vec<_>>>()?;
     for &(name, descriptor) in injected_fields(class).iter().filter(|_| loader == Loader::BOOT) {
         if fields.iter().all(|field| field.name.get() != name) {

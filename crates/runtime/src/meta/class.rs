@@ -38,6 +38,8 @@ pub struct ClassInfo {
     pub(crate) interfaces: Slice<Class>,
     pub(crate) fields: Slice<FieldInfo>,
     pub(crate) methods: Methods,
+    /// `<clinit>`. Noting it spares every run a search of all the methods.
+    pub(crate) initializer: Option<Method>,
     /// Where a subclass's fields may start.
     pub(crate) fields_end: u32,
     pub(crate) vtable_length: u32,

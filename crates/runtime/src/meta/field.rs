@@ -19,6 +19,8 @@ pub struct FieldInfo {
     pub(crate) descriptor: Text,
     pub(crate) attributes: Slice<u8>,
     pub(crate) access: Access,
+    /// The pool index of a static field's `ConstantValue`, or zero.
+    pub(crate) constant: u16,
     pub(crate) basic: BasicType,
     pub(crate) injected: bool,
 }
@@ -62,6 +64,11 @@ impl Field {
     #[inline]
     pub fn is_volatile(self) -> bool {
         self.access().contains(Access::VOLATILE)
+    }
+
+    /// The pool index of the value that a static field starts with.
+    pub(crate) fn constant(self) -> Option<u16> {
+        Some(self.0.get().constant).filter(|&index| index != 0)
     }
 
     /// Added by the VM, and invisible to reflection.
