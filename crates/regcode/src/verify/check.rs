@@ -35,7 +35,8 @@ pub fn run<'a>(flow: &mut Flow<'a, '_>) -> Result<()> {
             None => require(is_reached, "Expecting a stack map frame")?,
         }
         if matches!(bytecode, Bytecode::Jsr(_) | Bytecode::Ret { .. }) {
-            return Err(Error::new("Bad instruction").because("Code with stack maps cannot have subroutines"));
+            let headline = format_args!("Bad instruction: {:x}", flow.code.bytes[flow.offset as usize]);
+            return Err(Error::new(headline).because("Code with stack maps cannot have subroutines"));
         }
         flow.step(bytecode, |flow, target, exception| {
             let headline = format_args!("Stack map does not match the one at exception handler {target}");

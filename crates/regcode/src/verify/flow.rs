@@ -17,6 +17,8 @@ use crate::outline::Outline;
 /// Keeping a slot of a frame counts as this many steps, so the limit on steps bounds memory too.
 pub const STEPS_PER_KEPT_SLOT: usize = 32;
 
+const LOCALS_OVERFLOW: &str = "Local variable table overflow";
+
 /// The class being verified.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -291,7 +293,7 @@ impl<'a, 'b> Flow<'a, 'b> {
 
     fn load(&self, kind: Kind, slot: u16) -> Result<Type<'a>> {
         match kind.slots() {
-            1 => require(self.fits(kind, slot), Cause::Local)?,
+            1 => require(self.fits(kind, slot), LOCALS_OVERFLOW)?,
             _ => require(self.fits(kind, slot), "get long/double overflows locals")?,
         }
         self.frame.load(kind, slot.into())
@@ -302,7 +304,7 @@ impl<'a, 'b> Flow<'a, 'b> {
             Some(Type::ReturnAddress(_)) if kind == Kind::Reference => self.frame.pop()?,
             _ => self.frame.pop_kind(kind)?,
         };
-        require(self.fits(kind, slot), "Local variable table overflow")?;
+        require(self.fits(kind, slot), LOCALS_OVERFLOW)?;
         self.spend(usize::from(slot).saturating_sub(self.frame.locals.len()))?;
         self.locals_changed |= self.frame.local(slot.into()) != value;
         self.frame.store(slot.into(), value);

@@ -28,7 +28,8 @@ impl<'a> Flow<'a, '_> {
 
     pub fn get_field(&mut self, index: u16) -> Result<Type<'a>> {
         let FieldUse { member, holder, ty } = self.field(index)?;
-        self.pop_receiver(member, holder).map(|()| ty)
+        let receiver = self.pop_assignable(holder)?;
+        self.check_protected(member, holder, receiver).map(|()| ty)
     }
 
     pub fn put_field(&mut self, index: u16) -> Result<()> {
@@ -43,12 +44,16 @@ impl<'a> Flow<'a, '_> {
                 return self.frame.pop().map(drop);
             }
         }
-        self.pop_receiver(member, holder)
+        let receiver = self.frame.pop()?;
+        if !receiver.is_assignable_to(holder, self.hierarchy)? {
+            return Err(self.frame.bad_operand("Bad type on operand stack in putfield", receiver, holder));
+        }
+        self.check_protected(member, holder, receiver)
     }
 
     /// A protected member of a superclass in another package may be used only on the class's own kind (JVMS 4.10.1.8).
-    fn pop_receiver(&mut self, member: MemberRef<'a>, holder: Type<'a>) -> Result<()> {
-        let (receiver, own) = (self.pop_assignable(holder)?, self.class.own_type());
+    fn check_protected(&mut self, member: MemberRef<'a>, holder: Type<'a>, receiver: Type<'a>) -> Result<()> {
+        let own = self.class.own_type();
         if receiver == own || holder == own || !self.hierarchy.is_protected_elsewhere(member)? {
             return Ok(());
         }
@@ -85,7 +90,9 @@ impl<'a> Flow<'a, '_> {
             return self.call(signature, |flow| flow.initialize(method, holder));
         }
         match kind {
-            InvokeKind::Virtual => self.call(signature, |flow| flow.pop_receiver(method, holder)),
+            InvokeKind::Virtual => self.call(signature, |flow| {
+                flow.pop_assignable(holder).and_then(|receiver| flow.check_protected(method, holder, receiver))
+            }),
             InvokeKind::Interface => self.call(signature, |flow| flow.pop_assignable(holder).map(drop)),
             InvokeKind::Special => {
                 self.check_super_call(method, holder)?;
@@ -116,7 +123,7 @@ impl<'a> Flow<'a, '_> {
         }
         let problem = match own.is_assignable_to(holder, self.hierarchy)? {
             false => "current class isn't assignable to reference class",
-            true if method.in_interface => "interface method reference is in an indirect superinterface",
+            true if method.in_interface => "interface method to invoke is not in a direct superinterface",
             true => return Ok(()),
         };
         Err(Error::new(format_args!("Bad invokespecial instruction: {problem}.")))

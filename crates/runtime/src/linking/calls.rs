@@ -5,6 +5,7 @@ use classfile::InvokeKind;
 use super::handles::HandleCall;
 use super::sites::{self, Site};
 use super::{generated, resolve};
+use crate::meta::ClassFlags;
 use crate::{Env, Method, Result, Slot, faults, throw};
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +51,12 @@ pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, kind: Invoke
     Ok(match (kind, method.vtable_index()) {
         (InvokeKind::Static, _) => Dispatch::Static(method),
         (InvokeKind::Special, _) => Dispatch::Direct(special_target(env, caller, index, method)?),
+        // The verifier lets any object stand for an interface, so even a private method's receiver is checked.
+        (InvokeKind::Interface, _)
+            if method.holder().is_interface() && from.flags().contains(ClassFlags::UNTRUSTED) =>
+        {
+            Dispatch::Interface(method)
+        }
         _ if method.is_statically_bound() => Dispatch::Direct(method),
         (_, Some(index)) => Dispatch::Virtual { method, index },
         (_, None) => Dispatch::Interface(method),

@@ -55,7 +55,7 @@ impl Class {
         if !self.is_subtype_of(holder) {
             throw!(IncompatibleClassChangeError, "Class {self} does not implement the requested interface {holder}");
         }
-        if !holder.is_interface() || method.is_statically_bound() {
+        if !holder.is_interface() || method.is_static() {
             let selected =
                 method.vtable_index().and_then(|index| self.vtable()[index as usize].get()).unwrap_or(method);
             return self.unless_abstract(Some(selected), method);
@@ -65,8 +65,8 @@ impl Class {
         if let Some(selected) = slot.and_then(|slot| slot.get()) {
             return Ok(selected);
         }
-        let selected = self.select_afresh(method)?;
-        if !selected.access().contains(Access::PUBLIC) {
+        let selected = if method.is_statically_bound() { method } else { self.select_afresh(method)? };
+        if selected != method && !selected.access().contains(Access::PUBLIC) {
             throw!(IllegalAccessError, "'{selected}'");
         }
         Ok(slot.map_or(selected, |slot| slot.settle(selected)))

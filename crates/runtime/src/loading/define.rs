@@ -150,13 +150,20 @@ fn load_supertypes(
     name: &'static str,
 ) -> Result<(Option<Class>, Vec<Class>)> {
     thread_local!(static WAITING: RefCell<Vec<(Loader, &'static str)>> = const { RefCell::new(Vec::new()) });
-    if WAITING.with_borrow(|waiting| waiting.contains(&(loader, name))) {
-        throw!(ClassCircularityError, "{name}");
-    }
+    let unless_waiting = |name: &str| {
+        if WAITING.with_borrow(|waiting| waiting.contains(&(loader, name))) {
+            throw!(ClassCircularityError, "{name}");
+        }
+        Ok(())
+    };
+    unless_waiting(name)?;
     let is_root = file.super_class == 0 && loader == Loader::BOOT && name == "java/lang/Object";
     let indices = file.interfaces.iter().chain((!is_root).then_some(&file.super_class));
     WAITING.with_borrow_mut(|waiting| waiting.push((loader, name)));
-    let load = |&index: &u16| super::load(env.as_deref_mut(), loader, file.pool().class_name(index)?);
+    let load = |&index: &u16| {
+        let parent = file.pool().class_name(index)?;
+        unless_waiting(parent).and_then(|()| super::load(env.as_deref_mut(), loader, parent))
+    };
     let supertypes: Result<Vec<Class>> = indices.map(load).collect();
     WAITING.with_borrow_mut(Vec::pop);
     let mut interfaces = supertypes?;

@@ -26,6 +26,18 @@ fn widen(code: &mut Assembler, from: BasicType, to: BasicType) {
     });
 }
 
+/// False if [`convert`] would have to narrow a number, or take a `boolean` for one.
+pub fn can_convert(from: FieldType, declared: FieldType, to: FieldType) -> bool {
+    use BasicType::*;
+    let rank = |ty| [Byte, Short, Int, Long, Float, Double].iter().position(|&number| number == ty);
+    match (primitive(from).or(boxed_by(declared)).or(boxed_by(from)), primitive(to).or(boxed_by(to))) {
+        (Some(from), Some(to)) if from == to => true,
+        (Some(Char), Some(to)) => rank(to) >= rank(Int),
+        (Some(from), Some(to)) => rank(from).is_some() && rank(from) < rank(to),
+        _ => true,
+    }
+}
+
 /// Boxes the value on the stack, unless it is a reference.
 pub fn box_up(code: &mut Assembler, ty: BasicType) {
     if ty != BasicType::Reference {

@@ -9,7 +9,7 @@ use classfile::{
     descriptor,
 };
 
-use super::conversions::{box_up, convert};
+use super::conversions::{box_up, can_convert, convert};
 use super::{OBJECT, Request, with_slots};
 use crate::linking::resolve;
 use crate::objects::known::SERIALIZABLE;
@@ -183,7 +183,11 @@ impl<'a> Lambda<'a> {
         let wanted: Vec<FieldType> = receiver.into_iter().chain(body.parameters()).collect();
         let (for_captured, for_arguments) = wanted.split_at_checked(self.captured().count())?;
         let fits = [erased, instantiated].iter().all(|ty| ty.parameters().count() == for_arguments.len());
-        (fits && (erased.result.is_none() || result.is_some())).then_some(())?;
+        let mut arguments = erased.parameters().zip(instantiated.parameters()).zip(for_arguments);
+        let converts = self.site.ty.parameters().zip(for_captured).all(|(ty, wanted)| ty.basic() == wanted.basic())
+            && arguments.all(|((ty, declared), &wanted)| can_convert(ty, declared, wanted))
+            && erased.result.is_none_or(|to| result.is_some_and(|from| can_convert(from, from, to)));
+        (fits && converts).then_some(())?;
 
         class.method(Access::PUBLIC, self.site.name, descriptor, |code| {
             code.max_stack += body.parameter_slots;
