@@ -4,8 +4,9 @@ mod making;
 mod training;
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use runtime::snapshot::Key;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -16,6 +17,8 @@ use crate::{CacheDir, Jdk, Options, Share, Verify, cache_dir};
 pub const FOLDER: &str = "snapshots";
 /// Beyond this many bytes, the snapshots that were made longest ago are removed.
 const SIZE_BOUND: u64 = 512 << 20;
+const ROOM_NEEDED: u64 = 64 << 20;
+const RETRY_AFTER: Duration = Duration::from_secs(600);
 
 pub struct Snapshot {
     file: File,
@@ -32,7 +35,11 @@ impl Snapshot {
         let (path, key) = locate(jdk)?;
         let open =
             || File::open(&path).and_then(|file| runtime::snapshot::check(&file, key).map(|()| Snapshot { file, key }));
-        open().or_else(|_| make_once(jdk, &path, key, || open().is_ok()).and_then(|()| open())).map(Some)
+        let make_and_open = |_| {
+            let complaint = make_once(jdk, &path, key, || open().is_ok()).err();
+            open().map_err(|unopened| complaint.unwrap_or(unopened))
+        };
+        open().or_else(make_and_open).map(Some)
     }
 
     /// Maps the snapshot into the VM, which has only just started.
@@ -69,11 +76,21 @@ fn make_once(jdk: &Jdk, path: &Path, key: Key, is_done: impl FnOnce() -> bool) -
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     cache_dir::create_private(folder)?;
     // Also finds out, before any work is done, whether the folder can be written.
-    let turn = File::create(path.with_extension("lock"))?;
+    let mut turn = File::options().read(true).append(true).create(true).open(path.with_extension("lock"))?;
     turn.lock()?;
     if is_done() {
         return Ok(());
     }
+    // What has just failed would fail again, and slow every run down. The lock file says what it was.
+    let is_recent = turn.metadata()?.modified()?.elapsed().is_ok_and(|age| age < RETRY_AFTER);
+    if let Some(cause) = io::read_to_string(&turn)?.strip_prefix(&format!("{key} ")).filter(|_| is_recent) {
+        return Err(io::Error::other(cause));
+    }
     cache_dir::evict(folder, SIZE_BOUND)?;
-    making::make(jdk, path, key)
+    let disk = rustix::fs::statvfs(folder)?;
+    if disk.f_bavail.saturating_mul(disk.f_frsize) < ROOM_NEEDED {
+        return Err(io::ErrorKind::StorageFull.into());
+    }
+    turn.set_len(0)?;
+    making::make(jdk, path, key).inspect_err(|cause| _ = write!(turn, "{key} {cause}"))
 }

@@ -4,8 +4,9 @@
 //! finds whatever classes this JDK needs for it. The rest of the commonly used packages is then added without being run.
 
 use classfile::descriptor::package_of;
-use runtime::objects::known::OBJECT;
-use runtime::{Env, Loader, Obj, Result, Value, exception, loading, vm};
+use runtime::{Class, Env, Loader, Result, Value, exception, faults, loading, vm};
+
+use crate::boot;
 
 const PACKAGES: [&str; 12] = [
     "java/io",
@@ -22,74 +23,87 @@ const PACKAGES: [&str; 12] = [
     "java/util/stream",
 ];
 
-/// A step that fails, on some JDK, only leaves the snapshot less complete.
+/// Each exercise is a little program for a stack machine, in the order of how common its subject is.
+///
+/// `Class.method(descriptor)` pops its arguments, the receiver too unless it is static or `<init>`, and pushes its
+/// result. `Class.field` pushes a static field. `[` wraps the top in an array, `dup` copies it and `pop` drops it. Any other word is a
+/// string, with `~` for the JDK's folder, or a number.
+const EXERCISES: &[&str] = &[
+    // Through a loader of its own, since the built-in ones are archived.
+    "~/lib/jrt-fs.jar java/io/File.<init>(Ljava/lang/String;)V java/io/File.toURL()Ljava/net/URL; [
+     java/net/URLClassLoader.<init>([Ljava/net/URL;)V jdk.internal.jimage.ImageHeader
+     java/net/URLClassLoader.findClass(Ljava/lang/String;)Ljava/lang/Class;",
+    "java/lang/System.out text java/io/PrintStream.println(Ljava/lang/String;)V
+     java/lang/System.out 1 java/io/PrintStream.println(I)V
+     java/lang/System.out 0.1 java/io/PrintStream.println(D)V",
+    "java/lang/System.out %-8s%<5.2f%n 0.125 java/lang/Double.valueOf(D)Ljava/lang/Double; [
+     java/io/PrintStream.printf(Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;
+     %,3d 1234 java/lang/Integer.valueOf(I)Ljava/lang/Integer; [
+     java/lang/String.format(Ljava/lang/String;[Ljava/lang/Object;)Ljava/lang/String;",
+    "1,2.5,word java/util/Scanner.<init>(Ljava/lang/String;)V , java/util/Scanner.useDelimiter(Ljava/lang/String;)Ljava/util/Scanner;
+     dup dup java/util/Scanner.nextInt()I pop java/util/Scanner.nextDouble()D pop java/util/Scanner.nextLine()Ljava/lang/String;",
+    "~/release java/io/File.<init>(Ljava/lang/String;)V java/io/File.toPath()Ljava/nio/file/Path;
+     java/nio/file/Files.readAllLines(Ljava/nio/file/Path;)Ljava/util/List;",
+    "java/util/Date.<init>()V java/util/Date.toString()Ljava/lang/String;",
+    "java/time/LocalDateTime.now()Ljava/time/LocalDateTime; dd-MMM-yyyy
+     java/time/format/DateTimeFormatter.ofPattern(Ljava/lang/String;)Ljava/time/format/DateTimeFormatter;
+     java/time/LocalDateTime.format(Ljava/time/format/DateTimeFormatter;)Ljava/lang/String;",
+    "SHA-256 java/security/MessageDigest.getInstance(Ljava/lang/String;)Ljava/security/MessageDigest;
+     java/security/MessageDigest.digest()[B java/util/UUID.randomUUID()Ljava/util/UUID;",
+];
+
+/// An exercise that fails, on some JDK, only leaves the snapshot less complete.
 pub fn exercise(env: &mut Env) {
-    let steps: [fn(&mut Env) -> Result<()>; 4] = [load_from_jar, print, format, scan];
-    for step in steps {
-        step(env).unwrap_or_else(|throw| env.discard(throw));
+    for exercise in EXERCISES {
+        let (env, mut stack) = (&mut env.scope(), Vec::new());
+        exercise
+            .split_whitespace()
+            .try_for_each(|word| perform(env, &mut stack, word))
+            .unwrap_or_else(|throw| boot::report(env, throw));
     }
 }
 
-fn construct<'s>(env: &mut Env<'s>, class: &str, descriptor: &str, arguments: &[Value]) -> Result<Obj<'s>> {
-    let class = loading::load(Some(env), Loader::BOOT, class)?;
-    env.construct_by(class, descriptor, arguments)
+fn perform<'s>(env: &mut Env<'s>, stack: &mut Vec<Value<'s>>, word: &str) -> Result<()> {
+    let top = stack.last().copied().unwrap_or(Value::NULL);
+    let value = match word {
+        "dup" => top,
+        "pop" => {
+            stack.pop();
+            return Ok(());
+        }
+        "[" => {
+            let element = stack.pop().and_then(Value::object).ok_or_else(faults::null_pointer)?;
+            env.new_array(element.class(), 1).inspect(|array| array.set_element(env, 0, element))?.into()
+        }
+        _ if let Some((class, member)) = word.split_once('.').filter(|_| word.starts_with("java/")) => {
+            let class = loading::load(Some(env), Loader::BOOT, class)?;
+            return use_member(env, stack, class, member).map(|result| stack.extend(result));
+        }
+        _ if let Ok(number) = word.parse::<i32>() => number.into(),
+        _ if let Ok(number) = word.parse::<f64>() => number.into(),
+        _ => env.new_string(&word.replace('~', &vm().config.java_home.to_string_lossy()))?.into(),
+    };
+    stack.push(value);
+    Ok(())
 }
 
-/// Calls the method that `signature`, a name and a descriptor, finds from the receiver's class.
-fn send<'s>(env: &mut Env<'s>, receiver: Obj, signature: &str, arguments: &[Value]) -> Result<Value<'s>> {
-    let (name, descriptor) = signature.split_at(signature.find('(').unwrap_or(0));
-    let method = receiver.class().find_method(name, descriptor).ok_or_else(|| exception!(NoSuchMethodError))?;
-    Ok(env.call_any(method, &[&[receiver.into()], arguments].concat())?.unwrap_or(Value::NULL))
-}
-
-fn object(value: Value) -> Result<Obj> {
-    value.object().ok_or_else(runtime::faults::null_pointer)
-}
-
-/// Through a loader of its own, since the built-in ones are archived.
-fn load_from_jar(env: &mut Env) -> Result<()> {
-    let path = env.new_string(&vm().config.java_home.join("lib/jrt-fs.jar").to_string_lossy())?;
-    let file = construct(env, "java/io/File", "(Ljava/lang/String;)V", &[path.into()])?;
-    let url = object(send(env, file, "toURL()Ljava/net/URL;", &[])?)?;
-    let urls = env.new_array(url.class(), 1)?;
-    urls.set_element(env, 0, url);
-    let loader = construct(env, "java/net/URLClassLoader", "([Ljava/net/URL;)V", &[urls.into()])?;
-    let name = env.new_string("jdk.internal.jimage.ImageHeader")?;
-    send(env, loader, "findClass(Ljava/lang/String;)Ljava/lang/Class;", &[name.into()]).map(drop)
-}
-
-fn standard_output<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
-    let field = loading::require_boot_class("java/lang/System").find_field("out", "Ljava/io/PrintStream;");
-    object(field.map_or(Value::NULL, |field| field.read(env, None)))
-}
-
-fn print(env: &mut Env) -> Result<()> {
-    let (out, text) = (standard_output(env)?, env.new_string("text")?);
-    let lines =
-        [("(Ljava/lang/String;)V", text.into()), ("(I)V", 1.into()), ("(J)V", 1i64.into()), ("(D)V", 0.1.into())];
-    lines
-        .into_iter()
-        .try_for_each(|(descriptor, value)| send(env, out, &format!("println{descriptor}"), &[value]).map(drop))
-}
-
-fn format(env: &mut Env) -> Result<()> {
-    let (out, pattern) = (standard_output(env)?, env.new_string("%-8s %,3d %5.2f%n")?);
-    let values: [Value; 3] = [pattern.into(), 1234.into(), 0.125.into()];
-    let values = env.new_array_of(OBJECT.get(), &values, |env, &value| env.boxed(value.kind().basic(), value))?;
-    send(
-        env,
-        out,
-        "printf(Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;",
-        &[pattern.into(), values.into()],
-    )
-    .map(drop)
-}
-
-fn scan(env: &mut Env) -> Result<()> {
-    let text = env.new_string("1 2.5 word rest\n")?;
-    let scanner = construct(env, "java/util/Scanner", "(Ljava/lang/String;)V", &[text.into()])?;
-    let reads = ["nextInt()I", "nextDouble()D", "next()Ljava/lang/String;", "nextLine()Ljava/lang/String;"];
-    reads.into_iter().try_for_each(|read| send(env, scanner, read, &[]).map(drop))
+fn use_member<'s>(
+    env: &mut Env<'s>,
+    stack: &mut Vec<Value<'s>>,
+    class: Class,
+    member: &str,
+) -> Result<Option<Value<'s>>> {
+    let Some(start) = member.find('(') else {
+        return Ok(class.fields().find(|field| field.name() == member).map(|field| field.read(env, None)));
+    };
+    let method = class.find_method(&member[..start], &member[start..]).ok_or_else(|| exception!(NoSuchMethodError))?;
+    let count = method.argument_kinds().count() - usize::from(method.is_constructor());
+    let arguments = stack.split_off(stack.len() - count);
+    if method.is_constructor() {
+        env.construct(method, &arguments).map(|object| Some(object.into()))
+    } else {
+        env.call_any(method, &arguments)
+    }
 }
 
 /// Loads the classes that the JDK lists as used at start-up and those of [`PACKAGES`], and translates and links
