@@ -138,6 +138,9 @@ intrinsics! {
         FullFence = "fullFence", _,
         AllocateInstance = "allocateInstance", _,
     }
+    "jdk/internal/reflect/Reflection" {
+        CallerClass = "getCallerClass", _,
+    }
     "java/lang/reflect/Array" {
         NewArray = "newArray", _,
     }

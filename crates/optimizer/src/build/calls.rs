@@ -130,6 +130,10 @@ impl Builder<'_> {
             }
             remaining -= count;
         }
+        // The call has never run, though the branch to it has been counted.
+        if self.path.runs == 0 && profile.classes.is_empty() && self.may_assume(Reason::Unlinked) {
+            return self.deoptimize(Reason::Unlinked);
+        }
         self.decide(Some(method), "not inlined: the receiver's class is not known");
         self.call(method, dispatch, &args)
     }

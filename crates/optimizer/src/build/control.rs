@@ -84,6 +84,10 @@ impl Builder<'_> {
         if !self.arrive(header) {
             return Ok(());
         }
+        // Code without a profile would be slow for good if the loop turned out hot.
+        if source.is_untried && self.may_assume(Reason::Unlinked) {
+            return finish(self.deoptimize(Reason::Unlinked));
+        }
         if self.settings.speculate {
             let (state, entry) = (self.state_here(), self.emit().node(Op::LoopEntry, Type::Void, &[]));
             self.graph[entry].state = Some(state);
@@ -104,7 +108,7 @@ impl Builder<'_> {
         }
         (self.path.block, self.path.checkpoint) = (block, None);
         self.path.fields.retain(|known| known.survives_loops());
-        self.ticked = 0.0;
+        (self.ticked, self.path.runs) = (0.0, u32::MAX);
         self.wait_at(header);
         self.walk(header..end, Some(header))?;
         if self.arrive(header) {
@@ -202,7 +206,11 @@ impl Builder<'_> {
             Some(true) => self.jump(target),
             Some(false) => Ok(()),
             None => {
-                let not_taken = self.branch(condition, self.frame().flow.jump_probability(counts, position, target));
+                let mut not_taken =
+                    self.branch(condition, self.frame().flow.jump_probability(counts, position, target));
+                if counts != [0, 0] {
+                    (self.path.runs, not_taken.runs) = (self.path.runs.min(counts[0]), not_taken.runs.min(counts[1]));
+                }
                 finish(self.jump(target))?;
                 self.path = not_taken;
                 Ok(())

@@ -29,6 +29,8 @@ pub struct SourceLoop {
     pub positions: Range<Position>,
     /// How often the header runs for each entry.
     pub trips: f32,
+    /// The method has run, but this loop has not.
+    pub is_untried: bool,
 }
 
 impl Flow {
@@ -41,6 +43,9 @@ impl Flow {
             Flow { liveness: Liveness::of(&body), joins: body.join_points(), loops: find_loops(&body), body };
         for number in (0..flow.loops.len()).rev() {
             flow.loops[number].trips = flow.estimate_trips(vm, method, flow.loops[number].positions.clone());
+            flow.loops[number].is_untried = flow.has_run(vm, method, flow.loops[number].positions.clone())
+                == Some(false)
+                && flow.has_run(vm, method, flow.body.positions()) == Some(true);
             if let Some(after) = flow.joins.get_mut(flow.loops[number].positions.end as usize) {
                 *after = true;
             }
@@ -96,6 +101,14 @@ impl Flow {
             };
         }
         false
+    }
+
+    /// Whether any of the branches in the range has been counted, if it has some.
+    fn has_run(&self, vm: &dyn Vm, method: MethodId, positions: Range<Position>) -> Option<bool> {
+        let mut branches =
+            positions.filter(|&position| matches!(self.body.instr(position), Instr::If { .. })).peekable();
+        branches.peek()?;
+        Some(branches.any(|position| vm.branch_counts(Site { method, position }) != [0, 0]))
     }
 
     fn estimate_trips(&self, vm: &dyn Vm, method: MethodId, positions: Range<Position>) -> f32 {
@@ -171,7 +184,7 @@ fn find_loops(body: &Body) -> Vec<SourceLoop> {
             }
             end = end.max(later.end);
         }
-        loops.push(SourceLoop { positions: start..end, trips: 1.0 });
+        loops.push(SourceLoop { positions: start..end, trips: 1.0, is_untried: false });
     }
     loops.reverse();
     loops

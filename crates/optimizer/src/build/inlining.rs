@@ -1,7 +1,7 @@
 //! Decides whether to inline a call whose target is known, and does it.
 
 use super::{Builder, Step, Stop, finish};
-use crate::ir::{Op, Type, Value};
+use crate::ir::{Op, Reason, Type, Value};
 use crate::vm::{Dispatch, Inlining, MethodId, MethodInfo};
 
 /// In bytes of bytecode: no larger than the call would be.
@@ -24,6 +24,10 @@ const BUDGET: usize = 1500;
 const LOOP_BUDGET: usize = 4000;
 const HARD_BUDGET: usize = 12_000;
 
+/// A path that has run less often than this is rare in any loop: it may only have set something up.
+const RARE_RUNS: u32 = 8;
+const RARE: &str = "not inlined: the call is rare";
+
 const MAX_DEPTH: usize = 15;
 const MAX_FORCED_DEPTH: usize = 60;
 
@@ -39,7 +43,18 @@ impl Builder<'_> {
         {
             return self.box_value(boxing, args[0]);
         }
+        // Compiled code has found the call hotter than its profile says.
+        if self.is_rare() && self.settings.speculate && self.vm.has_failed(self.site(), Reason::RareCall) {
+            (self.path.runs, self.graph[self.path.block].frequency) = (u32::MAX, self.frequency().max(HOT_FREQUENCY));
+        }
         let verdict = self.judge(method, &info, &args).and_then(|why| self.hold_back(method, &info).map(|()| why));
+        if verdict == Err(RARE)
+            && self.settings.speculate
+            && info.code_size <= HOT_SIZE
+            && !std::mem::replace(&mut self.path.is_counted, true)
+        {
+            self.tick();
+        }
         let flow = verdict.and_then(|why| {
             let kinds: Vec<_> = args.iter().filter_map(|&arg| self.graph[arg].ty.kind()).collect();
             let flow = self.flow_of(method).ok().filter(|flow| flow.body.parameters == kinds);
@@ -61,6 +76,15 @@ impl Builder<'_> {
         Err(Stop::Ended)
     }
 
+    fn is_rare(&self) -> bool {
+        self.frequency() < COLD_FREQUENCY || self.path.runs < RARE_RUNS
+    }
+
+    fn tick(&mut self) {
+        let (state, tick) = (self.checkpoint(), self.emit().node(Op::Tick, Type::Void, &[]));
+        self.graph[tick].state = Some(state);
+    }
+
     /// Keeps a quick compilation small, and has the code count how much that costs.
     fn hold_back(&mut self, method: MethodId, info: &MethodInfo) -> Result<(), &'static str> {
         let is_cheap = info.code_size <= TRIVIAL_SIZE
@@ -73,8 +97,7 @@ impl Builder<'_> {
         }
         if self.frequency() > 2.0 * self.ticked {
             self.ticked = self.frequency();
-            let (state, tick) = (self.checkpoint(), self.emit().node(Op::Tick, Type::Void, &[]));
-            self.graph[tick].state = Some(state);
+            self.tick();
         }
         Err("not inlined: not until the code has run for longer")
     }
@@ -93,13 +116,15 @@ impl Builder<'_> {
             Inlining::Never => Err("not inlined: it is marked so"),
             _ if nodes > HARD_BUDGET => Err("not inlined: the graph is too large"),
             _ if self.frames.len() > MAX_FORCED_DEPTH => Err("not inlined: calls are nested too deeply"),
-            Inlining::Always if self.settings.speculate => Ok("inlined: it is marked so"),
+            Inlining::Always if self.settings.speculate && self.path.runs >= RARE_RUNS => {
+                Ok("inlined: it is marked so")
+            }
             _ if recursions > if size <= SMALL_SIZE { 2 } else { 1 } => Err("not inlined: it is recursive"),
             _ if size <= TRIVIAL_SIZE && frequency >= COLD_FREQUENCY * COLD_FREQUENCY * 10.0 => {
                 Ok("inlined: it is trivial")
             }
             _ if depth > MAX_DEPTH => Err("not inlined: calls are nested too deeply"),
-            _ if frequency < COLD_FREQUENCY => Err("not inlined: the call is rare"),
+            _ if self.is_rare() => Err(RARE),
             _ if !self.settings.speculate && (size > UNPROFILED_SIZE || depth > 2 || frequency < LOOP_FREQUENCY) => {
                 Err("not inlined: there is no profile")
             }

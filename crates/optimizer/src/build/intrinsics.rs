@@ -5,8 +5,8 @@ use regcode::{Intrinsic, MemoryOrder};
 
 use super::access::field_access;
 use super::{Builder, Step};
-use crate::ir::{Access, AtomicOp, Comparison, Fence, Function, Location, Op, Reason, Stamp, Type, Value};
-use crate::vm::ClassId;
+use crate::ir::{Access, AtomicOp, Comparison, Constant, Fence, Function, Location, Op, Reason, Stamp, Type, Value};
+use crate::vm::{ClassId, ObjectId};
 
 fn function_of(intrinsic: Intrinsic) -> Option<Function> {
     use Intrinsic::*;
@@ -74,6 +74,9 @@ impl Builder<'_> {
                 let length = self.valid_length(args[1])?;
                 self.throwing(Op::NewArray { class, element: BasicType::Reference }, ty, &[length])?
             }
+            Intrinsic::CallerClass if let Some(mirror) = self.caller_class() => {
+                self.emit().constant(Constant::Object(mirror))
+            }
             Intrinsic::Clone => return self.clone_object(args[0]),
             Intrinsic::ObjectHashCode | Intrinsic::IdentityHashCode => return self.identity_hash(intrinsic, args[0]),
             Intrinsic::RefersTo => {
@@ -126,6 +129,14 @@ impl Builder<'_> {
 
     fn mirrored(&self, mirror: Value) -> Option<ClassId> {
         self.vm.mirrored(self.graph.as_object(mirror)?)
+    }
+
+    /// The class that the current method was inlined into, unless that may only be passing on another's call.
+    fn caller_class(&self) -> Option<ObjectId> {
+        let holder = self.vm.method(self.frames.iter().nth_back(1)?.method).holder;
+        let (name, forwarders) =
+            (self.vm.class_name(holder), ["java.lang.invoke.", "java.lang.reflect.", "jdk.internal.reflect."]);
+        self.vm.mirror(holder).filter(|_| !forwarders.iter().any(|package| name.starts_with(package)))
     }
 
     fn check_index(&mut self, index: Value, length: Value) -> Step<Value> {

@@ -17,11 +17,22 @@ pub struct Path {
     /// A state since which nothing has had a side effect.
     pub checkpoint: Option<State>,
     pub fields: Vec<KnownField>,
+    /// At most how often the interpreter has come this way.
+    pub runs: u32,
+    /// An [`Op::Tick`] counts the path since it became rare.
+    pub is_counted: bool,
 }
 
 impl Default for Path {
     fn default() -> Path {
-        Path { block: Graph::START, registers: Vec::new(), checkpoint: None, fields: Vec::new() }
+        Path {
+            block: Graph::START,
+            registers: Vec::new(),
+            checkpoint: None,
+            fields: Vec::new(),
+            runs: u32::MAX,
+            is_counted: false,
+        }
     }
 }
 
@@ -110,6 +121,8 @@ impl Builder<'_> {
         self.path = Path { block, ..paths[0].clone() };
         self.path.checkpoint.take_if(|&mut state| paths.iter().any(|path| path.checkpoint != Some(state)));
         self.path.fields.retain(|known| paths[1..].iter().all(|path| path.fields.contains(known)));
+        self.path.runs = paths.iter().fold(0, |runs, path| path.runs.saturating_add(runs));
+        self.path.is_counted = paths.iter().all(|path| path.is_counted);
         let mut params = Vec::new();
         for index in 0..self.path.registers.len() {
             let reg = index.checked_sub(base).map(|reg| Reg(reg as u16));

@@ -334,7 +334,7 @@ pub enum Op {
     Anchor,
     /// Ends a preheader, and keeps the state before the loop for guards that move there. Its origin is the header.
     LoopEntry,
-    /// Leaves for the interpreter once in many runs, to say that the code deserves a thorough compilation.
+    /// Leaves for the interpreter once in many runs, to say that the calls after it deserve to be inlined.
     Tick,
     /// Lets the thread be stopped.
     Poll,

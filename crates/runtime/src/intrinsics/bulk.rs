@@ -8,7 +8,8 @@ use crate::objects::memory::Place;
 
 #[inline]
 pub fn copy(thread: &Thread, source: ObjRef, from: i32, destination: ObjRef, to: i32, length: i32) -> Option<i32> {
-    ArrayCopy { source, from, destination, to, length }.try_quickly(&thread.mutator).then_some(0)
+    let copy = ArrayCopy { source, from, destination, to, length };
+    (copy.try_quickly(&thread.mutator) || copy.try_checking_elements(&thread.mutator)).then_some(0)
 }
 
 /// The number of bytes at the start of both that are equal.

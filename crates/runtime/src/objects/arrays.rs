@@ -132,6 +132,21 @@ impl ArrayCopy {
         is_safe
     }
 
+    /// Likewise for references that may each be stored, though not all that their array could hold.
+    #[inline(never)]
+    pub fn try_checking_elements(self, mutator: &Mutator) -> bool {
+        let ranges = [(self.source, self.from), (self.destination, self.to)];
+        let is_in_range =
+            ranges.iter().all(|&(array, start)| array.shape().is_reference_array() && self.fits(array, start));
+        let Some(component) = Class::of(self.destination).component().filter(|_| is_in_range) else { return false };
+        // SAFETY: the range has just been checked.
+        let element =
+            |step: i32| unsafe { self.source.get::<Option<ObjRef>>(element_offset((self.from + step) as usize)) };
+        // Each is checked again as it is stored, as another thread may have changed it.
+        (0..self.length).filter_map(element).all(|element| Class::of(element).is_subtype_of(component))
+            && self.copy_checking_each(mutator, component, component).is_ok()
+    }
+
     #[inline]
     fn fits(self, array: ObjRef, start: i32) -> bool {
         start | self.length >= 0 && start as u32 + self.length as u32 <= array.array_length() as u32

@@ -4,6 +4,8 @@
 //! the return address in the word after it.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
 use heap::layout::REFERENCE_SHIFT;
 use parking_lot::RwLock;
@@ -13,7 +15,7 @@ use super::JavaFrame;
 /// A call in compiled code during which the stack may be walked.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct CallSite {
-    /// The return address, from the start of the code.
+    /// The return address: from the start of the code, and once it is registered from zero.
     pub offset: u32,
     /// Where the frame holds the full addresses of objects, from its frame pointer.
     pub references: Box<[i32]>,
@@ -24,17 +26,32 @@ pub struct CallSite {
 /// The call sites of each piece of code, sorted, by its start address.
 static CODE: RwLock<BTreeMap<usize, &'static [CallSite]>> = RwLock::new(BTreeMap::new());
 
+/// The lowest address of any of it. The stubs, where a walk ends, lie below.
+static FIRST: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+/// The sites that have been looked up lately, by the low bits of their return addresses.
+static RECENT: [AtomicPtr<CallSite>; 1 << 12] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
+
 /// Describes code for good. It must be done before the code can run.
 pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
     sites.sort_unstable_by_key(|site| site.offset);
+    sites.iter_mut().for_each(|site| site.offset += u32::try_from(start).expect("code lies at low addresses"));
+    FIRST.fetch_min(start, Release);
     let sites = &*sites.leak();
     CODE.write().insert(start, sites);
     sites
 }
 
 fn site_at(return_address: usize) -> Option<&'static CallSite> {
-    let (&start, &sites) = CODE.read().range(..return_address).next_back()?;
-    let index = sites.binary_search_by_key(&(return_address - start), |site| site.offset as usize).ok()?;
+    let recent = &RECENT[return_address / 4 % RECENT.len()];
+    // SAFETY: only registered sites are stored there, and they are never freed.
+    let cached = unsafe { recent.load(Acquire).as_ref() }.filter(|site| site.offset as usize == return_address);
+    if cached.is_some() || return_address < FIRST.load(Acquire) {
+        return cached;
+    }
+    let (_, &sites) = CODE.read().range(..return_address).next_back()?;
+    let index = sites.binary_search_by_key(&return_address, |site| site.offset as usize).ok()?;
+    recent.store(std::ptr::from_ref(&sites[index]).cast_mut(), Release);
     Some(&sites[index])
 }
 

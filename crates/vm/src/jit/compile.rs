@@ -15,8 +15,8 @@ use super::queue::Task;
 use super::view::View;
 use crate::{ExecutionMode, stats};
 
-/// A method that has been retired this often is compiled with all its branches, and at twice that with no guards.
-const PATIENCE: u32 = 12;
+/// A method that has been retired this often is compiled with all its branches, and at four times that with no guards.
+const PATIENCE: u32 = 20;
 
 #[derive(Debug, thiserror::Error)]
 enum Refusal {
@@ -62,7 +62,7 @@ impl Jit {
 
     pub(super) fn prepare(&'static self, Effort { retirements, thorough }: Effort) -> (View, Settings) {
         let options = &self.options;
-        let speculate = options.mode != ExecutionMode::Compile && retirements < 2 * PATIENCE;
+        let speculate = options.mode != ExecutionMode::Compile && retirements < 4 * PATIENCE;
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
         (
             View::new(self, retirements < PATIENCE),

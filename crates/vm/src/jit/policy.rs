@@ -35,6 +35,8 @@ const REPROFILE_CALLS: u32 = 200;
 const REPROFILE_REPORTS: u32 = 2;
 /// A method is compiled again for its unlinked sites only this often.
 const MAX_RELINKS: u32 = 8;
+/// And for calls that have grown hot only this often.
+const MAX_PROMOTIONS: usize = 6;
 /// In a `tier` word: the method waits for the compiler, or will never be compiled.
 const SETTLED: u32 = u32::MAX;
 
@@ -53,10 +55,12 @@ pub struct History {
     loops: Vec<LoopCode>,
     /// How often its code has been retired.
     pub retirements: u32,
-    /// Quickly compiled code has grown hot.
+    /// A call that its code did not inline has grown hot.
     is_hot: bool,
-    /// And the code behind its entry has been queued again for that.
-    is_promoted: bool,
+    /// The compilations that have been replaced for that.
+    promoted: Vec<u32>,
+    /// The header of the loop entry of each retirement, if it had one.
+    retired: Vec<Option<Position>>,
     /// How often the interpreter has reported its loops, and how often it had when code was last installed or retired.
     pub loop_reports: u32,
     reports_at_change: u32,
@@ -167,13 +171,17 @@ impl Jit {
         }
     }
 
-    /// Has quickly compiled code replaced. It stays in use meanwhile, except that a loop waits in the interpreter.
+    /// Has code replaced that should inline more. It stays in use meanwhile, except that a loop waits in the interpreter.
     fn promote(&'static self, unit: &Unit) {
         let mut state = self.state.lock();
         let history = state.methods.entry(unit.method).or_default();
         history.is_hot = true;
+        if history.promoted.contains(&unit.id) || unit.osr.is_none() && history.promoted.len() >= MAX_PROMOTIONS {
+            return;
+        }
+        history.promoted.push(unit.id);
         history.loops.retain(|entry| entry.code.is_none_or(|(id, _)| id != unit.id));
-        if history.current.is_some_and(|(id, _)| id == unit.id) && !std::mem::replace(&mut history.is_promoted, true) {
+        if history.current.is_some_and(|(id, _)| id == unit.id) {
             drop(state);
             self.submit(Task { method: unit.method, osr: None }, false);
         }
@@ -188,11 +196,14 @@ impl Jit {
             history.loops.swap_remove(index);
         } else if history.current.take_if(|&mut (id, _)| id == unit.id).is_some() {
             unit.method.set_entry(0);
+            // The more often its profile has misled, the longer the next is taken.
+            let reprofile_calls = reprofile_calls << (history.retirements / 2).min(5);
             unit.method.state().tier.store(unit.method.calls().saturating_add(reprofile_calls), Relaxed);
         } else {
             return false;
         }
         history.retirements += 1;
+        history.retired.push(unit.osr);
         history.reports_at_change = history.loop_reports;
         true
     }
@@ -220,8 +231,10 @@ impl State {
 }
 
 impl History {
-    pub fn effort(&self, method: Method) -> Effort {
-        Effort { retirements: self.retirements, thorough: self.is_hot || method.calls() >= THOROUGH_CALLS }
+    pub fn effort(&self, task: Task) -> Effort {
+        // A long method leaves the code of each of its loops in turn, which says nothing about the next.
+        let retirements = self.retired.iter().filter(|&&osr| osr == task.osr).count() as u32;
+        Effort { retirements, thorough: self.is_hot || task.method.calls() >= THOROUGH_CALLS }
     }
 
     pub fn code_size(&self) -> Option<u32> {
@@ -237,11 +250,11 @@ impl History {
 impl Listener for Jit {
     fn guard_failed(&'static self, unit: &'static Unit, failure: Option<Failure>) {
         let Some(Failure { method, position, reason }) = failure else { return };
+        let position = if reason.is_per_method() { 0 } else { position };
+        self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
         if reason == Reason::RareCall {
             return self.promote(unit);
         }
-        let position = if reason.is_per_method() { 0 } else { position };
-        self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
         if self.retire(unit, self.call_threshold().min(REPROFILE_CALLS)) {
             journal::note(unit, || Event::GuardFailed(Failure { method, position, reason }));
             self.report_retired(
