@@ -171,3 +171,19 @@ fn a_source_file_uses_its_neighbours_and_the_options() {
         assert_eq!(process::run(&mut folder.command_on(jdk, line)).success(), "7");
     }
 }
+
+#[test]
+fn a_thread_that_the_system_refuses_is_an_error_that_the_program_can_catch() {
+    let folder = Folder::new();
+    let body = "try { for (int i = 0; i < 5000; i++) new Thread(() -> { for (;;) LockSupport.park(); }).start(); }
+        catch (OutOfMemoryError error) { System.out.println(error.getMessage()); }
+        System.exit(0);";
+    let source = format!("import java.util.concurrent.locks.*; public class Many {{ {MAIN} {{ {body} }} }}");
+    let classes = compile::classes(jdks::newest(), &Program::at(&folder.write("Many.java", source)));
+    // Without the snapshot, the JDK's image is mapped while there is still room for it.
+    let (plain, mut limited) = (folder.command("-Xint -Xmx32m -Xshare:off"), process::isolated("sh"));
+    limited.args(["-c", "ulimit -v 6000000; exec \"$@\"", "sh"]).arg(plain.get_program()).args(plain.get_args());
+    limited.envs(plain.get_envs().filter_map(|(key, value)| Some((key, value?))));
+    let outcome = process::run(limited.arg("-cp").arg(classes).arg("Many"));
+    assert!(outcome.success().starts_with("unable to create native thread") && outcome.stderr.is_empty(), "{outcome}");
+}

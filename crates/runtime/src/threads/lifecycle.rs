@@ -8,8 +8,8 @@ use super::ThreadStatus;
 use super::locks::MAX_THREADS;
 use super::safepoint::{Registered, THREADS};
 use super::signals::BY_ID;
-use super::spares;
 use super::suspended::IS_IN_VM;
+use super::{native, spares};
 use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
 
@@ -116,16 +116,8 @@ impl Registration {
         body(&mut unsafe { Env::new(self.thread()) })
     }
 
-    fn spawn<T: Send + 'static>(
-        self,
-        name: String,
-        body: impl FnOnce(&mut Env) -> T + Send + 'static,
-    ) -> io::Result<std::thread::JoinHandle<T>> {
-        self.builder(&name).spawn(move || self.run(body))
-    }
-
     fn builder(&self, name: &str) -> std::thread::Builder {
-        std::thread::Builder::new().name(name.replace('\0', "")).stack_size(Thread::native_stack_size(self.stack_size))
+        std::thread::Builder::new().name(name.into()).stack_size(Thread::native_stack_size(self.stack_size))
     }
 }
 
@@ -150,7 +142,8 @@ pub fn spawn<T: Send + 'static>(
     stack_size: usize,
     body: impl FnOnce(&mut Env) -> T + Send + 'static,
 ) -> io::Result<std::thread::JoinHandle<T>> {
-    Registration::new(stack_size)?.spawn(name.into(), body)
+    let registration = Registration::new(stack_size)?;
+    registration.builder(name).spawn(move || registration.run(body))
 }
 
 /// Like [`spawn`], and waits for the result.
@@ -184,7 +177,8 @@ pub fn start(env: &mut Env, object: Obj) -> Result<()> {
             run_to_end(&mut env.scope());
         }
     };
-    env.blocking(|| registration.spawn(name, body)).map(drop).map_err(|error| {
+    let native_stack = Thread::native_stack_size(registration.stack_size);
+    env.blocking(|| native::spawn_detached(&name, native_stack, move || registration.run(body))).map_err(|error| {
         unbind(env, object, ThreadStatus::New);
         refused(error)
     })

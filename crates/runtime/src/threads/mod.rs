@@ -6,6 +6,7 @@ mod frames;
 pub mod lifecycle;
 pub mod locks;
 pub(crate) mod monitors;
+mod native;
 mod safepoint;
 mod signals;
 mod spares;
