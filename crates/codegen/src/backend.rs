@@ -110,6 +110,8 @@ impl Backend {
         transitions::set_entry_stub(stub("enter", stubs::enter())?.1.address);
         let stubs = Stubs {
             service: stub("service", stubs::service())?.0,
+            enter_monitor: stub("enter monitor", stubs::enter_monitor())?.0,
+            exit_monitor: stub("exit monitor", stubs::exit_monitor())?.0,
             remember: stub("remember", stubs::remember(stub("flush", stubs::remember_and_flush())?.0))?.0,
             deoptimize: stub("deoptimize", stubs::deoptimize())?.0,
         };

@@ -93,8 +93,13 @@ impl Backend {
 
     fn stub_calls(&self, context: &Context) -> Vec<(u32, &'static str)> {
         let stubs = self.stubs;
-        let names =
-            [(stubs.service, "runtime service"), (stubs.remember, "write barrier"), (stubs.deoptimize, "deoptimize")];
+        let names = [
+            (stubs.service, "runtime service"),
+            (stubs.remember, "write barrier"),
+            (stubs.enter_monitor, "enter monitor"),
+            (stubs.exit_monitor, "exit monitor"),
+            (stubs.deoptimize, "deoptimize"),
+        ];
         let relocations = context.compiled_code().into_iter().flat_map(|compiled| compiled.buffer.relocs());
         let calls = relocations.map(|relocation| {
             let callee = match relocation.target {

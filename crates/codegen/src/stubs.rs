@@ -1,17 +1,19 @@
 //! The few pieces of code that all compiled methods share.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{
-    Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
+    Block, Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_module::FuncId;
 use heap::Mutator;
 use runtime::Thread;
+use runtime::threads::Monitor;
+use runtime::threads::locks::{INFLATED, TAG_BITS, TAG_MASK};
 
 use crate::abi::{self, FLOAT_REGISTERS, INTEGER_REGISTERS, Registers};
-use crate::assembler::Assembler;
+use crate::assembler::{Assembler, transfer_offset};
 use crate::support::{self, deoptimize, transitions};
 
 /// Those that compiled code calls by name.
@@ -19,6 +21,8 @@ use crate::support::{self, deoptimize, transitions};
 pub struct Stubs {
     pub service: FuncId,
     pub remember: FuncId,
+    pub enter_monitor: FuncId,
+    pub exit_monitor: FuncId,
     pub deoptimize: FuncId,
 }
 
@@ -117,6 +121,74 @@ pub fn remember_and_flush() -> Function {
         asm.call_rust(heap::remember as *const () as usize, &[mutator, params[0]], &[]);
         asm.ins().return_(&[]);
     })
+}
+
+/// Takes the address of a lock word. If that names a monitor, counts the thread's further entries by `reenter`, which may decline, or
+/// else tries `change`, which yields zero for success. Leaves zero in the transfer buffer if the job is done.
+fn on_monitor(
+    reenter: impl FnOnce(&mut Assembler, Value, Block) -> Value,
+    change: impl FnOnce(&mut Assembler, Value, Value) -> Value,
+) -> Function {
+    build(preserving(&[I64]), |asm, params| {
+        let (other, done) = (asm.block(), asm.block());
+        let (thread, word) = (asm.thread(), asm.ins().atomic_load(I32, MemFlagsData::trusted(), params[0]));
+        let tag = asm.ins().band_imm_u(word, i64::from(TAG_MASK));
+        let is_thin = asm.ins().bxor_imm_u(tag, i64::from(INFLATED));
+        asm.store(is_thin, thread, transfer_offset(0));
+        asm.leave_if(is_thin, done);
+        let number = asm.ins().ushr_imm_u(word, i64::from(TAG_BITS));
+        let (number, table) = (asm.ins().uextend(I64, number), asm.address(Monitor::table()));
+        let offset = asm.ins().ishl_imm_u(number, i64::from(size_of::<Monitor>().ilog2()));
+        let monitor = asm.ins().iadd(table, offset);
+        let (token, state) =
+            (asm.load_thread(I32, Thread::LOCK_TOKEN_OFFSET), asm.load(I32, monitor, Monitor::STATE_OFFSET));
+        let owner = asm.ins().band_imm_u(state, i64::from(!Monitor::HAS_SLEEPERS));
+        let is_own = asm.ins().icmp(IntCC::Equal, owner, token);
+        asm.leave_unless(is_own, other);
+        let reentries = asm.load(I32, monitor, Monitor::REENTRIES_OFFSET);
+        let (reentries, success) = (reenter(asm, reentries, other), asm.int(I32, 0));
+        asm.store(reentries, monitor, Monitor::REENTRIES_OFFSET);
+        asm.store(success, thread, transfer_offset(0));
+        asm.jump(done, &[]);
+        asm.switch_to(other);
+        let failure = change(asm, monitor, token);
+        asm.store(failure, thread, transfer_offset(0));
+        asm.jump(done, &[]);
+        asm.switch_to(done);
+        asm.ins().return_(&[]);
+    })
+}
+
+fn exchange_state(asm: &mut Assembler, monitor: Value, expected: Value, new: Value) -> Value {
+    let state = asm.ins().iadd_imm_u(monitor, Monitor::STATE_OFFSET as i64);
+    let found = asm.ins().atomic_cas(MemFlagsData::trusted(), state, expected, new);
+    asm.ins().bxor(found, expected)
+}
+
+/// Enters a monitor that is free, or the thread's own.
+pub fn enter_monitor() -> Function {
+    on_monitor(
+        |asm, reentries, _| asm.ins().iadd_imm_u(reentries, 1),
+        |asm, monitor, token| {
+            let (free, used) = (asm.int(I32, 0), asm.int(I8, 1));
+            asm.store(used, monitor, Monitor::USED_OFFSET);
+            exchange_state(asm, monitor, free, token)
+        },
+    )
+}
+
+/// Leaves the thread's own monitor, unless a sleeper must be woken.
+pub fn exit_monitor() -> Function {
+    on_monitor(
+        |asm, reentries, last| {
+            asm.leave_unless(reentries, last);
+            asm.ins().iadd_imm_s(reentries, -1)
+        },
+        |asm, monitor, token| {
+            let free = asm.int(I32, 0);
+            exchange_state(asm, monitor, token, free)
+        },
+    )
 }
 
 /// A method that gives up ends with a tail call of this, so its frame is gone while the interpreter finishes it.

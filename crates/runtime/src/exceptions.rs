@@ -16,6 +16,16 @@ static STACK_OVERFLOW: KnownClass = KnownClass::new("java/lang/StackOverflowErro
 /// Thrown when there is not even room for an error of its own.
 static LAST_RESORT: OnceLock<Root> = OnceLock::new();
 
+/// The exceptions of failed checks, whose constructors only fill in fields. Programs can raise millions of them, so
+/// each is a copy of one that has been constructed.
+static PROTOTYPES: [(&str, OnceLock<Root>); 5] = [
+    ("java/lang/NullPointerException", OnceLock::new()),
+    ("java/lang/ArrayIndexOutOfBoundsException", OnceLock::new()),
+    ("java/lang/ArithmeticException", OnceLock::new()),
+    ("java/lang/ClassCastException", OnceLock::new()),
+    ("java/lang/ArrayStoreException", OnceLock::new()),
+];
+
 impl<'s> Env<'s> {
     /// Starts `exception` on its way.
     pub fn throw(&self, exception: Obj) -> Throw {
@@ -85,6 +95,16 @@ impl<'s> Env<'s> {
         let Some(&last_resort) = LAST_RESORT.get() else {
             crate::fatal(format_args!("the VM could not start: {}", Throw::new(class, message)));
         };
+        if let Some((_, cell)) = PROTOTYPES.iter().find(|known| known.0 == class) {
+            if cell.get().is_none() {
+                let prototype = self.construct_by(loading::require_boot_class(class), "()V", &[])?;
+                cell.get_or_init(|| Root::holding(prototype));
+            }
+            let exception = self.copy_object(cell.get().and_then(|root| root.get(self)).expect("it has been set"))?;
+            // That is how a `Throwable` says that its cause has not been given yet.
+            exception.set_object(self, &CAUSE, exception);
+            return self.complete(exception, message);
+        }
         let class = loading::require_boot_class(class);
         if class == OUT_OF_MEMORY.get() || class == STACK_OVERFLOW.get() {
             let error = self.without_constructor(class, message).ok().or_else(|| last_resort.get(self));
@@ -102,6 +122,10 @@ impl<'s> Env<'s> {
     /// `Throwable` is written to work with its fields left null, for just this case.
     fn without_constructor(&mut self, class: Class, message: Option<String>) -> Result<Obj<'s>> {
         let error = self.new_object(class)?;
+        self.complete(error, message)
+    }
+
+    fn complete(&mut self, error: Obj<'s>, message: Option<String>) -> Result<Obj<'s>> {
         let message = message.map(|message| self.new_string(&message)).transpose()?;
         error.set_object(self, &MESSAGE, message);
         backtrace::fill_in(self, error)?;

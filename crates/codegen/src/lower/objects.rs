@@ -4,6 +4,7 @@ use classfile::BasicType;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
+use cranelift_module::FuncId;
 use heap::Mutator;
 use heap::layout::{
     ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, CLASS_ID_OFFSET, LOCK_WORD_OFFSET, OBJECT_ALIGNMENT, array_size,
@@ -15,6 +16,7 @@ use runtime::threads::locks::{MAX_REENTRIES, ONE_ENTRY, TAG_BITS};
 use runtime::{Class, Thread};
 
 use super::Lowerer;
+use crate::stubs;
 use crate::support::Service;
 
 impl Lowerer<'_> {
@@ -104,6 +106,15 @@ impl Lowerer<'_> {
         self.asm.store(counted, address, 0);
     }
 
+    /// Fills `block` with a call of a stub that deals with a monitor, and goes on there if that has not done the job.
+    fn try_monitor(&mut self, block: clif::Block, stub: FuncId, address: clif::Value, done: clif::Block) {
+        self.asm.switch_to(block);
+        let stub = self.asm.import(stub, stubs::preserving(&[I64]));
+        self.asm.ins().call(stub, &[address]);
+        let has_failed = self.service_result(I32);
+        self.asm.leave_unless(has_failed, done);
+    }
+
     pub(super) fn lock(&mut self, node: Value) {
         let lock @ [object, address, word, token] = self.lock_word(node);
         let (taken, slow, done) = (self.asm.next_block(), self.asm.cold_block(), self.asm.next_block());
@@ -111,8 +122,11 @@ impl Lowerer<'_> {
         let found = self.asm.ins().atomic_cas(MemFlagsData::trusted(), address, word, token);
         self.asm.branch(found, slow, done);
         self.asm.switch_to(taken);
-        self.count_entry(lock, 1, slow);
+        let inflated = self.asm.cold_block();
+        self.count_entry(lock, 1, inflated);
         self.asm.jump(done, &[]);
+        self.try_monitor(inflated, self.imports.stubs.enter_monitor, address, done);
+        self.asm.jump(slow, &[]);
         self.asm.switch_to(done);
         self.rejoin(node, slow, Service::Lock, &[object], None);
     }
@@ -128,7 +142,7 @@ impl Lowerer<'_> {
         self.asm.switch_to(nested);
         self.count_entry(lock, -1, slow);
         self.asm.jump(done, &[]);
-        self.asm.switch_to(slow);
+        self.try_monitor(slow, self.imports.stubs.exit_monitor, address, done);
         // If it throws, the method is left at once, so no reference needs to survive.
         let call = self.request(Service::Unlock, &[object]);
         self.describe_call(call, self.graph[node].origin, Box::default());

@@ -93,7 +93,12 @@ impl<'s> Env<'s> {
         if !class.is_subtype_of(CLONEABLE.get()) || class.shape().referent().is_some() {
             throw!(CloneNotSupportedException, "{class}");
         }
-        let size = original.raw().size();
+        self.copy_object(original)
+    }
+
+    /// The object must not be a `Reference`.
+    pub(crate) fn copy_object(&mut self, original: Obj) -> Result<Obj<'s>> {
+        let (class, size) = (original.class(), original.raw().size());
         let copy = self.allocate(size)?;
         let body = |object: ObjRef| (object.address() + HEADER_SIZE) as *mut u64;
         // SAFETY: both objects have this size. An array's length is part of what is copied.

@@ -7,9 +7,10 @@
 //! ```
 //!
 //! As in Bacon et al., "Thin Locks", only its owner writes a thin word, so unlocking is a plain store. A thread that
-//! needs another's thin lock inflated stops the world to do it, once spinning has not helped.
+//! needs another's thin lock inflated stops the world to do it, once spinning and napping have not helped.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::time::Duration;
 
 use heap::ObjRef;
 
@@ -20,7 +21,7 @@ use crate::{Env, Obj, Result, Thread, Throw, exception};
 pub const TAG_BITS: u32 = 2;
 pub const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
 const THIN: u32 = 1;
-const INFLATED: u32 = 2;
+pub const INFLATED: u32 = 2;
 pub const ONE_ENTRY: u32 = 1 << TAG_BITS;
 const OWNER_SHIFT: u32 = 10;
 pub const MAX_REENTRIES: u32 = (1 << (OWNER_SHIFT - TAG_BITS)) - 1;
@@ -36,7 +37,7 @@ enum State {
 #[inline]
 fn decode(word: u32) -> State {
     match word & TAG_MASK {
-        THIN => State::Thin { owner: word >> OWNER_SHIFT, reentries: word >> TAG_BITS & MAX_REENTRIES },
+        THIN => State::Thin { owner: owner_of(word), reentries: word >> TAG_BITS & MAX_REENTRIES },
         INFLATED => State::Inflated(Monitor::numbered(word >> TAG_BITS)),
         _ => State::Unlocked { hash: word >> TAG_BITS },
     }
@@ -44,6 +45,20 @@ fn decode(word: u32) -> State {
 
 pub(super) fn token(thread_id: u32) -> u32 {
     thread_id << OWNER_SHIFT | THIN
+}
+
+pub(super) fn owner_of(token: u32) -> u32 {
+    token >> OWNER_SHIFT
+}
+
+/// Tries for about as long as sleeping and waking would take. The pauses are long from the start: a busy lock then
+/// stays with one processor for many turns, which is far quicker than passing its cache line back and forth.
+pub(super) fn spin_until(mut has_succeeded: impl FnMut() -> bool) -> bool {
+    has_succeeded()
+        || [32, 64, 128, 256, 512].into_iter().any(|pauses| {
+            (0..pauses).for_each(|_| std::hint::spin_loop());
+            has_succeeded()
+        })
 }
 
 pub(super) fn unlocked_word(hash: u32) -> u32 {
@@ -137,25 +152,38 @@ pub fn lock_owner(object: ObjRef) -> Option<u32> {
 
 impl<'s> Env<'s> {
     pub fn lock(&mut self, object: Obj) {
-        // Yielding lets an owner that lost its processor finish, which is far cheaper than inflating.
-        const SPINS: u32 = 8;
-        const YIELDS: u32 = 16;
-        for round in 0..SPINS + YIELDS {
-            match decode(object.raw().lock_word().load(Acquire)) {
-                _ if self.thread().try_lock(object.raw()) => return,
-                State::Unlocked { hash: 1.. } => break,
-                _ if round < SPINS => (0..1 << round).for_each(|_| std::hint::spin_loop()),
-                State::Inflated(_) => break,
-                _ => self.blocking(std::thread::yield_now),
+        let (thread, id) = (self.thread(), self.thread().id());
+        let has_hash = matches!(decode(object.raw().lock_word().load(Acquire)), State::Unlocked { hash: 1.. });
+        if (!has_hash && spin_until(|| thread.try_lock(object.raw())))
+            || (!self.is_thin_and_foreign(object) && self.inflate(object).try_enter(id))
+        {
+            return;
+        }
+        thread.awaited.set(object.raw().bits());
+        self.showing(ThreadStatus::Blocked, |env| {
+            if !env.nap_for_thin_lock(object) {
+                let monitor = env.inflate(object);
+                let _in_use = monitor.keep();
+                env.blocking(|| monitor.enter(id, 0));
             }
-        }
-        let (monitor, id) = (self.inflate(object), self.thread().id());
-        if !monitor.try_enter(id) {
-            let _in_use = monitor.keep();
-            self.thread().awaited.set(object.raw().bits());
-            self.waiting(ThreadStatus::Blocked, || monitor.enter(id, 1));
-            self.thread().awaited.set(0);
-        }
+        });
+        thread.awaited.set(0);
+    }
+
+    fn is_thin_and_foreign(&self, object: Obj) -> bool {
+        matches!(decode(object.raw().lock_word().load(Acquire)), State::Thin { owner, .. } if owner != self.thread().id())
+    }
+
+    /// The owner of a lock that is seldom contended has most likely lost its processor, and a few naps let it finish
+    /// with the lock still thin. A lock that makes a thread nap twice in a row is worth a monitor.
+    fn nap_for_thin_lock(&mut self, object: Obj) -> bool {
+        let is_habit = self.thread().last_contended.replace(object.raw().bits()) == object.raw().bits();
+        [30, 100, 300, 1000, 3000].into_iter().any(|microseconds| {
+            if !is_habit && self.is_thin_and_foreign(object) {
+                self.blocking(|| std::thread::sleep(Duration::from_micros(microseconds)));
+            }
+            self.thread().try_lock(object.raw())
+        })
     }
 
     /// Never collects.
@@ -192,7 +220,7 @@ impl<'s> Env<'s> {
                 State::Inflated(monitor) => return monitor,
                 State::Unlocked { hash } => Monitor::take(object.raw(), hash, None),
                 State::Thin { owner, reentries } if owner == self.thread().id() || world.is_some() => {
-                    Monitor::take(object.raw(), 0, Some((owner, reentries + 1)))
+                    Monitor::take(object.raw(), 0, Some((owner, reentries)))
                 }
                 State::Thin { .. } => {
                     world = Some(StoppedWorld::stop(self));

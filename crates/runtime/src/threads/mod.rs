@@ -16,6 +16,7 @@ mod waiting;
 
 pub use env::Env;
 pub use frames::{Frames, JavaFrame, Record};
+pub use monitors::Monitor;
 pub use safepoint::{Census, StoppedWorld, census, running_threads, without_collection};
 pub use suspended::{Suspended, is_in_vm};
 pub use thread::Thread;

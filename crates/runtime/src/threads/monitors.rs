@@ -1,23 +1,31 @@
 //! Inflated locks. A collection takes back those that have lain idle since the one before.
+//!
+//! The lock is the third mutex of Drepper, "Futexes Are Tricky", with the owner in its word. Compiled code takes and
+//! releases it by itself while nobody sleeps on it, so monitors lie in one table and export their layout.
 
 use std::collections::VecDeque;
-use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::mem::offset_of;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::LazyLock;
 
-use heap::ObjRef;
-use parking_lot::lock_api::RawMutex as _;
-use parking_lot::{Mutex, RawMutex};
+use heap::{ObjRef, Region};
+use parking_lot::Mutex;
+use parking_lot_core::{DEFAULT_PARK_TOKEN, DEFAULT_UNPARK_TOKEN};
 
 use super::safepoint::Registered;
 use super::{StoppedWorld, locks};
 
+const MAX_MONITORS: usize = 1 << 24;
+
+/// Each has a cache line to itself.
+#[derive(Default)]
+#[repr(align(64))]
 pub struct Monitor {
-    number: u32,
-    mutex: RawMutex,
-    /// A thread id, or zero.
-    owner: AtomicU32,
-    /// How often the owner has entered. Only the owner uses it.
-    entries: AtomicU32,
+    /// Zero, or the owner's [token](crate::Thread::lock_token), perhaps with [`Monitor::HAS_SLEEPERS`].
+    state: AtomicU32,
+    /// How often the owner has entered after the first time. Only the owner uses it.
+    reentries: AtomicU32,
     hash: AtomicU32,
     /// The bits of the object, held weakly; zero if the monitor is free.
     object: AtomicU32,
@@ -27,8 +35,18 @@ pub struct Monitor {
     pub(super) waiters: Mutex<VecDeque<Registered>>,
 }
 
-static MONITORS: boxcar::Vec<Monitor> = boxcar::Vec::new();
-static FREE: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+static TABLE: LazyLock<Region> = LazyLock::new(|| {
+    let table = Region::reserve(MAX_MONITORS * size_of::<Monitor>());
+    table.unwrap_or_else(|error| crate::fatal(format_args!("could not reserve memory for monitors: {error}")))
+});
+
+struct Pool {
+    /// How many entries of the table have been written.
+    count: u32,
+    free: Vec<u32>,
+}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool { count: 0, free: Vec::new() });
 
 /// Keeps a monitor from being deflated.
 pub(super) struct Kept(&'static Monitor);
@@ -40,36 +58,56 @@ impl Drop for Kept {
 }
 
 impl Monitor {
-    fn new(number: usize) -> Monitor {
-        let [owner, entries, hash, object, keepers] = Default::default();
-        let (mutex, used_lately, waiters) = (RawMutex::INIT, false.into(), Mutex::default());
-        Monitor { number: number as u32, mutex, owner, entries, hash, object, keepers, used_lately, waiters }
+    pub const STATE_OFFSET: usize = offset_of!(Monitor, state);
+    pub const REENTRIES_OFFSET: usize = offset_of!(Monitor, reentries);
+    /// Where a byte lies that each entry sets to one.
+    pub const USED_OFFSET: usize = offset_of!(Monitor, used_lately);
+    /// Whoever releases the lock must wake a thread.
+    pub const HAS_SLEEPERS: u32 = 2;
+
+    /// The address of monitor zero.
+    pub fn table() -> usize {
+        TABLE.start()
     }
 
+    /// The number must be from a lock word, or below the pool's count.
     #[inline]
     pub(super) fn numbered(number: u32) -> &'static Monitor {
-        &MONITORS[number as usize]
+        // SAFETY: such an entry has been written, and the table is never unmapped.
+        unsafe { &*TABLE.as_ptr().cast::<Monitor>().add(number as usize) }
+    }
+
+    fn address(&self) -> usize {
+        std::ptr::from_ref(self) as usize
     }
 
     pub(super) fn number(&self) -> u32 {
-        self.number
+        ((self.address() - TABLE.start()) / size_of::<Monitor>()) as u32
     }
 
-    /// A monitor for `object`, perhaps held already by an owner who has entered so many times.
+    /// A monitor for `object`, perhaps held already by an owner who has entered so many more times.
     pub(super) fn take(object: ObjRef, hash: u32, held: Option<(u32, u32)>) -> &'static Monitor {
-        let free = FREE.lock().pop();
-        let monitor = Monitor::numbered(free.unwrap_or_else(|| MONITORS.push_with(Monitor::new) as u32));
+        let pool = &mut *POOL.lock();
+        let monitor = Monitor::numbered(pool.free.pop().unwrap_or_else(|| {
+            if pool.count as usize == MAX_MONITORS {
+                crate::fatal(format_args!("more than {MAX_MONITORS} objects need a monitor at once"));
+            }
+            // SAFETY: the entry is within the table, and nothing refers to it yet.
+            unsafe { TABLE.as_ptr().cast::<Monitor>().add(pool.count as usize).write(Monitor::default()) };
+            pool.count += 1;
+            pool.count - 1
+        }));
         monitor.object.store(object.bits(), Relaxed);
         monitor.hash.store(hash, Relaxed);
-        held.inspect(|&(owner, entries)| monitor.enter(owner, entries));
+        held.inspect(|&(owner, reentries)| monitor.enter(owner, reentries));
         monitor
     }
 
     /// Frees a monitor that no object points to any more.
     pub(super) fn release(&self) {
-        self.owner().inspect(|&owner| _ = self.exit_fully(owner));
+        self.exit_fully();
         self.object.store(0, Relaxed);
-        FREE.lock().push(self.number);
+        POOL.lock().free.push(self.number());
     }
 
     pub(super) fn keep(&'static self) -> Kept {
@@ -78,7 +116,7 @@ impl Monitor {
     }
 
     pub(super) fn owner(&self) -> Option<u32> {
-        Some(self.owner.load(Relaxed)).filter(|&owner| owner != 0)
+        Some(self.state.load(Relaxed)).filter(|&state| state != 0).map(locks::owner_of)
     }
 
     pub(super) fn hash(&self, new_hash: impl FnOnce() -> u32) -> u32 {
@@ -89,58 +127,68 @@ impl Monitor {
     }
 
     #[inline]
-    fn own(&self, thread: u32, entries: u32) {
-        self.owner.store(thread, Relaxed);
-        self.entries.store(entries, Relaxed);
-        self.used_lately.store(true, Relaxed);
+    fn try_take(&self, state: u32) -> bool {
+        let is_taken = self.state.load(Relaxed) == 0 && self.state.compare_exchange(0, state, Acquire, Relaxed).is_ok();
+        if is_taken {
+            self.used_lately.store(true, Relaxed);
+        }
+        is_taken
     }
 
     #[inline]
     pub(super) fn try_enter(&self, thread: u32) -> bool {
-        let entries = match self.owner.load(Relaxed) {
-            owner if owner == thread => self.entries.load(Relaxed) + 1,
-            0 if self.mutex.try_lock() => 1,
-            _ => return false,
-        };
-        self.own(thread, entries);
-        true
+        let is_owner = self.owner() == Some(thread);
+        if is_owner {
+            self.reentries.store(self.reentries.load(Relaxed) + 1, Relaxed);
+        }
+        is_owner || self.try_take(locks::token(thread))
     }
 
     /// Blocks until the monitor is free.
-    pub(super) fn enter(&self, thread: u32, entries: u32) {
-        self.mutex.lock();
-        self.own(thread, entries);
+    pub(super) fn enter(&self, thread: u32, reentries: u32) {
+        let mut state = locks::token(thread);
+        while !locks::spin_until(|| self.try_take(state)) {
+            let mark = |state| (state != 0).then_some(state | Monitor::HAS_SLEEPERS);
+            let will_be_woken = || self.state.fetch_update(Relaxed, Relaxed, mark).is_ok();
+            // SAFETY: the address is this monitor's own, and the callbacks neither park nor panic.
+            unsafe {
+                parking_lot_core::park(self.address(), will_be_woken, || (), |_, _| (), DEFAULT_PARK_TOKEN, None)
+            };
+            // The release that woke this thread has forgotten any others.
+            state |= Monitor::HAS_SLEEPERS;
+        }
+        self.reentries.store(reentries, Relaxed);
     }
 
     /// Fails if the thread is not the owner.
     #[inline]
     pub(super) fn exit(&self, thread: u32) -> bool {
-        let is_owner = self.owner.load(Relaxed) == thread;
-        match self.entries.load(Relaxed) {
+        let is_owner = self.owner() == Some(thread);
+        match self.reentries.load(Relaxed) {
             _ if !is_owner => {}
-            1 => _ = self.exit_fully(thread),
-            entries => self.entries.store(entries - 1, Relaxed),
+            0 => _ = self.exit_fully(),
+            reentries => self.reentries.store(reentries - 1, Relaxed),
         }
         is_owner
     }
 
-    /// Returns how often the owner had entered.
+    /// For the owner. Returns how often it had entered after the first time.
     #[inline]
-    pub(super) fn exit_fully(&self, owner: u32) -> u32 {
-        assert_eq!(self.owner.load(Relaxed), owner);
-        let entries = self.entries.load(Relaxed);
-        self.owner.store(0, Relaxed);
-        // SAFETY: a monitor has an owner only while its mutex is locked.
-        unsafe { self.mutex.unlock() };
-        entries
+    pub(super) fn exit_fully(&self) -> u32 {
+        let reentries = self.reentries.load(Relaxed);
+        self.reentries.store(0, Relaxed);
+        if self.state.swap(0, Release) & Monitor::HAS_SLEEPERS != 0 {
+            // SAFETY: as in `enter`.
+            unsafe { parking_lot_core::unpark_one(self.address(), |_| DEFAULT_UNPARK_TOKEN) };
+        }
+        reentries
     }
 }
 
 fn in_use() -> impl Iterator<Item = (&'static Monitor, ObjRef)> {
+    let monitors = (0..POOL.lock().count).map(Monitor::numbered);
     // SAFETY: `update_objects` keeps the bits up to date.
-    MONITORS
-        .iter()
-        .filter_map(|(_, monitor)| Some((monitor, unsafe { ObjRef::from_bits(monitor.object.load(Relaxed)) }?)))
+    monitors.filter_map(|monitor| Some((monitor, unsafe { ObjRef::from_bits(monitor.object.load(Relaxed)) }?)))
 }
 
 pub(crate) fn deflate_idle(_: &StoppedWorld) {

@@ -46,6 +46,8 @@ pub struct Thread {
     pub(super) signals: Arc<Signals>,
     /// The bits of the object whose monitor the thread is entering or waiting in, or zero.
     pub(super) awaited: Cell<u32>,
+    /// The bits that an object had when the thread last had to wait for its lock. Only a hint.
+    pub(super) last_contended: Cell<u32>,
     pub(super) native_id: i32,
     hash_state: Cell<u64>,
     id: u32,
@@ -89,6 +91,7 @@ impl Thread {
             next_handle: Cell::new(memory.as_ptr().cast()),
             blocked: true.into(),
             signals: Arc::default(),
+            last_contended: Cell::new(0),
             awaited: 0.into(),
             native_id: 0,
             hash_state: Cell::new(u64::from(id) << 40),

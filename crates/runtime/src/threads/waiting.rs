@@ -48,7 +48,7 @@ impl Env<'_> {
         self.showing(status, |env| env.blocking(wait))
     }
 
-    fn showing<T>(&mut self, status: ThreadStatus, body: impl FnOnce(&mut Env) -> T) -> T {
+    pub(super) fn showing<T>(&mut self, status: ThreadStatus, body: impl FnOnce(&mut Env) -> T) -> T {
         let env = &mut self.scope();
         let before = replace_status(env, env.thread(), status as i32);
         let result = body(env);
@@ -116,9 +116,9 @@ impl Env<'_> {
         thread.awaited.set(object.raw().bits());
         let woken = self.showing(status, |env| {
             monitor.waiters.lock().push_back(Registered(thread));
-            let entries = monitor.exit_fully(id);
+            let reentries = monitor.exit_fully();
             let woken = env.wait_for(Signal::NOTIFY, deadline_after(timeout));
-            env.waiting(ThreadStatus::Blocked, || monitor.enter(id, entries));
+            env.waiting(ThreadStatus::Blocked, || monitor.enter(id, reentries));
             woken
         });
         thread.awaited.set(0);
