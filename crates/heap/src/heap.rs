@@ -182,6 +182,7 @@ impl State {
         let Request { mut kind, bytes, clear_soft_references } = request;
         let (start, used_before) = (Instant::now(), self.spaces.used());
         let mut cleared = Vec::new();
+        self.policy.is_exhausted = false;
         roots.visit_mutators(&mut |mutator| mutator.flush(&mut self.cards));
 
         if clear_soft_references || self.policy.full_is_due(&self.spaces, bytes) {
@@ -196,11 +197,12 @@ impl State {
         let mut satisfied = true;
         if kind == CollectionKind::Full {
             let kept_soft = self.collect_all(bytes, clear_soft_references, roots, &mut cleared);
-            if kept_soft && !self.policy.is_satisfied(&self.spaces, bytes) {
+            if kept_soft && !self.policy.fits(&self.spaces, bytes) {
                 self.collect_all(bytes, true, roots, &mut cleared);
             }
-            satisfied = self.policy.is_satisfied(&self.spaces, bytes);
+            satisfied = self.policy.fits(&self.spaces, bytes);
         }
+        self.policy.is_exhausted = !satisfied;
         self.policy.trim_to_maximum(&mut self.spaces);
 
         let elapsed = start.elapsed();

@@ -48,6 +48,8 @@ pub(crate) struct Policy {
     /// A full collection is due when the old space is larger than this.
     old_limit: usize,
     free_after_full: usize,
+    /// Whether the last collection has failed to make room.
+    pub is_exhausted: bool,
 }
 
 impl Policy {
@@ -68,6 +70,7 @@ impl Policy {
             min_old_limit,
             old_limit: min_old_limit,
             free_after_full: max_size,
+            is_exhausted: false,
         }
     }
 
@@ -84,6 +87,12 @@ impl Policy {
         self.max_size - spaces.used()
     }
 
+    /// A last sliver is held back until memory has run out, and then serves to report that and to reach a handler.
+    /// Without it a program would also do nothing but collect.
+    fn available(&self, spaces: &Spaces) -> usize {
+        self.free(spaces).saturating_sub(if self.is_exhausted { 0 } else { self.max_size / 256 })
+    }
+
     pub fn committed(&self, spaces: &Spaces) -> usize {
         (self.old_limit.max(spaces.old.used()) + spaces.survivors.used() + self.eden_size).min(self.max_size)
     }
@@ -95,12 +104,12 @@ impl Policy {
 
     /// The bytes that may be allocated in eden before a collection.
     pub fn eden_room(&self, spaces: &Spaces) -> usize {
-        (self.eden_size - spaces.eden.used()).min(self.free(spaces))
+        (self.eden_size - spaces.eden.used()).min(self.available(spaces))
     }
 
     pub fn fits(&self, spaces: &Spaces, bytes: usize) -> bool {
         if self.is_large(bytes) {
-            bytes <= self.old_limit.saturating_sub(spaces.old.used()).min(self.free(spaces))
+            bytes <= self.old_limit.saturating_sub(spaces.old.used()).min(self.available(spaces))
         } else {
             bytes <= self.eden_room(spaces)
         }
@@ -115,12 +124,6 @@ impl Policy {
     /// Whether a minor collection has left so little room that a full one must follow.
     pub fn is_cramped(&self, spaces: &Spaces, bytes: usize) -> bool {
         !self.fits(spaces, bytes) || self.free(spaces) < self.eden_size.min(self.free_after_full) / 2
-    }
-
-    /// Whether a full collection has made room. A last sliver does not count, or the program would do nothing but
-    /// collect; it is left for reporting the error.
-    pub fn is_satisfied(&self, spaces: &Spaces, bytes: usize) -> bool {
-        bytes == 0 || (self.fits(spaces, bytes) && self.free(spaces) - bytes >= self.max_size / 256)
     }
 
     /// Eden grows while minor collections cost much, and shrinks back into the cache while they cost next to nothing.
