@@ -24,7 +24,12 @@ pub fn optimize(
     settings: &Settings,
     observe: &mut dyn FnMut(&'static str, &Graph),
 ) -> Result<Graph, Refusal> {
-    let mut graph = build(vm, request, settings)?;
+    let mut graph = build(vm, request, settings, &[])?;
+    let peeled =
+        if settings.speculate && settings.is_enabled("escape") { passes::loops_to_peel(&graph) } else { vec![] };
+    if !peeled.is_empty() {
+        graph = build(vm, request, settings, &peeled)?;
+    }
     passes::run(&mut graph, &passes::Context { vm, settings }, observe)?;
     Ok(graph)
 }

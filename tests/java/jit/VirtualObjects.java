@@ -85,6 +85,17 @@ public class VirtualObjects {
         return span.from.a + span.to.b * 3 + (sink == span ? 9 : 0);
     }
 
+    static final Pair ZERO = new Pair(0, 0);
+
+    static long peeled(int i) {
+        Pair sum = ZERO;
+        for (int k = 0; k < i % 16; k++) {
+            if (late(i) && sum == ZERO) sink = sum;
+            sum = sum.plus(new Pair(k, i));
+        }
+        return sum.a + sum.b + (sum == ZERO ? 1 : 0) + (sink == ZERO ? 2 : 0);
+    }
+
     static long chain(int i) {
         Link head = new Link(0), first = head;
         for (int k = 1; k < i % 6; k++) {
@@ -251,6 +262,7 @@ public class VirtualObjects {
         run("aliases", VirtualObjects::aliases);
         run("swaps", VirtualObjects::swaps);
         run("carried", VirtualObjects::carried);
+        run("peeled", VirtualObjects::peeled);
         run("chain", VirtualObjects::chain);
         run("partial", VirtualObjects::partial);
         run("boxes", VirtualObjects::boxes);

@@ -10,6 +10,7 @@ use super::{Builder, NODE_LIMIT, Path, Step, Stop, finish};
 use crate::Refusal;
 use crate::fold::truth;
 use crate::ir::{Comparison, Op, Reason, Stamp, Type, Value};
+use crate::vm::Site;
 
 /// A branch must have gone the other way this often before it is taken never to go this way.
 pub const MATURE_COUNT: u32 = 16;
@@ -80,6 +81,9 @@ impl Builder<'_> {
         // Paths that enter from the side get their own copy of the rest of the body, and then enter at the header.
         if self.frame().waiting[header as usize + 1..end as usize].iter().any(|paths| !paths.is_empty()) {
             self.walk(header + 1..end, None)?;
+        }
+        if self.peeled.contains(&Site { method: self.frame().method, position: header }) {
+            self.walk(header..end, Some(header))?;
         }
         if !self.arrive(header) {
             return Ok(());

@@ -74,6 +74,7 @@ struct Builder<'a> {
     graph: Graph,
     vm: &'a dyn Vm,
     settings: &'a Settings,
+    peeled: &'a [Site],
     flows: FxHashMap<MethodId, Result<Rc<Flow>, Refusal>>,
     /// Outermost first.
     frames: Vec<Activation>,
@@ -82,9 +83,11 @@ struct Builder<'a> {
     ticked: f32,
 }
 
-pub fn build(vm: &dyn Vm, request: Request, settings: &Settings) -> Result<Graph, Refusal> {
+/// The loops with the headers in `peeled` get a copy of their first round.
+pub fn build(vm: &dyn Vm, request: Request, settings: &Settings, peeled: &[Site]) -> Result<Graph, Refusal> {
     let (graph, flows) = (Graph::default(), FxHashMap::default());
-    let mut builder = Builder { graph, vm, settings, flows, frames: Vec::new(), path: Path::default(), ticked: 0.0 };
+    let mut builder =
+        Builder { graph, vm, settings, peeled, flows, frames: Vec::new(), path: Path::default(), ticked: 0.0 };
     let flow = builder.flow_of(request.method)?;
     builder.push_frame(request.method, flow);
     match request.osr {

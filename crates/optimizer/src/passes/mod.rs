@@ -11,6 +11,8 @@ mod sink;
 mod stores;
 mod straighten;
 
+pub(crate) use escape::loops_to_peel;
+
 use crate::ir::{self, Graph};
 use crate::{Refusal, Settings, Vm};
 

@@ -29,6 +29,11 @@ fn a_loop_carries_fields_and_the_last_object_is_published() {
 }
 
 #[test]
+fn a_loop_that_starts_with_a_real_object_is_peeled() {
+    assert_snapshot!(listing("peeled", "escape"));
+}
+
+#[test]
 fn a_locked_cycle_is_described_to_the_interpreter() {
     assert_snapshot!(listing("cycle", "escape"));
 }

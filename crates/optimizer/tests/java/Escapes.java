@@ -53,6 +53,13 @@ class Escapes {
         return sum;
     }
 
+    static int peeled(Point sum, int n) {
+        do {
+            sum = sum.plus(new Point(n, 1));
+        } while (--n > 0);
+        return sum.x;
+    }
+
     static int cycle(int[] values, boolean escapes) {
         Link a = new Link(), b = new Link();
         a.next = b;

@@ -16,6 +16,7 @@ mod materialize;
 mod merge;
 mod nodes;
 mod objects;
+mod peeling;
 mod states;
 
 use cranelift_entity::packed_option::PackedOption;
@@ -29,6 +30,7 @@ use crate::ir::{Block, BlockData, Graph, Node, ObjectStamp, Op, Origin, Stamp, T
 use crate::vm::{ClassId, Vm};
 use merge::{Place, Plan, Treatment};
 use objects::{Layouts, Objects};
+pub use peeling::loops_to_peel;
 
 /// Most graphs take one or two walks, and a level of objects that a loop carries can add one.
 const MAX_WALKS: usize = 12;
