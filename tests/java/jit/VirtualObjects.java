@@ -158,6 +158,20 @@ public class VirtualObjects {
         return ((Number) numbers[0]).intValue();
     }
 
+    static long total(int i, Pair... pairs) {
+        long sum = 0;
+        for (Pair pair : pairs) {
+            if (late(i) && pair.a == 2) sink = pairs;
+            sum = sum * 3 + pair.b;
+        }
+        return sum;
+    }
+
+    static long varargs(int i) {
+        Pair twice = new Pair(1, i);
+        return total(i, twice, new Pair(2, 5), twice) + (sink instanceof Pair[] pairs && pairs[2] == twice ? 1 : 0);
+    }
+
     static long narrowElements(int i) {
         byte[] bytes = {(byte) i, 0};
         char[] chars = new char[1];
@@ -269,6 +283,7 @@ public class VirtualObjects {
         run("cached boxes", VirtualObjects::cachedBoxes);
         run("compared boxes", VirtualObjects::comparedBoxes);
         run("store check", VirtualObjects::storeCheck);
+        run("varargs", VirtualObjects::varargs);
         run("narrow elements", VirtualObjects::narrowElements);
         run("thrown past", VirtualObjects::thrownPast);
         run("iterators", VirtualObjects::iterators);

@@ -57,6 +57,7 @@ const PIPELINE: &[Stage] = &[
             ("hoist", loops::hoist::run),
             ("unroll-fully", loops::unroll::run_fully),
             ("simplify", simplify::run),
+            ("escape", escape::run_again),
             ("straighten", straighten::run),
             ("dead-code", dead_code::run_early),
             ("carry", loops::carry::run),

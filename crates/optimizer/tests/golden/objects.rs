@@ -39,6 +39,11 @@ fn a_locked_cycle_is_described_to_the_interpreter() {
 }
 
 #[test]
+fn an_array_of_arguments_vanishes_once_its_loop_is_unrolled() {
+    assert_snapshot!(Fixture::of("Escapes", "varargs").listing());
+}
+
+#[test]
 fn a_removed_array_keeps_its_store_check() {
     assert_snapshot!(listing("storeCheck", "escape"));
 }

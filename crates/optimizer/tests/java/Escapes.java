@@ -71,6 +71,14 @@ class Escapes {
         return 0;
     }
 
+    static int total(int... values) {
+        int sum = 0;
+        for (int value : values) sum += value;
+        return sum;
+    }
+
+    static int varargs(int a, int b) { return total(a, b, 7); }
+
     static int storeCheck(Object value) {
         Object[] points = new Point[2];
         points[1] = value;

@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 use std::mem::offset_of;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::LazyLock;
 
 use heap::{ObjRef, Region};
 use parking_lot::Mutex;

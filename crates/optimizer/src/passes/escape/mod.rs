@@ -23,7 +23,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, dead_code};
+use super::{Context, dead_code, simplify};
 use crate::analysis::Cfg;
 use crate::fold::Emitter;
 use crate::ir::{Block, BlockData, Graph, Node, ObjectStamp, Op, Origin, Stamp, Type, Value};
@@ -34,6 +34,8 @@ pub use peeling::loops_to_peel;
 
 /// Most graphs take one or two walks, and a level of objects that a loop carries can add one.
 const MAX_WALKS: usize = 12;
+/// A longer array would fill the registers, and every frame state.
+const MAX_LENGTH: i64 = 16;
 /// This bounds the depth of recursion over objects too.
 const MAX_ALLOCATIONS: usize = 512;
 
@@ -65,6 +67,19 @@ struct Walk<'a> {
     loops: FxHashMap<Block, Plan>,
     origins: materialize::Origins,
     states: states::NewStates,
+}
+
+/// For after loops have been unrolled, which may have made the indexes of a short array constants.
+pub fn run_again(graph: &mut Graph, context: &Context) {
+    let is_short_array = |node: &Node| {
+        matches!(node.op, Op::NewArray { .. })
+            && graph.as_integer(node.args[0]).is_some_and(|length| length <= MAX_LENGTH)
+    };
+    if graph.blocks.values().flat_map(|block| &block.nodes).any(|&node| is_short_array(&graph[node])) {
+        run(graph, context);
+        graph.apply_replacements();
+        simplify::run(graph, context);
+    }
 }
 
 pub fn run(graph: &mut Graph, context: &Context) {

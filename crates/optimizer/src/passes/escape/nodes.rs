@@ -4,14 +4,11 @@ use std::rc::Rc;
 
 use classfile::BinaryOp;
 
-use super::Walk;
 use super::merge::Place;
 use super::objects::{Object, Status};
+use super::{MAX_LENGTH, Walk};
 use crate::fold::truth;
 use crate::ir::{Access, Args, AtomicOp, Comparison, Constant, Location, Node, Op, Type, Value};
-
-/// A longer array would fill the registers, and every frame state.
-const MAX_LENGTH: i64 = 16;
 
 impl Walk<'_> {
     /// Says whether the block goes on after the node.
