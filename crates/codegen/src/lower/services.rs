@@ -69,7 +69,7 @@ impl Lowerer<'_> {
             .map(|origin| JavaFrame { method: scopes[origin.scope].method.handle(), offset: origin.offset })
             .collect();
         self.asm.cursor.func.debug_tags.set(call, [DebugTag::User(self.lowered.sites.len() as u32)]);
-        self.lowered.sites.push(Some(CallSite { offset: 0, references, scopes }));
+        self.lowered.sites.push(Some(CallSite { offset: 0, return_address: 0, references, scopes }));
     }
 
     /// Asks for a service at a safepoint. The references must have been spilled.

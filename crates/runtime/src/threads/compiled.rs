@@ -15,8 +15,11 @@ use super::JavaFrame;
 /// A call in compiled code during which the stack may be walked.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct CallSite {
-    /// The return address: from the start of the code, and once it is registered from zero.
+    /// The return address, from the start of the code.
     pub offset: u32,
+    /// The whole of it in this run, which [`register`] fills in.
+    #[serde(skip)]
+    pub return_address: usize,
     /// Where the frame holds the full addresses of objects, from its frame pointer.
     pub references: Box<[i32]>,
     /// The Java frames that this one stands for, innermost first.
@@ -35,7 +38,7 @@ static RECENT: [AtomicPtr<CallSite>; 1 << 12] = [const { AtomicPtr::new(std::ptr
 /// Describes code for good. It must be done before the code can run.
 pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
     sites.sort_unstable_by_key(|site| site.offset);
-    sites.iter_mut().for_each(|site| site.offset += u32::try_from(start).expect("code lies at low addresses"));
+    sites.iter_mut().for_each(|site| site.return_address = start + site.offset as usize);
     FIRST.fetch_min(start, Release);
     let sites = &*sites.leak();
     CODE.write().insert(start, sites);
@@ -45,12 +48,12 @@ pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
 fn site_at(return_address: usize) -> Option<&'static CallSite> {
     let recent = &RECENT[return_address / 4 % RECENT.len()];
     // SAFETY: only registered sites are stored there, and they are never freed.
-    let cached = unsafe { recent.load(Acquire).as_ref() }.filter(|site| site.offset as usize == return_address);
+    let cached = unsafe { recent.load(Acquire).as_ref() }.filter(|site| site.return_address == return_address);
     if cached.is_some() || return_address < FIRST.load(Acquire) {
         return cached;
     }
     let (_, &sites) = CODE.read().range(..return_address).next_back()?;
-    let index = sites.binary_search_by_key(&return_address, |site| site.offset as usize).ok()?;
+    let index = sites.binary_search_by_key(&return_address, |site| site.return_address).ok()?;
     recent.store(std::ptr::from_ref(&sites[index]).cast_mut(), Release);
     Some(&sites[index])
 }
