@@ -45,6 +45,19 @@ impl Lowerer<'_> {
         self.asm.ins().iadd(args[0], args[1])
     }
 
+    pub(super) fn fill(&mut self, node: Value, element: BasicType) {
+        /// # Safety
+        /// The bytes must be elements of an array.
+        unsafe extern "C" fn set_bytes(start: *mut u8, count: usize, byte: i32) {
+            // SAFETY: the caller's promise.
+            unsafe { start.write_bytes(byte as u8, count) }
+        }
+        let (start, args) = (self.address(node, Access::plain(element, Location::Element)), self.args(node));
+        let (start, count) = (self.flat(start), self.asm.ins().uextend(I64, args[2]));
+        let bytes = self.asm.ins().ishl_imm_u(count, i64::from(element.size().ilog2()));
+        self.asm.call_rust(set_bytes as *const () as usize, &[start, bytes, args[3]], &[]);
+    }
+
     /// Splits a constant off a `long`, if it is small enough for a displacement after scaling.
     fn split_offset(&self, value: Value) -> (Value, i32) {
         let node = &self.graph[self.graph.base(value)];

@@ -198,6 +198,7 @@ impl Lowerer<'_> {
             Op::Tick => self.tick(node),
             Op::Poll => self.poll(node),
             Op::Store { access, barrier } => self.store(node, access, barrier),
+            Op::Fill(element) => self.fill(node, element),
             Op::Fence(fence) => self.target.fence(&mut self.asm, fence),
             Op::Publish => self.publish(),
             Op::MonitorEnter => self.lock(node),

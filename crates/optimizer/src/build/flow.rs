@@ -10,8 +10,8 @@ use regcode::{Body, Instr, Liveness, Position, Reg};
 use crate::Refusal;
 use crate::vm::{MethodId, Site, Vm};
 
-/// For a loop that has never been left.
-const MAX_TRIPS: f32 = 1000.0;
+/// For a loop that has never been left. A lower limit than profiles can show would make all after a long loop cold.
+const MAX_TRIPS: f32 = 1e6;
 
 /// In instructions.
 const MAX_DETOUR: usize = 8;

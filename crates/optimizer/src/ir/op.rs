@@ -349,6 +349,8 @@ pub enum Op {
         access: Access,
         barrier: bool,
     },
+    /// `[array, index, count, byte]`: sets every byte of so many elements.
+    Fill(BasicType),
     /// `[..location, operands]`
     Atomic(AtomicOp, Access),
     Fence(Fence),
@@ -483,6 +485,7 @@ impl Op {
             Op::Load(_) | Op::Store { .. } | Op::Atomic(..) | Op::Fence(_) => Memory::Any,
             Op::MonitorEnter | Op::MonitorExit => Memory::Any,
             Op::Leaf { writes, .. } => writes,
+            Op::Fill(element) => Memory::Elements(element),
             _ if self.is_call() => Memory::Any,
             _ => Memory::None,
         }

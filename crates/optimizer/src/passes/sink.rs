@@ -26,6 +26,7 @@ pub fn run(graph: &mut Graph, _: &Context) {
             let home = match latest {
                 // Neither is any code where it stands.
                 Some(latest) if op.is_condition() || op == Op::Refine => latest,
+                Some(latest) if is_delayed(graph, value) && is_same_round(&loops, block, latest) => latest,
                 Some(latest) => best_block(graph, &cfg, &loops, block, latest),
                 None => block,
             };
@@ -47,6 +48,11 @@ pub fn run(graph: &mut Graph, _: &Context) {
         graph[block].nodes =
             if loops.innermost(block).is_some() { delay(graph, nodes, &mut is_waiting) } else { nodes };
     }
+}
+
+/// Whether two blocks are in one loop, and the second can take code: a latch with none is no jump at all.
+fn is_same_round(loops: &Loops, home: Block, latest: Block) -> bool {
+    loops.innermost(home).is_some_and(|id| loops.innermost(latest) == Some(id) && loops[id].latch != latest)
 }
 
 fn best_block(graph: &Graph, cfg: &Cfg, loops: &Loops, home: Block, latest: Block) -> Block {

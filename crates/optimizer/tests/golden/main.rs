@@ -3,4 +3,5 @@
 mod basics;
 mod fake_vm;
 mod fixture;
+mod loops;
 mod objects;

@@ -7,7 +7,7 @@ use crate::ir::{Args, Block, Comparison, Graph, Op, Origin, Reason, State, Type,
 use crate::passes::Context;
 use crate::vm::Vm;
 
-/// The profile does not tell longer loops apart.
+/// A loop with this many iterations for each entry is hot wherever it is.
 const LONG_TRIPS: f32 = 500.0;
 /// A loop that runs less than this share as often as the busiest block is not worth more code.
 const HOT_SHARE: f32 = 0.005;

@@ -93,8 +93,9 @@ impl Front {
         exit
     }
 
-    pub fn attach(self, focus: &mut Focus) {
-        let (share, origin) = (((self.width + 1) as f32 / 2.0 / focus.trips()).min(1.0), focus.origin());
+    /// `trips` is how many iterations are typically left for the original.
+    pub fn attach(self, focus: &mut Focus, trips: f32) {
+        let (share, origin) = ((trips / focus.trips()).min(1.0), focus.origin());
         focus.graph.jump(focus.preheader, self.start, &[], origin);
         focus.blocks.iter().for_each(|&block| focus.graph[block].frequency *= share);
     }

@@ -18,9 +18,9 @@ use crate::ir::{Args, Block, Graph, Location, Memory, Op, Origin, Reason, Type, 
 use crate::passes::Context;
 
 /// A block that runs in this share of the iterations is treated like one that always does.
-const NEARLY_ALWAYS: f32 = 0.9;
+pub const NEARLY_ALWAYS: f32 = 0.9;
 /// The guards of a block that runs in fewer are not worth a risk.
-const SELDOM: f32 = 0.05;
+pub const SELDOM: f32 = 0.05;
 const MAX_DISTINCT_ARRAYS: usize = 4;
 
 pub fn run(graph: &mut Graph, context: &Context) {

@@ -80,6 +80,13 @@ impl Focus<'_> {
         is_element.then(|| [0, 1].map(|at| self.graph.resolve(node.args[at])))
     }
 
+    /// The array and the index of an access that moves on by one element in each iteration.
+    pub fn unit_stride(&self, node: Value) -> Option<(Value, Sum)> {
+        let [array, index] = self.element_of(node)?;
+        let index = Sum::wrapping(self.graph, index);
+        (self.is_invariant(array) && self.step_of_sum(&index)? == Sum::constant(1)).then_some((array, index))
+    }
+
     /// It may leave products in the preheader.
     pub fn evolution(&mut self, value: Value) -> Option<Evolution> {
         (self.graph[value].ty == Type::Int).then(|| self.evolve(value, MAX_DEPTH)).flatten()

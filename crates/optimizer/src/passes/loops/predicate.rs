@@ -12,13 +12,12 @@ use classfile::{BasicType, BinaryOp};
 use smallvec::SmallVec;
 
 use super::focus::{Facts, Focus, Order, for_each_loop};
+use super::hoist::{NEARLY_ALWAYS, SELDOM};
 use super::induction::{Counter, Evolution};
 use super::sum::Sum;
 use crate::ir::{Block, Comparison, Graph, Op, Origin, Reason, Type, Value};
 use crate::passes::Context;
 
-/// The checks of a block that runs in a smaller share of the iterations are not worth a risk.
-const SELDOM: f32 = 0.05;
 /// After failures at this many sites, the loop's limit evidently says little about its indexes.
 const MAX_FAILURES: usize = 3;
 
@@ -53,8 +52,17 @@ fn predicate(focus: &mut Focus) -> Option<()> {
     for (need, origin) in predicates.needs {
         focus.assume_not_negative(&need, origin, Reason::LoopPredicate);
     }
+    discharge(focus, &covered);
+    Some(())
+}
+
+/// Makes refinements of guards that what is now before the loop stands for.
+pub fn discharge(focus: &mut Focus, covered: &[Value]) {
+    if covered.is_empty() {
+        return;
+    }
     let witness = focus.emit().node(Op::Anchor, Type::Void, &[]);
-    for &guard in &covered {
+    for &guard in covered {
         let node = &mut focus.graph[guard];
         (node.op, node.args) = match node.args.get(1) {
             Some(&subject) => (Op::Refine, [subject, witness][..].into()),
@@ -62,14 +70,17 @@ fn predicate(focus: &mut Focus) -> Option<()> {
         };
         node.state = None;
     }
-    (!covered.is_empty()).then(|| focus.decide("range checks moved before the loop"))
+    focus.decide("range checks moved before the loop");
 }
 
 /// Not if a test of the counter keeps some iterations from the block, as in `if (i > 0) a[i - 1]`.
-fn is_typical(focus: &Focus, block: Block) -> bool {
-    let is_suspect = |condition: Value| focus.graph[condition].args.iter().all(|&operand| focus.is_regular(operand));
-    focus.graph[block].frequency >= focus.graph[focus.header].frequency * SELDOM
-        && !focus.controlling_conditions(block).any(is_suspect)
+pub fn is_typical(focus: &Focus, block: Block) -> bool {
+    let share = focus.graph[block].frequency / focus.graph[focus.header].frequency;
+    let is_suspect = |condition: Value| match focus.is_invariant(condition) {
+        true => share < NEARLY_ALWAYS,
+        false => focus.graph[condition].args.iter().all(|&operand| focus.is_regular(operand)),
+    };
+    share >= SELDOM && !focus.controlling_conditions(block).any(is_suspect)
 }
 
 fn as_check(focus: &mut Focus, guard: Value) -> Option<Check> {

@@ -27,7 +27,11 @@ pub fn run(graph: &mut Graph, context: &Context) {
 }
 
 pub fn run_fully(graph: &mut Graph, context: &Context) {
-    for_each_loop(graph, context, Order::Innermost, |focus| _ = unroll_fully(focus));
+    let mut has_changed = true;
+    // The loop around one that has gone is now innermost.
+    while std::mem::take(&mut has_changed) {
+        for_each_loop(graph, context, Order::Innermost, |focus| has_changed |= unroll_fully(focus).is_some());
+    }
 }
 
 fn unroll(focus: &mut Focus) -> Option<()> {
@@ -42,7 +46,7 @@ fn unroll(focus: &mut Focus) -> Option<()> {
     }
     let exit = front.close(focus, [header, block], &focus.initial_values(), &values);
     front.leave(focus, exit, &values);
-    front.attach(focus);
+    front.attach(focus, (width + 1) as f32 / 2.0);
     focus.decide("loop unrolled");
     Some(())
 }

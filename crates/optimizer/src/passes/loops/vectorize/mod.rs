@@ -56,13 +56,9 @@ fn streams(focus: &Focus) -> Option<Vec<Stream>> {
     for node in focus.nodes() {
         match focus.graph[node].op {
             op @ (Op::Load(access) | Op::Store { access, .. }) => {
-                let [array, index] = focus.element_of(node)?;
-                let (index, is_store) = (Sum::wrapping(focus.graph, index), matches!(op, Op::Store { .. }));
                 let is_plain = access.order == MemoryOrder::Plain && access.ty != BasicType::Reference;
-                if !(is_plain && focus.is_invariant(array) && focus.step_of_sum(&index)? == Sum::constant(1)) {
-                    return None;
-                }
-                streams.push(Stream { node, access, array, index, is_store });
+                let (array, index) = focus.unit_stride(node).filter(|_| is_plain)?;
+                streams.push(Stream { node, access, array, index, is_store: matches!(op, Op::Store { .. }) });
             }
             op if op.is_pure() || matches!(op, Op::Anchor | Op::Branch | Op::Jump) => {}
             _ => return None,
@@ -111,7 +107,7 @@ fn vectorize(focus: &mut Focus, streams: &[Stream], width: u32) -> Option<()> {
     };
     let last: Args = next.into_iter().zip(reductions).map(finish).collect();
     front.leave(focus, exit, &last);
-    front.attach(focus);
+    front.attach(focus, (width + 1) as f32 / 2.0);
     focus.decide("loop vectorised");
     Some(())
 }
