@@ -130,6 +130,14 @@ impl Graph {
         param
     }
 
+    /// Adds a parameter with the type, stamp and name of another value.
+    pub fn add_param_like(&mut self, block: Block, value: Value) -> Value {
+        let Node { ty, stamp, origin, name, .. } = self[value];
+        let param = self.add_param(block, ty, stamp, origin);
+        self[param].name = name;
+        param
+    }
+
     /// Drops a block's other parameters, and the arguments that its predecessors pass to them.
     pub fn retain_params(&mut self, block: Block, predecessors: &[Block], keep: impl Fn(Value) -> bool) {
         let mut params = std::mem::take(&mut self[block].params);

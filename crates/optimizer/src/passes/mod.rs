@@ -1,15 +1,18 @@
 //! The pipeline. Each pass is a function from a well-formed graph to a better one, and any of them may be left out.
 
+mod copy;
 mod dead_code;
 mod escape;
 mod loads;
 mod locks;
 mod loops;
+mod regions;
 mod select;
 mod simplify;
 mod sink;
 mod stores;
 mod straighten;
+mod thread;
 
 pub(crate) use escape::loops_to_peel;
 
@@ -35,6 +38,7 @@ const PIPELINE: &[Stage] = &[
         passes: &[
             ("simplify", simplify::run),
             ("straighten", straighten::run),
+            ("thread", thread::run),
             ("escape", escape::run),
             ("locks", locks::run),
             ("loads", loads::run),
@@ -52,6 +56,7 @@ const PIPELINE: &[Stage] = &[
             ("straighten", straighten::run),
             ("dead-code", dead_code::run_early),
             ("hoist", loops::hoist::run),
+            ("unswitch", loops::unswitch::run),
             ("ranges", loops::ranges::run),
             ("predicate", loops::predicate::run),
             ("masks", loops::masks::run),

@@ -123,3 +123,33 @@ fn floating_point_sums_and_recurrences_stay_scalar() {
         assert!(!listing.contains("doublex2") && !listing.contains("intx4"), "{listing}");
     }
 }
+
+#[test]
+fn a_copy_that_does_not_overtake_its_source_is_a_call() {
+    assert_snapshot!(with("copy", &[CHECKS, &["polls", "idioms"]]).listing());
+}
+
+#[test]
+fn a_fill_with_equal_bytes_is_a_call() {
+    assert_snapshot!(with("clear", &[CHECKS, &["polls", "idioms"]]).listing());
+}
+
+#[test]
+fn an_unrolled_hash_waits_for_one_product() {
+    assert_snapshot!(with("hash", &[CHECKS, &["polls", "unroll", "widen", "reassociate", "sink"]]).listing());
+}
+
+#[test]
+fn a_masked_index_is_checked_once() {
+    assert_snapshot!(with("lookUp", &[CHECKS, &["masks"]]).listing());
+}
+
+#[test]
+fn an_invariant_branch_splits_the_loop() {
+    assert_snapshot!(with("either", &[CHECKS, &["unswitch"]]).branch(1, [300, 700]).listing());
+}
+
+#[test]
+fn a_returned_end_mark_leaves_the_loop_directly() {
+    assert_snapshot!(with("drain", &[CHECKS, &["thread", "carry"]]).listing());
+}

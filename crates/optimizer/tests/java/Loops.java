@@ -97,4 +97,39 @@ class Loops {
         for (int i = 0; i < 3; i++) product *= a[i];
         return product;
     }
+
+    static void copy(long[] to, long[] from, int at, int n) {
+        for (int i = 0; i < n; i++) to[at + i] = from[i];
+    }
+
+    static void clear(long[] a) {
+        for (int i = 0; i < a.length; i++) a[i] = -1;
+    }
+
+    static int hash(char[] text) {
+        int hash = 0;
+        for (char c : text) hash = hash * 31 + c;
+        return hash;
+    }
+
+    static int lookUp(int[] table, int x) {
+        while (x > 0) x = table[x & 0xff];
+        return x;
+    }
+
+    static int either(byte[] bytes, char[] chars, int n) {
+        int sum = 0;
+        for (int i = 0; i < n; i++) sum += bytes != null ? bytes[i] : chars[i];
+        return sum;
+    }
+
+    private int next(char[] text) {
+        return count < text.length ? text[count++] : -1;
+    }
+
+    int drain(char[] text) {
+        int sum = 0;
+        for (int c; (c = next(text)) >= 0; ) sum += c;
+        return sum;
+    }
 }

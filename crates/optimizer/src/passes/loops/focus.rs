@@ -7,9 +7,11 @@ use crate::ir::{Args, Block, Comparison, Graph, Op, Origin, Reason, State, Type,
 use crate::passes::Context;
 use crate::vm::Vm;
 
-/// A loop with this many iterations for each entry is hot wherever it is.
+/// Iterations for each entry into the loop.
 const LONG_TRIPS: f32 = 500.0;
-/// A loop that runs less than this share as often as the busiest block is not worth more code.
+/// A loop is worth more code if it has this many iterations for each entry into the graph, or this share of the
+/// busiest block's frequency.
+const HOT_FREQUENCY: f32 = 20_000.0;
 const HOT_SHARE: f32 = 0.005;
 /// How far back to look for the tests that lead to a loop, in blocks and in nodes of each.
 const FACT_BLOCKS: usize = 6;
@@ -134,7 +136,7 @@ impl Focus<'_> {
     }
 
     pub fn is_hot(&self) -> bool {
-        self.is_long() || self.graph[self.header].frequency >= (self.busiest * HOT_SHARE).max(2.0)
+        self.graph[self.header].frequency >= (self.busiest * HOT_SHARE).clamp(2.0, HOT_FREQUENCY)
     }
 
     /// The comparisons that decide whether a block runs in an iteration, apart from those that leave the loop.

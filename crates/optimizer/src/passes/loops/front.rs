@@ -104,12 +104,7 @@ impl Front {
 /// Gives a block parameters like the header's.
 pub fn copy_params(focus: &mut Focus, block: Block) -> Args {
     let params = focus.graph[focus.header].params.clone();
-    let copy = |param: Value| {
-        let copy = focus.graph.nodes.push(Node { block: Some(block), ..focus.graph[param].clone() });
-        focus.graph[block].params.push(copy);
-        copy
-    };
-    params.into_iter().map(copy).collect()
+    params.into_iter().map(|param| focus.graph.add_param_like(block, param)).collect()
 }
 
 pub fn branch(focus: &mut Focus, block: Block, condition: Value, successors: [Block; 2]) {

@@ -1,9 +1,8 @@
 //! The passes over loops. `docs/loops.md` gives their order and shows what they do together.
 //!
-//! [`focus`], [`induction`], [`sum`], [`copy`] and [`front`] are their tools; each other file is one pass.
+//! [`focus`], [`induction`], [`sum`] and [`front`] are their tools; each other file is one pass.
 
 pub mod carry;
-mod copy;
 mod focus;
 mod front;
 pub mod hoist;
@@ -17,6 +16,7 @@ pub mod reassociate;
 pub mod rotate;
 mod sum;
 pub mod unroll;
+pub mod unswitch;
 pub mod vectorize;
 pub mod widen;
 

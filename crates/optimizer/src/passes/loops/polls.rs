@@ -7,13 +7,13 @@
 
 use classfile::BinaryOp;
 
-use super::copy::Substitution;
 use super::focus::{Focus, Order, for_each_loop};
 use super::front::{branch, copy_params};
 use super::induction::Counter;
 use super::sum::Sum;
 use crate::ir::{Function, Graph, Op, Range, Value};
 use crate::passes::Context;
+use crate::passes::copy::Substitution;
 
 /// Iterations from one poll to the next.
 const STRIP: i64 = 1 << 13;

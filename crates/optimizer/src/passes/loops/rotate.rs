@@ -2,19 +2,15 @@
 //!
 //! An iteration then takes one branch, and the preheader runs only if the body does, which is what lets checks and
 //! loads move there. This is loop inversion, as in Muchnick, "Advanced Compiler Design and Implementation", 18.5.
-//!
-//! The header's values now have two definitions. Every use lies below one of the header's children in the dominator
-//! tree, so each child gets stand-ins for them, and one walk rewrites the uses of all the rotated loops.
 
-use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::copy::Substitution;
 use super::focus::{Focus, Order, for_each_loop, loop_entry};
 use super::hoist;
-use crate::analysis::Cfg;
 use crate::ir::{Block, Graph, Node, Op, Reason, Type, Value};
 use crate::passes::Context;
+use crate::passes::copy::Substitution;
+use crate::passes::regions::{Region, is_repeatable, seal};
 
 const MAX_HEADER_NODES: usize = 24;
 
@@ -24,8 +20,6 @@ struct Rotation {
     latch: Block,
     /// Which of the header's two successors is in the loop.
     inside: usize,
-    /// The header's values that its children get as parameters. They compute the others again.
-    passed: Vec<Value>,
 }
 
 pub fn run(graph: &mut Graph, context: &Context) {
@@ -34,8 +28,9 @@ pub fn run(graph: &mut Graph, context: &Context) {
     for_each_loop(graph, context, Order::InnerFirst, |focus| rotations.extend(plan(focus)));
     if !rotations.is_empty() {
         graph.apply_replacements();
-        give_stand_ins(graph, &rotations);
-        rotations.iter().for_each(|rotation| rotate(graph, rotation));
+        let mut regions: Vec<_> = rotations.iter().map(|rotation| Region::of_block(graph, rotation.header)).collect();
+        seal(graph, &mut regions);
+        rotations.iter().zip(&regions).for_each(|(rotation, region)| rotate(graph, rotation, region));
     }
 }
 
@@ -82,104 +77,29 @@ fn branch_instead(graph: &mut Graph, guard: Value) {
 }
 
 fn plan(focus: &Focus) -> Option<Rotation> {
-    let (graph, Focus { preheader, header, latch, .. }) = (&*focus.graph, focus);
-    let data = &graph[*header];
-    let is_repeatable = |&node: &Value| {
-        let op = graph[node].op;
-        op.is_pure() || matches!(op, Op::Load(_) | Op::Guard { .. } | Op::Anchor)
-    };
-    let outside = data.successors.iter().position(|&to| !focus.contains(to))?;
-    let is_simple = graph.end(*header).op == Op::Branch
-        && data.nodes.len() <= MAX_HEADER_NODES
-        && data.nodes.iter().all(is_repeatable);
-    let is_rotated = focus.counter().is_some() || focus.bottom_test() == Some(*header);
-    (is_simple && !is_rotated).then(|| {
-        let passed = data.params.iter().chain(&data.nodes).copied().filter(|&value| is_passed(graph[value].op));
-        Rotation {
-            preheader: *preheader,
-            header: *header,
-            latch: *latch,
-            inside: 1 - outside,
-            passed: passed.collect(),
-        }
-    })
+    let (graph, &Focus { preheader, header, latch, .. }) = (&*focus.graph, focus);
+    let outside = graph[header].successors.iter().position(|&to| !focus.contains(to))?;
+    let is_simple = graph.end(header).op == Op::Branch
+        && graph[header].nodes.len() <= MAX_HEADER_NODES
+        && graph[header].nodes.iter().all(|&node| is_repeatable(graph[node].op));
+    let is_rotated = focus.counter().is_some() || focus.bottom_test() == Some(header);
+    (is_simple && !is_rotated).then(|| Rotation { preheader, header, latch, inside: 1 - outside })
 }
 
-/// Cheap arithmetic is repeated, which keeps an index a function of the counter.
-fn is_passed(op: Op) -> bool {
-    use classfile::BinaryOp::{Div, Rem};
-    matches!(op, Op::Param | Op::Load(_) | Op::Function(_) | Op::Binary(Div | Rem))
-}
-
-fn give_stand_ins(graph: &mut Graph, rotations: &[Rotation]) {
-    let cfg = Cfg::of(graph);
-    let mut by_header = SecondaryMap::<Block, Option<&Rotation>>::new();
-    rotations.iter().for_each(|rotation| by_header[rotation.header] = Some(rotation));
-    let parent = |block| cfg.dominator(block).and_then(|above| by_header[above]);
-    // A child that joins several exits receives whatever stands for the values on each way there.
-    for (&block, rotation) in cfg.order().iter().filter_map(|block| Some((block, parent(*block)?))) {
-        for &from in cfg.predecessors(block).iter().filter(|&&from| from != rotation.header) {
-            let end = graph[from].end;
-            graph[end].args.extend_from_slice(&rotation.passed);
-        }
-    }
-    let mut stand_ins = Substitution::default();
-    for &block in cfg.order() {
-        let own: Vec<Value> = graph.nodes_and_end(block).collect();
-        if let Some(rotation) = parent(block) {
-            let nodes = std::mem::take(&mut graph[block].nodes);
-            define_stand_ins(graph, rotation.header, block, &mut stand_ins);
-            graph[block].nodes.extend(nodes);
-        }
-        own.into_iter().for_each(|node| stand_ins.rewrite(graph, node));
-    }
-}
-
-fn define_stand_ins(graph: &mut Graph, header: Block, child: Block, stand_ins: &mut Substitution) {
-    stand_ins.forget_states();
-    let anchor = graph.append(child, Node::new(Op::Anchor, Type::Void, &[], graph.end(header).origin));
-    for value in [graph[header].params.clone(), graph[header].nodes.clone()].concat() {
-        let node = graph[value].clone();
-        let stand_in = match node.op {
-            op if is_passed(op) => {
-                let param = graph.add_param(child, node.ty, node.stamp, node.origin);
-                graph[param].name = node.name;
-                param
-            }
-            _ if node.ty == Type::Void => anchor,
-            Op::Guard { .. } => {
-                let args = [stand_ins.get(graph, node.args[1]), anchor][..].into();
-                graph.append(child, Node { op: Op::Refine, args, state: None, ..node })
-            }
-            _ => stand_ins.copy(graph, value, child),
-        };
-        stand_ins.set(value, stand_in);
-    }
-}
-
-fn rotate(graph: &mut Graph, &Rotation { preheader, header, latch, inside, ref passed }: &Rotation) {
-    let (targets, origin) = (graph[header].successors.clone(), graph.end(latch).origin);
-    let [entries, bodies, exits] =
-        [preheader, targets[inside], targets[1 - inside]].map(|block| graph[block].frequency);
-    // The profile has only the mean of the trip counts. Take them to be a Poisson distribution.
-    let entered = entries * (1.0 - (-bodies / entries).exp()).min(0.99);
-    let skipped = entries - entered;
-    let mut edges = |stays: f32, leaves: f32| {
-        let frequencies = if inside == 0 { [stays, leaves] } else { [leaves, stays] };
-        frequencies.map(|frequency| graph.add_block(frequency.max(f32::MIN_POSITIVE)))
-    };
-    let first_edges = edges(entered, skipped);
-    let later_edges = edges((bodies - entered).max(bodies * 0.01), (exits - skipped).max(exits * 0.01));
-
-    let mut first = Substitution::of(&graph[header].params, &graph.end(preheader).args);
+fn rotate(graph: &mut Graph, &Rotation { preheader, header, latch, inside }: &Rotation, region: &Region) {
     let entry = loop_entry(graph, preheader);
-    graph[header].nodes.clone().into_iter().for_each(|node| _ = first.copy(graph, node, preheader));
-    first.copy_end(graph, header, preheader, &first_edges);
-    let first_values: Vec<Value> = passed.iter().map(|&value| first.get(graph, value)).collect();
-    for (edges, values) in [(first_edges, &first_values), (later_edges, passed)] {
-        edges.into_iter().zip(&targets).for_each(|(edge, &target)| graph.jump(edge, target, values, origin));
+    let mut first = Substitution::of(&graph[header].params, &graph.end(preheader).args);
+    first.copy_blocks(graph, &region.blocks, preheader);
+    let [first_edges, later_edges] = [preheader, header].map(|block| graph[block].successors.clone());
+
+    // The profile has only the mean of the trip counts. Take them to be a Poisson distribution.
+    let (entries, bodies) = (graph[preheader].frequency, graph[later_edges[inside]].frequency);
+    let entered = entries * (1.0 - (-bodies / entries).exp()).min(0.99);
+    for (side, frequency) in [(inside, entered), (1 - inside, entries - entered)] {
+        let total = graph[later_edges[side]].frequency;
+        graph[first_edges[side]].frequency = frequency.max(f32::MIN_POSITIVE);
+        graph[later_edges[side]].frequency = (total - frequency).max(total * 0.01);
     }
-    graph[header].successors = later_edges[..].into();
     graph[header].frequency = graph[latch].frequency;
 
     let poll = graph[latch].nodes.iter().copied().rfind(|&node| graph[node].op == Op::Poll);

@@ -4,15 +4,12 @@
 //! nothing before it may have had an effect. A loop with a few iterations, known in number, is unrolled entirely. See
 //! Dongarra and Hinds, "Unrolling Loops in FORTRAN".
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
-use super::copy::Substitution;
 use super::focus::{Focus, Order, for_each_loop};
 use super::front::{Front, copy_params};
 use super::induction::Counter;
 use crate::ir::{Args, Block, Function, Graph, Op, Range, Value};
 use crate::passes::Context;
+use crate::passes::copy::Substitution;
 
 /// The size that a round may have, roughly in instructions.
 const ROUND_SIZE: u32 = 64;
@@ -117,36 +114,22 @@ fn exits_come_first(focus: &Focus) -> bool {
 /// next one starts with.
 fn copy_iteration(focus: &mut Focus, start: Block, values: &[Value], front: Option<&Front>) -> (Block, Args) {
     let (test, origin) = (focus.bottom_test(), focus.origin());
-    let share = focus.graph[start].frequency / focus.graph[focus.header].frequency;
     let mut stand_ins = Substitution::of(&focus.graph[focus.header].params, values);
-    let mut copies = FxHashMap::from_iter([(focus.header, start)]);
-    for &block in &focus.blocks[1..] {
-        let copy = focus.graph.add_block(focus.graph[block].frequency * share);
-        for param in focus.graph[block].params.clone() {
-            let (ty, stamp) = (focus.graph[param].ty, focus.graph[param].stamp);
-            stand_ins.set(param, focus.graph.add_param(copy, ty, stamp, origin));
-        }
-        copies.insert(block, copy);
-    }
-    for &block in focus.blocks {
-        let mut nodes = focus.graph[block].nodes.clone();
-        nodes.retain(|&node| focus.graph[node].op != Op::Poll);
-        nodes.into_iter().for_each(|node| _ = stand_ins.copy(focus.graph, node, copies[&block]));
-        if Some(block) == test {
-            focus.graph.jump(copies[&block], copies[&focus.latch], &[], origin);
-        } else if block != focus.latch {
-            let targets = focus.graph[block].successors.clone().into_iter().map(|to| {
-                copies.get(&to).copied().unwrap_or_else(|| {
-                    let detour = focus.graph.add_block(focus.graph[to].frequency * share);
-                    front.expect("only a front loop may have side exits").leave(focus, detour, values);
-                    detour
-                })
-            });
-            let targets: SmallVec<[Block; 2]> = targets.collect();
-            stand_ins.copy_end(focus.graph, block, copies[&block], &targets);
-        }
-    }
+    let copies = stand_ins.copy_blocks(focus.graph, focus.blocks, start);
     let last = copies[&focus.latch];
-    focus.graph[last].frequency = focus.graph[start].frequency;
-    (last, focus.graph.end(focus.latch).args.iter().map(|&next| stand_ins.get(focus.graph, next)).collect())
+    test.into_iter().for_each(|test| focus.graph.jump(copies[&test], last, &[], origin));
+    for (block, front) in side_exits(focus).filter_map(|block| Some((block, front?))).collect::<Vec<_>>() {
+        for (side, to) in focus.graph[block].successors.clone().into_iter().enumerate() {
+            if !focus.contains(to) {
+                let share = focus.graph[to].frequency / focus.graph[block].frequency;
+                let detour = focus.graph.add_block(focus.graph[copies[&block]].frequency * share);
+                front.leave(focus, detour, values);
+                focus.graph[copies[&block]].successors[side] = detour;
+            }
+        }
+    }
+    let mut nodes = std::mem::take(&mut focus.graph[last].nodes);
+    nodes.retain(|&node| focus.graph[node].op != Op::Poll);
+    (focus.graph[last].nodes, focus.graph[last].frequency) = (nodes, focus.graph[start].frequency);
+    (last, focus.graph.end(last).args.clone())
 }

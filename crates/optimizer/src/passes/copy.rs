@@ -1,4 +1,4 @@
-//! Copies nodes and frame states, with some values standing for others.
+//! Copies blocks, nodes and frame states, with some values standing for others.
 
 use rustc_hash::FxHashMap;
 
@@ -69,5 +69,27 @@ impl Substitution {
         let end: Node = graph.end(from).clone();
         let end = graph.terminate(to, end, successors);
         self.rewrite(graph, end);
+    }
+
+    /// Copies blocks, given in the order of the `Cfg`. The nodes of the first, whose parameters must have stand-ins
+    /// already, are appended to `start`, and the frequencies follow that block's. Returns the copy of each.
+    pub fn copy_blocks(&mut self, graph: &mut Graph, blocks: &[Block], start: Block) -> FxHashMap<Block, Block> {
+        let share = graph[start].frequency / graph[blocks[0]].frequency;
+        let mut copies = FxHashMap::from_iter([(blocks[0], start)]);
+        for &block in &blocks[1..] {
+            let copy = graph.add_block((graph[block].frequency * share).max(f32::MIN_POSITIVE));
+            graph[block]
+                .params
+                .clone()
+                .into_iter()
+                .for_each(|param| self.set(param, graph.add_param_like(copy, param)));
+            copies.insert(block, copy);
+        }
+        for &block in blocks {
+            graph[block].nodes.clone().into_iter().for_each(|node| _ = self.copy(graph, node, copies[&block]));
+            let targets: Vec<Block> = graph[block].successors.iter().map(|to| *copies.get(to).unwrap_or(to)).collect();
+            self.copy_end(graph, block, copies[&block], &targets);
+        }
+        copies
     }
 }
