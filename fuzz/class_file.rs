@@ -24,8 +24,8 @@ fn check_register_form(file: &ClassFile, method: &Member) {
             Ok(body) => body,
             Err(error) => return assert!(error.to_string().contains("limit"), "{error}"),
         };
-        // What follows takes quadratic time.
-        if body.instrs.len() > 1000 || body.frame_size > 300 {
+        // A step shows even entries that a stack map has given up. And what follows takes quadratic time.
+        if folding == Folding::Literal || body.instrs.len() > 1000 || body.frame_size > 300 {
             continue;
         }
         let (kinds, liveness) = (SlotKinds::of(&body), Liveness::of(&body));
