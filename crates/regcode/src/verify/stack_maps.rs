@@ -60,8 +60,7 @@ impl<'a> StackMaps<'a> {
             flow.spend((maps.locals.len() + maps.stacks.len() - kept) * STEPS_PER_KEPT_SLOT + entry.locals.len())?;
             maps.entries.push(entry);
         }
-        // HotSpot does not look past a count of zero.
-        if data.rest().is_empty() || count == 0 { Ok(maps) } else { Err(malformed("wrong attribute size")) }
+        if data.rest().is_empty() { Ok(maps) } else { Err(malformed("wrong attribute size")) }
     }
 
     fn read_entry(&mut self, data: &mut Reader, flow: &Flow<'a, '_>, outline: &Outline) -> Result<Entry> {
