@@ -28,8 +28,8 @@ pub struct Listing {
     pub code: Vec<u8>,
     /// In order. The prologue, moves and constants lie between them.
     pub spans: Vec<Span>,
-    /// The offset of each relocated call, and the stub that it reaches.
-    pub stub_calls: Vec<(u32, &'static str)>,
+    /// The offset of each address that installing would fill in, with its name if it is that of a stub.
+    pub relocations: Vec<(u32, Option<&'static str>)>,
     pub holders: Vec<Holder>,
 }
 
@@ -88,10 +88,10 @@ impl Backend {
         // Cranelift stretches a range that reaches the last hot instruction over all the cold code.
         let hot_end = spans.iter().filter(|span| !ir[span.line].is_cold).map(|span| span.bytes.end).max().unwrap_or(0);
         let holders = holders(&context, &isa, &lowered, hot_end);
-        Ok(Listing { ir, code: buffer.data().into(), spans, stub_calls: self.stub_calls(&context), holders })
+        Ok(Listing { ir, code: buffer.data().into(), spans, relocations: self.relocations(&context), holders })
     }
 
-    fn stub_calls(&self, context: &Context) -> Vec<(u32, &'static str)> {
+    fn relocations(&self, context: &Context) -> Vec<(u32, Option<&'static str>)> {
         let stubs = self.stubs;
         let names = [
             (stubs.service, "runtime service"),
@@ -101,17 +101,19 @@ impl Backend {
             (stubs.deoptimize, "deoptimize"),
         ];
         let relocations = context.compiled_code().into_iter().flat_map(|compiled| compiled.buffer.relocs());
-        let calls = relocations.map(|relocation| {
+        let named = relocations.map(|relocation| {
             let callee = match relocation.target {
                 FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => {
-                    Some(context.func.params.user_named_funcs()[name].index)
+                    Some(&context.func.params.user_named_funcs()[name])
+                        .filter(|name| name.namespace == 0)
+                        .map(|name| name.index)
                 }
                 _ => None,
             };
             let stub = names.iter().find(|(id, _)| Some(id.as_u32()) == callee);
-            (relocation.offset, stub.map_or("library routine", |&(_, name)| name))
+            (relocation.offset, stub.map(|&(_, name)| name))
         });
-        calls.collect()
+        named.collect()
     }
 }
 

@@ -27,6 +27,9 @@ use runtime::tiers::ResumedFrame;
 use runtime::{Env, Method, Result, Slot};
 use translation::Translation;
 
+/// What one instruction of the register form takes in memory.
+pub const INSTRUCTION_BYTES: usize = size_of::<op::Op>();
+
 pub struct Interpreter;
 
 impl runtime::tiers::Interpreter for Interpreter {

@@ -20,6 +20,8 @@ pub enum Error {
     CompilationFailed,
     #[error(transparent)]
     Vm(#[from] vm::Error),
+    #[error(transparent)]
+    Tool(#[from] study::Error),
 }
 
 impl Error {

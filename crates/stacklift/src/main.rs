@@ -10,6 +10,7 @@ mod error;
 mod launch;
 mod source;
 mod text;
+mod tools;
 
 use std::env;
 use std::io::{self, Write};
@@ -33,6 +34,9 @@ fn run() -> Result<i32, Error> {
     if env::args_os().nth(1).is_some_and(|command| command == "cache") {
         print_line(io::stdout(), &cache_command::run(&env::args_os().skip(2).collect::<Vec<_>>())?);
         return Ok(0);
+    }
+    if env::args_os().nth(1).is_some_and(|command| tools::is_tool(&command)) {
+        return tools::run(env::args_os().skip(1).collect());
     }
     let invocation = command_line::parse(env::args_os().skip(1), |variable| env::var_os(variable))?;
     for note in &invocation.notes {

@@ -8,10 +8,15 @@ Usage: stacklift [options] <class> [args]                 run a class from the c
        stacklift [options] <file>.class [args]            run a class file
        stacklift [options] -jar <file>.jar [args]         run a jar
        stacklift [options] -m <module>[/<class>] [args]   run a module
+       stacklift inspect <class>[.<method>]               show a class file, or one method's frame and bytecode
+       stacklift trace <program> [args]                   step through methods, with the stack and the locals
+       stacklift explain <class>.<method>                 show a method at each stage from source to machine code
+       stacklift bench <program> [args]                   time the interpreter, the JIT and HotSpot
        stacklift cache [clear]                            show or empty the cache folder
 ";
 
 const NOTES: &str = "
+`stacklift inspect --help` and so on list the options of a tool.
 A <size> is a number of bytes, or ends in k, m, g or t. A <path> is a list with `:` between its entries.
 @<file> reads arguments from a file. JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS add options.
 HotSpot's tuning options, such as -server or -XX:+UseG1GC, are accepted and ignored.";

@@ -51,6 +51,11 @@ pub fn parse(
     parser.finish()
 }
 
+/// Whether an option's value is the word after it. `None` if the word is no option of the table.
+pub fn takes_next_word(word: &OsStr) -> Option<bool> {
+    table::specs().find_map(|spec| spec.find_in(word)).map(|found| matches!(found, Found::ValueFollows))
+}
+
 #[derive(Default)]
 struct Parser {
     invocation: Invocation,

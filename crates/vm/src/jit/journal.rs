@@ -23,6 +23,10 @@ pub enum Event {
         bytes: usize,
         took: Duration,
     },
+    /// From the code cache.
+    Reused {
+        bytes: usize,
+    },
     Refused(String),
     /// The code has been retired for it.
     GuardFailed(Failure),

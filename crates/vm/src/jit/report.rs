@@ -38,6 +38,7 @@ impl Jit {
     }
 
     pub(super) fn report_reused(&self, unit: &Unit, code: Code) {
+        journal::note(unit, || Event::Reused { bytes: code.size });
         stats::REUSES.add(1);
         self.print(unit, format_args!("   from the cache"));
         self.name_for_perf(unit, code);

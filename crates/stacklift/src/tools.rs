@@ -1,0 +1,108 @@
+//! The command lines of the study tools, in which a tool's own options mix with `java`'s.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::{CommandFactory, Parser};
+use study::{Subject, Tool};
+use vm::Entry;
+
+use crate::command_line::{self, Request, Target};
+use crate::error::Error;
+use crate::launch::Launch;
+
+pub fn is_tool(word: &OsStr) -> bool {
+    Tool::NAMES.iter().any(|name| word == *name)
+}
+
+/// `words` start with the tool's name.
+pub fn run(words: Vec<OsString>) -> Result<i32, Error> {
+    let (own, java) = split(words)?;
+    let tool = Tool::parse_from(["stacklift".into()].into_iter().chain(own));
+    let mut invocation = command_line::parse(java, |variable| env::var_os(variable))?;
+    if invocation.request != Request::Run {
+        return Err(Error::Usage("a tool cannot be combined with --version or -help".into()));
+    }
+    invocation.notes.iter().for_each(|note| _ = writeln!(io::stderr(), "{note}"));
+    // This keeps the names of local variables.
+    invocation.javac_options.push("-g".into());
+    let has_program = invocation.target.is_some();
+    let target = invocation.target.get_or_insert(Target::Entry(Entry::Class(String::new())));
+    let source_file = if let Target::Source(file) = target { Some(file.clone()) } else { None };
+    let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
+    Ok(tool.run(Subject { options, program: has_program.then_some(program), source_file })?)
+}
+
+/// The tool's words, and a command line of `java`. Whatever follows the name of a program to run is its arguments.
+fn split(words: Vec<OsString>) -> Result<(Vec<OsString>, Vec<OsString>), Error> {
+    let (mut words, mut tools) = (words.into_iter(), Tool::command());
+    let (mut own, mut java, mut file) = (Vec::from_iter(words.next()), Vec::new(), None);
+    tools.build();
+    let tool = tools.find_subcommand(&own[0]).expect("the first word names a tool");
+    let mut runs_program = !matches!(tool.get_name(), "inspect" | "explain");
+    while let Some(word) = words.next() {
+        let (text, path) = (word.to_string_lossy().into_owned(), Path::new(&word));
+        let name =
+            text.strip_prefix("--").and_then(|option| option.split('=').next()).or((text == "-h").then_some("help"));
+        if let Some(option) = tool.get_arguments().find(|option| name.is_some() && option.get_long() == name) {
+            runs_program |= text == "--run";
+            own.push(word);
+            own.extend((option.get_action().takes_values() && !text.contains('=')).then(|| words.next()).flatten());
+        } else if matches!(text.as_str(), "-m" | "--module") || text.starts_with("--module=") {
+            java.extend([word].into_iter().chain(words.by_ref()));
+        } else if text.starts_with(['-', '@']) {
+            match command_line::takes_next_word(&word) {
+                // The tool's parser knows what this may have meant.
+                None if name.is_some() => own.push(word),
+                takes_value => {
+                    java.extend([word].into_iter().chain(words.by_ref().take(usize::from(takes_value == Some(true)))))
+                }
+            }
+        } else if tool.get_name() == "bench" && path.is_dir() {
+            own.push(word);
+        } else if runs_program {
+            java.extend([word].into_iter().chain(words.by_ref()));
+        } else if is_program_file(path) && file.is_none() {
+            file = Some(word);
+        } else {
+            own.push(word);
+        }
+    }
+    if let Some(file) = file.as_ref().filter(|_| runs_program) {
+        return Err(Error::Usage(format!("put {} after --run, as the program", file.display())));
+    }
+    Ok((own, java.into_iter().chain(file).collect()))
+}
+
+fn is_program_file(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension == "java" || extension == "class" || extension == "jar" && path.is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tools_options_are_taken_from_among_javas_but_not_from_the_programs_arguments() {
+        for (line, own, java) in [
+            (
+                "trace -cp out --limit 5 -Xmx1g --json Main --limit 6",
+                "trace --limit 5 --json",
+                "-cp out -Xmx1g Main --limit 6",
+            ),
+            (
+                "explain A.java A.f --target=aarch64 --java-home jdk",
+                "explain A.f --target=aarch64",
+                "--java-home jdk A.java",
+            ),
+            ("explain A.f --run -jar a.jar B.java", "explain A.f --run", "-jar a.jar B.java"),
+            ("bench . --hotspot-option -Xmx1g --rnus", "bench . --hotspot-option -Xmx1g --rnus", ""),
+        ] {
+            let (left, right) = split(line.split(' ').map(OsString::from).collect()).unwrap();
+            assert_eq!((left.join(OsStr::new(" ")), right.join(OsStr::new(" "))), (own.into(), java.into()));
+        }
+    }
+}

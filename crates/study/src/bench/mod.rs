@@ -1,0 +1,102 @@
+//! `bench`: times whole processes of the interpreter, the JIT and HotSpot, in turns.
+
+mod contest;
+mod page;
+mod probe;
+mod process;
+mod programs;
+mod report;
+mod rows;
+mod statistics;
+mod tables;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::output::{self, Output};
+use crate::{Error, Result, Subject};
+pub use probe::{PROBE_COMMAND, ProbeArguments, probe};
+use report::Report;
+use rows::{Row, Workshop};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A suite: a folder of .java files, with their arguments in workloads.tsv if it has one
+    #[arg(value_name = "folder")]
+    suite: Option<PathBuf>,
+    /// What to compare, with commas between
+    #[arg(long, value_name = "rows", value_delimiter = ',', default_value = "interpreter,jit,hotspot")]
+    rows: Vec<Row>,
+    /// The row that speed-ups are measured against [default: the last]
+    #[arg(long, value_name = "row", hide_possible_values = true)]
+    baseline: Option<Row>,
+    /// Timed runs of each row; six are the fewest that give a 95% interval
+    #[arg(long, value_name = "n", default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    runs: u32,
+    /// The seconds that one run may take; a row that needs more is dropped
+    #[arg(long, value_name = "seconds", default_value = "60", value_parser = seconds)]
+    budget: std::time::Duration,
+    /// A file that each run reads as its standard input
+    #[arg(long, value_name = "file")]
+    stdin: Option<PathBuf>,
+    /// The column of workloads.tsv that has the arguments
+    #[arg(long, value_name = "column", default_value = "small", requires = "suite")]
+    size: String,
+    /// Only these programs or groups of the suite, with commas between
+    #[arg(long, value_name = "names", value_delimiter = ',', requires = "suite")]
+    only: Vec<String>,
+    /// An option for HotSpot alone; may be repeated
+    #[arg(long, value_name = "option", allow_hyphen_values = true)]
+    hotspot_option: Vec<OsString>,
+    /// Leave out the one extra run of each row that finds its compile and GC times
+    #[arg(long)]
+    no_details: bool,
+    /// Accept outputs that differ, for a program that prints the time or random numbers
+    #[arg(long)]
+    ignore_output: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the tables as Markdown
+    #[arg(long, value_name = "file")]
+    markdown: Option<PathBuf>,
+    /// Also write a page with a chart and a timeline of the compilations
+    #[arg(long, value_name = "file")]
+    html: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> std::result::Result<std::time::Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds
+        .and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("it must be a number above zero")
+}
+
+/// The exit code is 1 if a run failed or printed something else than the others.
+pub fn run(mut arguments: Arguments, subject: Subject) -> Result<i32> {
+    let mut seen = std::collections::HashSet::new();
+    arguments.rows.extend(arguments.baseline);
+    arguments.rows.retain(|&row| seen.insert(row));
+    let baseline =
+        arguments.baseline.or(arguments.rows.last().copied()).ok_or_else(|| Error::new("--rows names no row"))?;
+    let output = Output::open(arguments.json)?;
+    let workshop = Workshop::new(&arguments, &subject.options)?;
+    let programs = match &arguments.suite {
+        Some(folder) => programs::suite(folder, &arguments, &subject.options, &workshop)?,
+        None => vec![programs::single(&subject)?],
+    };
+    workshop.prime()?;
+    let rounds = u64::from(arguments.runs) + u64::from(!arguments.no_details);
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}").map_err(Error::new)?;
+    let progress = ProgressBar::new((programs.len() * arguments.rows.len()) as u64 * rounds).with_style(style);
+    let results = programs.iter().map(|program| contest::hold(program, &workshop, baseline, &progress));
+    let results = results.collect::<Result<_>>();
+    progress.finish_and_clear();
+    let report = Report::new(&workshop, baseline, results?);
+    output.print(&report, tables::text)?;
+    arguments.markdown.iter().try_for_each(|file| output::save(file, &tables::markdown(&report)))?;
+    arguments.html.iter().try_for_each(|file| page::save(file, &report))?;
+    Ok(i32::from(report.programs.iter().flat_map(|program| &program.results).any(|result| result.is_wrong)))
+}

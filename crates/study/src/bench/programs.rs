@@ -1,0 +1,103 @@
+//! What is timed: one program, or a suite.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use vm::{Entry, Options};
+
+use super::Arguments;
+use super::rows::Workshop;
+use crate::{Error, Result, Subject};
+
+const TABLE: &str = "workloads.tsv";
+
+pub struct Program {
+    pub name: String,
+    pub group: String,
+    /// The part of a `java` command line that names it.
+    pub launch: Vec<OsString>,
+    pub arguments: Vec<OsString>,
+}
+
+pub fn single(subject: &Subject) -> Result<Program> {
+    let vm::Program { entry, arguments } = subject.require_program()?;
+    let mut launch: Vec<OsString> = Vec::new();
+    if !subject.options.class_path.is_empty() {
+        launch.extend(["-cp".into(), subject.options.class_path.clone()]);
+    }
+    match entry {
+        Entry::Class(_) => {}
+        Entry::Jar(_) => launch.push("-jar".into()),
+        Entry::Module { .. } => launch.push("-m".into()),
+    }
+    launch.push(entry.name());
+    Ok(Program { name: entry.name().display().to_string(), group: String::new(), launch, arguments })
+}
+
+/// Compiles the folder's sources into one jar, as programs are usually shipped.
+pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: &Workshop) -> Result<Vec<Program>> {
+    let files = fs::read_dir(folder).map_err(Error::file("read", folder))?.flatten().map(|file| file.path());
+    let mut sources: Vec<PathBuf> =
+        files.filter(|file| file.extension().is_some_and(|extension| extension == "java")).collect();
+    sources.sort();
+    let (classes, jar) = (workshop.path("classes"), workshop.path("suite.jar"));
+    let mut class_path = jar.clone().into_os_string();
+    if !options.class_path.is_empty() {
+        class_path.extend([OsStr::new(":"), &options.class_path]);
+    }
+    let program = |name: &str, group: &str, words: &str| Program {
+        name: name.into(),
+        group: group.into(),
+        launch: vec!["-cp".into(), class_path.clone(), name.into()],
+        arguments: words.split_whitespace().filter(|_| words != "-").map(OsString::from).collect(),
+    };
+    let mut programs: Vec<Program> = match fs::read_to_string(folder.join(TABLE)) {
+        Ok(table) => {
+            rows(&table, &arguments.size)?.into_iter().map(|[name, group, words]| program(name, group, words)).collect()
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            sources.iter().filter_map(|source| Some(program(source.file_stem()?.to_str()?, "", ""))).collect()
+        }
+        Err(error) => return Err(Error::file("read", folder.join(TABLE))(error)),
+    };
+    let is_called = |program: &Program, name: &String| program.name == *name || program.group == *name;
+    if let Some(unknown) = arguments.only.iter().find(|name| !programs.iter().any(|program| is_called(program, name))) {
+        let problem = format!("the suite has no program or group {unknown}. It has:");
+        return Err(Error::Name { problem, candidates: programs.into_iter().map(|program| program.name).collect() });
+    }
+    programs.retain(|program| arguments.only.is_empty() || arguments.only.iter().any(|name| is_called(program, name)));
+    if programs.is_empty() || sources.is_empty() {
+        return Err(Error::new(format!("{} has no Java programs", folder.display())));
+    }
+    let mut javac = Command::new(workshop.jdk.tool("javac"));
+    use_tool(javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes).args(&sources))?;
+    use_tool(Command::new(workshop.jdk.tool("jar")).arg("cf").arg(&jar).arg("-C").arg(&classes).arg("."))?;
+    Ok(programs)
+}
+
+/// Each program's name, group and arguments.
+fn rows<'a>(table: &'a str, size: &str) -> Result<Vec<[&'a str; 3]>> {
+    let mut lines =
+        table.lines().filter(|line| !line.trim().is_empty()).map(|line| line.split('\t').collect::<Vec<_>>());
+    let titles = lines.next().unwrap_or_default();
+    let column = |title: &str| titles.iter().position(|other| *other == title);
+    let required = |title| {
+        column(title).ok_or_else(|| Error::new(format!("{TABLE} has no column {title}, only: {}", titles.join(", "))))
+    };
+    let columns = [Some(required("name")?), column("group"), Some(required(size)?)];
+    Ok(lines
+        .map(|cells| columns.map(|column| column.and_then(|column| cells.get(column).copied()).unwrap_or("")))
+        .collect())
+}
+
+fn use_tool(command: &mut Command) -> Result<()> {
+    let output = command.output().map_err(Error::file("run", command.get_program()))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    _ = io::stderr().write_all(&[output.stdout, output.stderr].concat());
+    Err(Error::new(format!("{} failed", command.get_program().display())))
+}

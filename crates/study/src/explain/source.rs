@@ -1,0 +1,98 @@
+//! Finds a method's source text: beside the program, in the usual folders, or in the JDK's `src.zip`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use classfile::Code;
+use flate2::bufread::DeflateDecoder;
+use rawzip::{CompressionMethod, ZipArchive};
+use runtime::{Class, Method, vm};
+
+use super::Part;
+use super::report::{Line, Pane};
+use crate::Subject;
+
+/// How far above its first statement a method's declaration is looked for.
+const DECLARATION_LINES: usize = 12;
+
+pub struct SourcePath {
+    /// The file that the command line named.
+    file: Option<PathBuf>,
+    roots: Vec<PathBuf>,
+}
+
+impl SourcePath {
+    pub fn new(given: &[PathBuf], subject: &Subject) -> SourcePath {
+        let above_file = subject.source_file.iter().flat_map(|file| file.ancestors().skip(1).map(PathBuf::from));
+        let usual = [".", "src", "src/main/java"].map(PathBuf::from);
+        let roots =
+            given.iter().cloned().chain(above_file).chain(env::split_paths(&subject.options.class_path)).chain(usual);
+        SourcePath { file: subject.source_file.clone(), roots: roots.collect() }
+    }
+
+    fn read(&self, class: Class) -> Option<Vec<u8>> {
+        // The class file chooses this name, and must not lead out of the folders.
+        let name = Path::new(class.source_file()?).file_name()?;
+        let relative = Path::new(class.package()).join(name);
+        let named = self.file.clone().filter(|file| file.file_name() == Some(name) && !class.loader().is_trusted());
+        let mut files = named.into_iter().chain(self.roots.iter().map(|root| root.join(&relative)));
+        files
+            .find_map(|file| fs::read(file).ok())
+            .or_else(|| class.loader().is_trusted().then(|| from_jdk(&relative))?)
+    }
+
+    pub fn pane(&self, method: Method, code: &Code) -> Pane {
+        let (holder, pool) = (method.holder(), method.holder().pool());
+        let offsets = code.instructions().flatten().map(|(offset, _)| offset as u16);
+        let located: Vec<(usize, u16)> =
+            offsets.filter_map(|offset| Some((code.line_at(pool, offset)?.into(), offset))).collect();
+        let numbers = || located.iter().map(|&(line, _)| line);
+        let (Some(first), Some(last), Some(bytes)) = (numbers().min(), numbers().max(), self.read(holder)) else {
+            let title = if located.is_empty() {
+                "Source: the class has no line numbers"
+            } else {
+                "Source: not found; see --source-path"
+            };
+            return Pane { part: Part::Source, title: title.into(), lines: Vec::new() };
+        };
+        let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
+        let all: Vec<&str> = text.lines().collect();
+        let line = |number: usize| all.get(number.wrapping_sub(1)).copied().unwrap_or("");
+        let name =
+            if method.is_constructor() { holder.name().rsplit(['/', '$']).next().unwrap_or("") } else { method.name() };
+        let declares =
+            |&number: &usize| line(number).contains(&format!(" {name}(")) && !line(number).trim_end().ends_with(';');
+        let first = (first.saturating_sub(DECLARATION_LINES)..=first).rev().find(declares).unwrap_or(first);
+        let last = last + usize::from(line(last + 1).trim() == "}" && line(last).trim() != "}");
+        let indents = (first..=last).map(line).filter(|text| !text.trim().is_empty());
+        let indent = indents.map(|text| text.len() - text.trim_start_matches(' ').len()).min().unwrap_or(0);
+        let lines = (first..=last).map(|number| Line {
+            label: number.to_string(),
+            text: line(number).get(indent..).unwrap_or("").trim_end().into(),
+            offsets: located.iter().filter(|&&(line, _)| line == number).map(|&(_, offset)| offset).collect(),
+            ..Line::default()
+        });
+        Pane {
+            part: Part::Source,
+            title: format!("Source ({})", holder.source_file().unwrap_or("")),
+            lines: lines.collect(),
+        }
+    }
+}
+
+/// The archive has a folder for each module.
+fn from_jdk(relative: &Path) -> Option<Vec<u8>> {
+    let archive = ZipArchive::from_slice(fs::read(vm().config.java_home.join("lib/src.zip")).ok()?).ok()?;
+    let (mut entries, wanted) = (archive.entries(), relative.as_os_str().as_encoded_bytes());
+    while let Some(entry) = entries.next_entry().ok()? {
+        if entry.file_path().as_ref().splitn(2, |&byte| byte == b'/').nth(1) == Some(wanted) {
+            let (stored, mut text) = (archive.get_entry(entry.wayfinder()).ok()?.data(), Vec::new());
+            return match entry.compression_method() {
+                CompressionMethod::DEFLATE => DeflateDecoder::new(stored).read_to_end(&mut text).ok().map(|_| text),
+                _ => Some(stored.into()),
+            };
+        }
+    }
+    None
+}

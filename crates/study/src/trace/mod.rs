@@ -1,0 +1,118 @@
+//! `trace`: runs a program in the interpreter, and shows what chosen methods do at each bytecode.
+
+mod recorder;
+mod report;
+mod text;
+mod values;
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use interpreter::trace::{Step, Tracer};
+use parking_lot::Mutex;
+use runtime::{Env, Method, Obj};
+use vm::{ExecutionMode, Share};
+
+use crate::names::MethodName;
+use crate::output::Output;
+use crate::page::{self, Interactive};
+use crate::{Result, Subject, lookup};
+use recorder::Recorder;
+use values::Namer;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A method to step through, or <class>.* for all of a class; may be repeated [default: the main class]
+    #[arg(long = "method", value_name = "class.method")]
+    methods: Vec<String>,
+    /// Stop recording after this many bytecodes; the program runs on
+    #[arg(long, value_name = "n", default_value_t = 1000)]
+    limit: usize,
+    /// Print JSON; what the program prints then goes to standard error
+    #[arg(long)]
+    json: bool,
+    /// Write a page with a stepper, in place of the text
+    #[arg(long, value_name = "file")]
+    html: Option<PathBuf>,
+}
+
+struct Session {
+    arguments: Arguments,
+    names: Vec<MethodName>,
+    output: Output,
+    is_listening: AtomicBool,
+    namer: Namer,
+    /// Empty once the report has been made.
+    recorder: Mutex<Option<Recorder>>,
+    /// Locked while the report is written.
+    outcome: Mutex<Result<()>>,
+}
+
+pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
+    subject.require_program()?;
+    let (main_class, everything) = (subject.main_class(), ["*".to_owned()]);
+    let typed = if arguments.methods.is_empty() { &everything[..] } else { &arguments.methods };
+    let session: &Session = Box::leak(Box::new(Session {
+        names: typed.iter().map(|name| MethodName::parse(name, main_class.as_deref())).collect::<Result<_>>()?,
+        output: Output::open(arguments.json)?,
+        is_listening: AtomicBool::new(false),
+        namer: Namer::default(),
+        recorder: Mutex::new(Some(Recorder::new(arguments.limit))),
+        outcome: Mutex::new(Ok(())),
+        arguments,
+    }));
+    interpreter::trace::install(session);
+    (subject.options.mode, subject.options.share) = (ExecutionMode::Interpret, Share::Off);
+    let ((), code) = subject.boot(true, move |env| {
+        // Loaded now, the main class leaves the library's work on it out of the trace. A failure shows when it runs.
+        main_class.iter().for_each(|class| _ = lookup::find(env, class));
+        session.names.iter().try_for_each(|name| lookup::methods(env, name).map(drop))?;
+        session.is_listening.store(true, Relaxed);
+        Ok(())
+    })?;
+    session.finish();
+    std::mem::replace(&mut *session.outcome.lock(), Ok(())).map(|()| code)
+}
+
+impl Session {
+    /// Makes the report, unless that has been done.
+    fn finish(&self) {
+        self.is_listening.store(false, Relaxed);
+        let mut outcome = self.outcome.lock();
+        let Some(report) = self.recorder.lock().take().map(Recorder::finish) else { return };
+        let title =
+            self.names.iter().map(|name| format!("{}.{}", name.class, name.method)).collect::<Vec<_>>().join(", ");
+        let page =
+            Interactive { tool: "trace", title: &title, report: &report, script: include_str!("../../web/trace.js") };
+        let saved = self.arguments.html.as_ref().map_or(Ok(()), |file| page::save(file, &page));
+        let prints = self.arguments.json || self.arguments.html.is_none();
+        *outcome = saved.and_then(|()| if prints { self.output.print(&report, text::render) } else { Ok(()) });
+    }
+}
+
+impl Tracer for Session {
+    fn traces(&self, method: Method) -> bool {
+        self.names.iter().any(|name| name.names(method))
+    }
+
+    fn is_listening(&self) -> bool {
+        self.is_listening.load(Relaxed)
+    }
+
+    fn step(&self, env: &mut Env, step: &Step) {
+        // Naming a value may wait for a collection, so it must not happen under the lock.
+        let (state, thread) = (self.namer.state(env, step), (env.thread().id(), env.thread_name()));
+        let is_full = self.recorder.lock().as_mut().is_some_and(|recorder| !recorder.step(thread, step, state));
+        if is_full {
+            env.blocking(|| self.finish());
+        }
+    }
+
+    fn thrown(&self, env: &mut Env, exception: Obj, handler: Option<u16>) {
+        let exception = self.namer.object(env, exception);
+        if let Some(recorder) = &mut *self.recorder.lock() {
+            recorder.thrown(env.thread().id(), &exception, handler);
+        }
+    }
+}
