@@ -250,8 +250,8 @@ impl History {
 impl Listener for Jit {
     fn guard_failed(&'static self, unit: &'static Unit, failure: Option<Failure>) {
         let Some(Failure { method, position, reason }) = failure else { return };
-        let position = if reason.is_per_method() { 0 } else { position };
-        self.failures.write().insert((Site { method: MethodId::of(method), position }, reason));
+        let site = Site { method: MethodId::of(method), position: if reason.is_per_method() { 0 } else { position } };
+        self.failures.write().insert((site, reason));
         if reason == Reason::RareCall {
             return self.promote(unit);
         }
