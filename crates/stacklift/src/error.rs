@@ -15,6 +15,8 @@ pub enum Error {
     NotRunnable { path: PathBuf, reason: String },
     #[error("cannot start {}: {cause}\nRunning a source file needs a full JDK, not only its runtime.", javac.display())]
     NoCompiler { javac: PathBuf, cause: io::Error },
+    #[error("cannot start {}: {cause}\nThe study tools are in that file. Install it beside stacklift.", path.display())]
+    NoTools { path: PathBuf, cause: io::Error },
     /// javac's own messages have been printed.
     #[error("compilation failed")]
     CompilationFailed,

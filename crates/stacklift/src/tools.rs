@@ -1,9 +1,11 @@
 //! The command lines of the study tools, in which a tool's own options mix with `java`'s.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::process::Command;
 
 use clap::{CommandFactory, Parser};
 use study::{Subject, Tool};
@@ -13,14 +15,28 @@ use crate::command_line::{self, Request, Target};
 use crate::error::Error;
 use crate::launch::Launch;
 
-pub fn is_tool(word: &OsStr) -> bool {
-    Tool::NAMES.iter().any(|name| word == *name)
+/// Replaces this process by the tools' executable, which lies beside it. Returns only if that fails.
+pub fn hand_over() -> Error {
+    let path = env::current_exe().unwrap_or_default().with_file_name("stacklift-study");
+    let cause = Command::new(&path).args(env::args_os().skip(1)).exec();
+    Error::NoTools { path, cause }
 }
 
 /// `words` start with the tool's name.
 pub fn run(words: Vec<OsString>) -> Result<i32, Error> {
     let (own, java) = split(words)?;
     let tool = Tool::parse_from(["stacklift".into()].into_iter().chain(own));
+    with_subject(java, |subject| tool.run(subject))
+}
+
+/// A run that `bench` watches. It stays in the launcher's executable, to which the caches belong. `words` are a file
+/// for the findings, and a command line of `java`.
+pub fn probe(mut words: impl Iterator<Item = OsString>) -> Result<i32, Error> {
+    let file = words.next().unwrap_or_default();
+    with_subject(words.collect(), |subject| study::probe(Path::new(&file), subject))
+}
+
+fn with_subject(java: Vec<OsString>, tool: impl FnOnce(Subject) -> Result<i32, study::Error>) -> Result<i32, Error> {
     let mut invocation = command_line::parse(java, |variable| env::var_os(variable))?;
     if invocation.request != Request::Run {
         return Err(Error::Usage("a tool cannot be combined with --version or -help".into()));
@@ -32,7 +48,7 @@ pub fn run(words: Vec<OsString>) -> Result<i32, Error> {
     let target = invocation.target.get_or_insert(Target::Entry(Entry::Class(String::new())));
     let source_file = if let Target::Source(file) = target { Some(file.clone()) } else { None };
     let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
-    Ok(tool.run(Subject { options, program: has_program.then_some(program), source_file })?)
+    Ok(tool(Subject { options, program: has_program.then_some(program), source_file })?)
 }
 
 /// The tool's words, and a command line of `java`. Whatever follows the name of a program to run is its arguments.
@@ -40,7 +56,7 @@ fn split(words: Vec<OsString>) -> Result<(Vec<OsString>, Vec<OsString>), Error> 
     let (mut words, mut tools) = (words.into_iter(), Tool::command());
     let (mut own, mut java, mut file) = (Vec::from_iter(words.next()), Vec::new(), None);
     tools.build();
-    let tool = tools.find_subcommand(&own[0]).expect("the first word names a tool");
+    let Some(tool) = own.first().and_then(|name| tools.find_subcommand(name)) else { return Ok((own, java)) };
     let mut runs_program = !matches!(tool.get_name(), "inspect" | "explain");
     while let Some(word) = words.next() {
         let (text, path) = (word.to_string_lossy().into_owned(), Path::new(&word));
@@ -83,6 +99,8 @@ fn is_program_file(path: &Path) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::ffi::OsStr;
+
     use super::*;
 
     #[test]

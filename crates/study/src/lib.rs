@@ -17,6 +17,7 @@ mod session;
 mod terminal;
 mod trace;
 
+pub use bench::{PROBE_COMMAND, probe};
 pub use error::Error;
 pub use session::Subject;
 
@@ -43,13 +44,10 @@ pub enum Tool {
     #[command(after_help = VM_OPTIONS)]
     #[command(override_usage = "stacklift bench [options] <program> [args]\n       stacklift bench [options] <folder>")]
     Bench(bench::Arguments),
-    /// Run a program for `bench`, and save where its time went
-    #[command(hide = true)]
-    BenchProbe(bench::ProbeArguments),
 }
 
 impl Tool {
-    pub const NAMES: [&str; 5] = ["inspect", "trace", "explain", "bench", bench::PROBE_COMMAND];
+    pub const NAMES: [&str; 4] = ["inspect", "trace", "explain", "bench"];
 
     /// Returns the exit code.
     pub fn run(self, subject: Subject) -> Result<i32> {
@@ -58,7 +56,6 @@ impl Tool {
             Tool::Trace(arguments) => trace::run(arguments, subject),
             Tool::Explain(arguments) => explain::run(arguments, subject),
             Tool::Bench(arguments) => bench::run(arguments, subject),
-            Tool::BenchProbe(arguments) => bench::probe(arguments, subject),
         }
     }
 }

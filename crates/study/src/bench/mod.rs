@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::output::{self, Output};
 use crate::{Error, Result, Subject};
-pub use probe::{PROBE_COMMAND, ProbeArguments, probe};
+pub use probe::{PROBE_COMMAND, probe};
 use report::Report;
 use rows::{Row, Workshop};
 

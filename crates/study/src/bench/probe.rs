@@ -1,7 +1,7 @@
 //! Compile time, GC time and the compilations, from one extra run that is not timed.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -11,13 +11,8 @@ use vm::journal::{self, Event};
 
 use crate::{Error, Result, Subject, names};
 
+/// The launcher takes this word, then a file and a command line of `java`, for [`probe`].
 pub const PROBE_COMMAND: &str = "bench-probe";
-
-#[derive(clap::Args)]
-pub struct ProbeArguments {
-    #[arg(long)]
-    save: PathBuf,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Details {
@@ -50,7 +45,7 @@ pub enum Outcome {
 }
 
 /// The child's side: runs the program, and saves its [`Details`].
-pub fn probe(ProbeArguments { save }: ProbeArguments, subject: Subject) -> Result<i32> {
+pub fn probe(file: &Path, subject: Subject) -> Result<i32> {
     journal::start();
     let ((), code) = subject.boot(true, |_| Ok(()))?;
     let compilation = |entry: journal::Entry| {
@@ -72,8 +67,8 @@ pub fn probe(ProbeArguments { save }: ProbeArguments, subject: Subject) -> Resul
         run_seconds: vm.started.elapsed().as_secs_f64(),
         timeline,
     };
-    fs::write(&save, serde_json::to_vec(&details).map_err(Error::new)?)
-        .map_err(Error::file("write", &save))
+    fs::write(file, serde_json::to_vec(&details).map_err(Error::new)?)
+        .map_err(Error::file("write", file))
         .map(|()| code)
 }
 

@@ -88,7 +88,7 @@ impl<'a> Workshop<'a> {
             arguments,
             jdk: options.find_jdk()?,
             vm_arguments: &options.vm_arguments,
-            stacklift: env::current_exe().map_err(Error::file("find", "stacklift"))?,
+            stacklift: env::current_exe().map_err(Error::file("find", "stacklift"))?.with_file_name("stacklift"),
             folder: TempDir::with_prefix("stacklift-bench-")
                 .map_err(Error::file("create a folder in", env::temp_dir()))?,
         })
@@ -135,7 +135,7 @@ impl<'a> Workshop<'a> {
         let java = self.jdk.tool("java");
         let mut command = self.command(if row.is_hotspot() { &java } else { &self.stacklift }, &self.path(&row.name()));
         match (row.is_hotspot(), purpose) {
-            (false, Purpose::Probing(file)) => command.arg(PROBE_COMMAND).arg("--save").arg(file),
+            (false, Purpose::Probing(file)) => command.arg(PROBE_COMMAND).arg(file),
             (true, Purpose::Probing(file)) => command.arg(joined("-XX:PerfDataSaveFile=", file)),
             _ => &mut command,
         };

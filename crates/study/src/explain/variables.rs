@@ -15,13 +15,16 @@ use super::report::{Place, Variable, Version};
 use super::{Target, machine};
 use crate::bytecode::local_variable;
 
+/// A register, and the name of the variable that it holds.
+type Key = (Reg, Option<&'static str>);
+
 pub struct Variables<'a> {
     graph: &'a Graph,
     body: &'a Body,
     /// The nodes that the final graph has.
     placed: HashSet<Value>,
-    /// By register and name: each value, with the offset at which the register got it.
-    versions: BTreeMap<(Reg, Option<&'static str>), Vec<(u16, Value)>>,
+    /// Each value, with the offset at which the register got it.
+    versions: BTreeMap<Key, Vec<(u16, Value)>>,
 }
 
 impl<'a> Variables<'a> {

@@ -23,20 +23,30 @@ use launch::Launch;
 /// HotSpot's exit code for a program that could not be started.
 const LAUNCH_FAILED: i32 = 1;
 
-fn main() {
-    process::exit(run().unwrap_or_else(|error| {
+pub fn launcher_main() -> ! {
+    exit(run())
+}
+
+pub fn tools_main() -> ! {
+    exit(tools::run(env::args_os().skip(1).collect()))
+}
+
+fn exit(outcome: Result<i32, Error>) -> ! {
+    process::exit(outcome.unwrap_or_else(|error| {
         print_line(io::stderr(), &format!("Error: {error}"));
         LAUNCH_FAILED
     }))
 }
 
 fn run() -> Result<i32, Error> {
-    if env::args_os().nth(1).is_some_and(|command| command == "cache") {
-        print_line(io::stdout(), &cache_command::run(&env::args_os().skip(2).collect::<Vec<_>>())?);
-        return Ok(0);
-    }
-    if env::args_os().nth(1).is_some_and(|command| tools::is_tool(&command)) {
-        return tools::run(env::args_os().skip(1).collect());
+    match env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
+        Some("cache") => {
+            print_line(io::stdout(), &cache_command::run(&env::args_os().skip(2).collect::<Vec<_>>())?);
+            return Ok(0);
+        }
+        Some(study::PROBE_COMMAND) => return tools::probe(env::args_os().skip(2)),
+        Some(word) if study::Tool::NAMES.contains(&word) => return Err(tools::hand_over()),
+        _ => {}
     }
     let invocation = command_line::parse(env::args_os().skip(1), |variable| env::var_os(variable))?;
     for note in &invocation.notes {

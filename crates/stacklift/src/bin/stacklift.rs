@@ -1,0 +1,7 @@
+//! The `stacklift` command.
+
+#![forbid(unsafe_code)]
+
+fn main() {
+    stacklift::launcher_main()
+}
