@@ -12,6 +12,7 @@ use vm::Jdk;
 use wait_timeout::ChildExt;
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
+const COMPILER_FAULT: &str = "a fault in the compiler";
 
 /// How a process ended, and what it wrote.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +44,8 @@ impl fmt::Display for Outcome {
 
 /// The `stacklift` command on a JDK, with the options of `STACKLIFT_TEST_FLAGS` and a cache folder under `target/`.
 pub fn stacklift(jdk: &Jdk) -> Command {
-    let mut command = isolated(env!("CARGO_BIN_EXE_stacklift"));
+    let binary = env::var_os("STACKLIFT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stacklift").into());
+    let mut command = isolated(binary);
     command.env("JAVA_HOME", jdk.home()).env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command.args(env::var("STACKLIFT_TEST_FLAGS").unwrap_or_default().split_whitespace());
     command
@@ -86,7 +88,10 @@ pub fn run_with_input(command: &mut Command, input: &str) -> Outcome {
             format!("timed out after {seconds} s")
         }
     };
-    Outcome { ending, stdout: text_of(stdout), stderr: text_of(stderr) }
+    let (stdout, stderr) = (text_of(stdout), text_of(stderr));
+    // The program goes on in the interpreter and prints the right things, but no test may pass.
+    let ending = if stderr.contains(COMPILER_FAULT) { format!("{COMPILER_FAULT}, then {ending}") } else { ending };
+    Outcome { ending, stdout, stderr }
 }
 
 /// Bytes that are not UTF-8 become `\xNN`, so that different outputs stay different.
