@@ -40,6 +40,13 @@ pub enum Error {
     Cached(#[from] postcard::Error),
 }
 
+impl Error {
+    /// Cranelift has found its input malformed.
+    pub fn is_fault(&self) -> bool {
+        matches!(self, Error::Cranelift(error) if !matches!(error, CodegenError::ImplLimitExceeded | CodegenError::CodeTooLarge))
+    }
+}
+
 pub struct Job<'a> {
     pub graph: &'a Graph,
     pub unit: &'static Unit,

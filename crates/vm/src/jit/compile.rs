@@ -19,7 +19,7 @@ use crate::{ExecutionMode, stats};
 const PATIENCE: u32 = 20;
 
 #[derive(Debug, thiserror::Error)]
-enum Refusal {
+pub(super) enum Refusal {
     #[error("excluded by CompileCommand")]
     Excluded,
     #[error(transparent)]
@@ -30,6 +30,15 @@ enum Refusal {
     NoBackend(&'static codegen::Error),
     #[error("the compiler panicked")]
     Panic,
+}
+
+impl Refusal {
+    /// It is a bug in the compiler, not a limit that the method has passed.
+    fn is_fault(&self) -> bool {
+        use optimizer::Refusal::Broken;
+        matches!(self, Refusal::Panic | Refusal::Optimizer(Broken { .. }))
+            || matches!(self, Refusal::Codegen(error) if error.is_fault())
+    }
 }
 
 impl Jit {
@@ -47,6 +56,9 @@ impl Jit {
             }
             Err(refusal) => {
                 self.report_refused(unit, &refusal);
+                if refusal.is_fault() {
+                    self.report_fault(unit, &refusal);
+                }
                 None
             }
         }
@@ -63,6 +75,8 @@ impl Jit {
     pub(super) fn prepare(&'static self, Effort { retirements, thorough }: Effort) -> (View, Settings) {
         let options = &self.options;
         let speculate = options.mode != ExecutionMode::Compile && retirements < 4 * PATIENCE;
+        // Whoever lowers the threshold wants to see the final code early.
+        let thorough = thorough || options.compile_threshold.is_some();
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
         (
             View::new(self, retirements < PATIENCE),
@@ -70,7 +84,7 @@ impl Jit {
         )
     }
 
-    fn try_to_compile(&'static self, unit: &'static Unit, effort: Effort) -> Result<Code, Refusal> {
+    pub(super) fn try_to_compile(&'static self, unit: &'static Unit, effort: Effort) -> Result<Code, Refusal> {
         let options = &self.options;
         if self.is_excluded(unit.method) {
             return Err(Refusal::Excluded);

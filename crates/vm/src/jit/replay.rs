@@ -26,6 +26,13 @@ impl Replay {
         Some(Replay { jit, method, view, settings })
     }
 
+    /// Runs the whole compiler, with its checks if they are on. Returns the size of the code, or why there is none.
+    pub fn compile(&self) -> Result<usize, String> {
+        let unit = Box::leak(Box::new(Unit { id: 0, method: self.method, osr: None, listener: self.jit }));
+        let code = self.jit.try_to_compile(unit, Effort { retirements: 0, thorough: true });
+        code.map(|code| code.size).map_err(|refusal| refusal.to_string())
+    }
+
     pub fn view(&self) -> &dyn Vm {
         &self.view
     }

@@ -59,6 +59,15 @@ impl Jit {
         self.print(unit, format_args!("   refused: {reason}"));
     }
 
+    /// Whoever has asked for checks wants the run to end where one fails.
+    pub(super) fn report_fault(&self, unit: &Unit, fault: &dyn Display) {
+        let method = name(unit.method);
+        _ = writeln!(std::io::stderr(), "stacklift: a fault in the compiler leaves {method} interpreted: {fault}");
+        if self.options.verify_ir {
+            std::process::abort();
+        }
+    }
+
     pub(super) fn report_retired(&self, unit: &Unit, why: Arguments) {
         stats::RETIREMENTS.add(1);
         self.print(unit, format_args!("   {why}"));
