@@ -22,6 +22,8 @@ const MAX_CELLS: usize = 48;
 #[derive(Clone, Copy, PartialEq)]
 struct Cell {
     memory: Memory,
+    /// The index counts pairs of bytes.
+    is_wide: bool,
     /// Base values: the holder and the index, as far as there are any.
     address: [Option<Value>; 2],
 }
@@ -30,15 +32,19 @@ impl Cell {
     fn of(graph: &Graph, access: Access, args: &[Value]) -> Option<Cell> {
         let args = &args[..access.location.arguments()];
         let address = [0, 1].map(|index| args.get(index).map(|&arg| graph.base(arg)));
-        (access.order == MemoryOrder::Plain && access.location != Location::Raw)
-            .then_some(Cell { memory: access.memory(), address })
+        (access.order == MemoryOrder::Plain && access.location != Location::Raw).then_some(Cell {
+            memory: access.memory(),
+            is_wide: access.location == Location::CharOfBytes,
+            address,
+        })
     }
 
     fn may_be(self, other: Cell, graph: &Graph) -> bool {
         let pair = |index: usize| self.address[index].zip(other.address[index]);
         self.memory == other.memory
             && !pair(0).is_some_and(|(a, b)| graph.are_distinct(a, b))
-            && !pair(1).is_some_and(|(a, b)| graph.range(a).intersection(graph.range(b)).is_none())
+            && (self.is_wide != other.is_wide
+                || !pair(1).is_some_and(|(a, b)| graph.range(a).intersection(graph.range(b)).is_none()))
     }
 }
 
@@ -139,7 +145,9 @@ fn visit(emit: &mut Emitter, known: &mut Known, node: Value) {
             known.retain(|known| !known.0.may_be(cell, emit.graph));
             learn(known, cell, args[args.len() - 1]);
         }
-        Op::Box { field, .. } => learn(known, Cell { memory: field.memory(), address: [Some(node), None] }, args[0]),
+        Op::Box { field, .. } => {
+            learn(known, Cell { memory: field.memory(), is_wide: false, address: [Some(node), None] }, args[0])
+        }
         _ => forget(known, op.writes()),
     }
     emit.graph.place(emit.block, node);
