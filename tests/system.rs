@@ -102,6 +102,18 @@ fn a_closed_pipe_or_a_full_disk_is_an_io_exception() {
 }
 
 #[test]
+fn the_default_heap_and_thirty_threads_fit_under_a_limit_on_address_space() {
+    for jdk in jdks::all() {
+        let classes = compile::classes(jdk, &Program::at(&repository().join("tests/java/limits/Scale.java")));
+        let (stacklift, mut command) = (process::stacklift(jdk), process::isolated("sh"));
+        command.args(["-c", "ulimit -v 2500000 && exec \"$@\"", "sh"]).arg(stacklift.get_program());
+        command.envs(stacklift.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.args(stacklift.get_args()).arg("-cp").arg(classes).args(["Scale", "threads", "30"]);
+        assert_eq!(process::run(&mut command).success(), "threads 119400\n");
+    }
+}
+
+#[test]
 fn accents_work_in_any_locale() {
     for jdk in jdks::all() {
         for (locale, printed) in [("C.UTF-8", "été.txt"), ("C", "?t?.txt"), ("xx_YY.UTF-8", "?t?.txt")] {

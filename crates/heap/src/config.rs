@@ -13,6 +13,8 @@ pub struct Config {
     pub initial_size: usize,
     /// `-Xmn`: a fixed size for eden, in place of one that adapts.
     pub eden_size: Option<usize>,
+    /// Give threads no allocation buffers, so that every allocation takes the slow path.
+    pub unbuffered: bool,
     /// Overwrite evacuated memory, so that a stale reference fails at once.
     pub poison: bool,
     /// Check the whole heap after each collection, and panic if it is damaged.
@@ -22,7 +24,7 @@ pub struct Config {
 impl Config {
     /// The default settings for a heap of at most `max_size` bytes.
     pub fn new(max_size: usize) -> Config {
-        Config { max_size, initial_size: 0, eden_size: None, poison: false, verify: false }
+        Config { max_size, initial_size: 0, eden_size: None, unbuffered: false, poison: false, verify: false }
     }
 }
 

@@ -115,14 +115,14 @@ impl Heap {
     #[inline(never)]
     pub fn allocate_slow(&self, mutator: &Mutator, bytes: usize) -> Option<ObjRef> {
         let mut state = self.state.lock();
-        let State { spaces, policy, .. } = &mut *state;
+        let State { config, spaces, policy, .. } = &mut *state;
         if !policy.fits(spaces, bytes) {
             return None;
         }
         let buffer = mutator.buffer();
         let extends_buffer = buffer.end == spaces.eden.top;
         let is_large = policy.is_large(bytes);
-        if is_large || (!extends_buffer && buffer.len() > MAX_BUFFER_WASTE) {
+        if is_large || config.unbuffered || (!extends_buffer && buffer.len() > MAX_BUFFER_WASTE) {
             let claim = if is_large { &mut spaces.old } else { &mut spaces.eden }.claim(bytes);
             drop(state);
             mutator.count_unbuffered(bytes);
@@ -134,6 +134,15 @@ impl Heap {
         let fresh = claim.zeroed();
         mutator.replace_buffer(if extends_buffer { buffer.start..fresh.end } else { fresh });
         mutator.try_allocate(bytes)
+    }
+
+    /// Like [`Heap::allocate_slow`], for a small object that is needed although memory has run out.
+    pub fn allocate_from_reserve(&self, mutator: &Mutator, bytes: usize) -> Option<ObjRef> {
+        let State { spaces, policy, .. } = &mut *self.state.lock();
+        let claim = policy.fits_in_reserve(spaces, bytes).then(|| spaces.eden.claim(bytes))?;
+        mutator.count_unbuffered(bytes);
+        // SAFETY: the memory is in the heap.
+        Some(unsafe { ObjRef::at(claim.zeroed().start) })
     }
 
     /// Collects as much as `request` asks, and more if its allocation still would not fit.

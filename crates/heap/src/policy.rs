@@ -83,8 +83,17 @@ impl Policy {
         self.eden_size / if self.promote_early { 16 } else { 2 }
     }
 
+    /// The last bytes of the heap, which only allocations that must not fail may take.
+    fn reserve(&self) -> usize {
+        align(self.max_size / 512)
+    }
+
     fn free(&self, spaces: &Spaces) -> usize {
-        self.max_size - spaces.used()
+        (self.max_size - self.reserve()).saturating_sub(spaces.used())
+    }
+
+    pub fn fits_in_reserve(&self, spaces: &Spaces, bytes: usize) -> bool {
+        bytes <= (self.eden_size - spaces.eden.used()).min(self.max_size - spaces.used())
     }
 
     /// A last sliver is held back until memory has run out, and then serves to report that and to reach a handler.

@@ -16,6 +16,9 @@ use crate::unwind::unwind;
 
 /// Using up a budget is the safepoint poll of a recursion, so none is larger than this.
 const MAX_BUDGET: u32 = 1024;
+/// Compiled code is entered only with this many slots to spare. Were there no room for its frames when a guard fails,
+/// their handlers would never run, and their locks would stay locked.
+const SLOTS_TO_RESUME: usize = 4096;
 
 /// The record beneath the outermost frame. It seems to wait in a call whose result goes to its first slot, and to
 /// go on with the instruction that finishes.
@@ -115,7 +118,7 @@ unsafe fn call_from(env: &mut Env, cpu: Cpu, callee: Method) -> Result<()> {
 unsafe fn report_loop(env: &mut Env, cpu: Cpu, method: Method, count: u32) -> Result<()> {
     env.safepoint();
     let header = Translation::of_running(method).position_of(cpu.op.address());
-    let Some(compiler) = vm().compiler() else { return Ok(()) };
+    let Some(compiler) = vm().compiler().filter(|_| can_resume(env, cpu.registers)) else { return Ok(()) };
     let Some(entry) = compiler.loop_is_running(env, method, header, count) else { return Ok(()) };
     // SAFETY: the frame is at the entry's header, and becomes the compiled code's; its caller gets the result.
     unsafe {
@@ -124,6 +127,11 @@ unsafe fn report_loop(env: &mut Env, cpu: Cpu, method: Method, count: u32) -> Re
         complete(Cpu::current(cpu.thread), Some(result));
     }
     Ok(())
+}
+
+#[inline]
+fn can_resume(env: &Env, base: *mut Slot) -> bool {
+    env.thread().frames.has_room(base.wrapping_add(SLOTS_TO_RESUME))
 }
 
 /// Runs compiled code that takes over the slots from `base` up.
@@ -159,7 +167,7 @@ unsafe fn enter(env: &mut Env, method: Method, base: *mut Slot) -> Result<Option
                 return Ok(Some(result));
             }
         }
-        if let Some(compiler) = vm().compiler().filter(|_| method.is_compiled()) {
+        if let Some(compiler) = vm().compiler().filter(|_| method.is_compiled() && can_resume(env, base)) {
             return outside(env, base, |env| compiler.call(env, method, base)).map(Some);
         }
         let translation = prepare_frames(method)?;

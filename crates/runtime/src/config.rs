@@ -20,7 +20,7 @@ pub struct Config {
     pub processors: Option<usize>,
     pub verbose_gc: bool,
     pub verbose_class: bool,
-    /// Collect at every allocation that the runtime makes.
+    /// Collect at safepoints of every kind, although there is room.
     pub stress_gc: bool,
 }
 

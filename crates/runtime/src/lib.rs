@@ -23,6 +23,7 @@ pub mod native;
 pub mod objects;
 pub mod relocation;
 pub mod snapshot;
+mod stress;
 pub mod threads;
 mod throw;
 pub mod tiers;

@@ -19,6 +19,15 @@ pub fn default_heap_size() -> usize {
     (share.min(room).clamp(SMALLEST_DEFAULT, heap::layout::MAX_HEAP_SIZE as u64) as usize).next_multiple_of(2 << 20)
 }
 
+/// Under `ulimit -v`, keeps glibc from reserving 64 MB for the allocations of each thread, which leaves none for stacks.
+pub fn spare_address_space() {
+    #[cfg(target_env = "gnu")]
+    if getrlimit(Resource::As).current.is_some() {
+        // SAFETY: it only sets a parameter of the allocator.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
 /// Allows as many open files as the system does, as HotSpot does. The usual soft limit is only 1024.
 pub fn raise_open_files() {
     let maximum = getrlimit(Resource::Nofile).maximum;

@@ -77,6 +77,7 @@ pub(crate) fn conclude(options: &Options, exit_code: i32) -> i32 {
 
 pub(crate) fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static Vm, StartError> {
     exit_on_panic();
+    limits::spare_address_space();
     Vm::start(runtime_config(jdk, options, program), heap_config(options), &interpreter::Interpreter, natives::lookup)
 }
 
@@ -148,5 +149,6 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
 fn heap_config(options: &Options) -> heap::Config {
     let initial_size = options.initial_heap_size.unwrap_or(0);
     let max_size = options.max_heap_size.unwrap_or_else(|| limits::default_heap_size().max(initial_size));
-    heap::Config { initial_size, poison: options.stress_gc, verify: options.verify_heap, ..heap::Config::new(max_size) }
+    let (unbuffered, poison, verify) = (options.stress_gc, options.stress_gc, options.verify_heap);
+    heap::Config { initial_size, unbuffered, poison, verify, ..heap::Config::new(max_size) }
 }

@@ -113,8 +113,7 @@ impl Exit {
         let mut made: Vec<Obj> = Vec::with_capacity(objects.len());
         for (object, values) in objects.iter().zip(&mut fields) {
             let shared = object.shared_box(env, values).inspect(|_| values.clear());
-            // A failure opens the heap's reserve for the second try.
-            made.push(shared.map_or_else(|| object.allocate(env).or_else(|_| object.allocate(env)), Ok)?);
+            made.push(shared.map_or_else(|| env.with_reserve(|env| object.allocate(env)), Ok)?);
         }
         let value = |value: Read<'s>| value.unwrap_or_else(|number| made[number].into());
         for ((object, &holder), values) in objects.iter().zip(&made).zip(fields) {

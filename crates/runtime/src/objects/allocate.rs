@@ -1,15 +1,21 @@
 //! Makes objects, collecting when the heap asks for it.
 
+use std::cell::Cell;
+
 use classfile::Access;
 use heap::layout::HEADER_SIZE;
 use heap::{ObjRef, Request};
 
 use super::known::CLONEABLE;
 use crate::threads::StoppedWorld;
-use crate::{Class, Env, Id, Obj, Result, faults, gc, throw, vm};
+use crate::{Class, Env, Id, Obj, Result, faults, gc, stress, throw, vm};
 
 /// HotSpot's limit.
 const MAX_ARRAY_LENGTH: i32 = i32::MAX - 2;
+
+thread_local! {
+    static USES_RESERVE: Cell<bool> = const { Cell::new(false) };
+}
 
 impl Class {
     /// The class, if `new` can make an instance of it.
@@ -26,8 +32,10 @@ impl<'s> Env<'s> {
     #[inline]
     fn allocate(&mut self, bytes: usize) -> Result<ObjRef> {
         let vm = vm();
-        let quickly = (!vm.config.stress_gc).then(|| vm.heap.allocate(&self.thread().mutator, bytes));
-        quickly.flatten().map_or_else(|| self.allocate_after_collecting(bytes), Ok)
+        if vm.config.stress_gc {
+            stress::at_safepoint(self);
+        }
+        vm.heap.allocate(&self.thread().mutator, bytes).map_or_else(|| self.allocate_after_collecting(bytes), Ok)
     }
 
     #[cold]
@@ -37,8 +45,19 @@ impl<'s> Env<'s> {
         let collect_and_retry =
             || gc::collect_in(&world, self, Request::for_allocation(bytes), "Allocation Failure").then(retry)?;
         // Another thread may have collected while this one waited to stop the world.
-        let memory = (!vm().config.stress_gc).then(retry).flatten().or_else(collect_and_retry);
+        let from_reserve =
+            || USES_RESERVE.get().then(|| vm().heap.allocate_from_reserve(&self.thread().mutator, bytes))?;
+        let memory = retry().or_else(collect_and_retry).or_else(from_reserve);
         memory.ok_or_else(|| faults::out_of_memory("Java heap space"))
+    }
+
+    /// Runs `allocate`, which may take the heap's last bytes. It is for a few small objects whose absence could not be
+    /// reported as an `OutOfMemoryError`.
+    pub fn with_reserve<T>(&mut self, allocate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = USES_RESERVE.replace(true);
+        let result = allocate(self);
+        USES_RESERVE.set(outer);
+        result
     }
 
     /// What `new` does: an instance with its fields zero, of a class that this call initialises.

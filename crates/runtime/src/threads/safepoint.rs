@@ -9,7 +9,11 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::{Env, Thread};
+use crate::{Env, Thread, stress, vm};
+
+/// The bits of a poll flag.
+const STOP: u32 = 1;
+const STRESS: u32 = 2;
 
 pub(super) struct Registered(pub *const Thread);
 
@@ -20,6 +24,11 @@ unsafe impl Send for Registered {}
 pub(super) static THREADS: Mutex<Vec<Registered>> = Mutex::new(Vec::new());
 
 impl Thread {
+    /// A poll flag while no thread is stopping the world.
+    pub(super) fn resting_poll() -> u32 {
+        if vm().config.stress_gc { STRESS } else { 0 }
+    }
+
     #[inline]
     pub(super) fn block(&self) {
         self.blocked.store(true, SeqCst);
@@ -37,7 +46,7 @@ impl Thread {
     pub(super) fn unblock(&self) {
         loop {
             self.blocked.store(false, SeqCst);
-            if self.poll.load(SeqCst) == 0 {
+            if self.poll.load(SeqCst) & STOP == 0 {
                 return;
             }
             self.block();
@@ -49,6 +58,9 @@ impl Thread {
 impl Env<'_> {
     /// Runs something that may take long, letting collections go on meanwhile. `Send` keeps handles out of it.
     pub fn blocking<T>(&mut self, wait: impl FnOnce() -> T + Send) -> T {
+        if self.thread().poll.load(Relaxed) & STRESS != 0 {
+            stress::at_safepoint(self);
+        }
         self.thread().block();
         let result = wait();
         self.thread().unblock();
@@ -107,7 +119,7 @@ impl StoppedWorld {
         current.unblock();
         let others = || world.threads().filter(|thread| !std::ptr::eq(*thread, current));
         for thread in others() {
-            thread.poll.store(1, SeqCst);
+            thread.poll.store(STOP, SeqCst);
             thread.entry_limit.store(usize::MAX, SeqCst);
         }
         for thread in others() {
@@ -131,6 +143,6 @@ impl StoppedWorld {
 
 impl Drop for StoppedWorld {
     fn drop(&mut self) {
-        self.threads().for_each(|thread| thread.poll.store(0, SeqCst));
+        self.threads().for_each(|thread| thread.poll.store(Thread::resting_poll(), SeqCst));
     }
 }

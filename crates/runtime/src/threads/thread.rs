@@ -23,7 +23,7 @@ const HANDLE_BYTES: usize = 4 << 20;
 pub struct Thread {
     pub mutator: Mutator,
     pub frames: Frames,
-    /// Not zero while another thread waits for this one to reach a safepoint.
+    /// Not zero while another thread waits for this one to reach a safepoint, or collections are stressed.
     pub poll: AtomicU32,
     /// The lock word of an object that this thread has locked once.
     pub lock_token: u32,
@@ -79,7 +79,7 @@ impl Thread {
             mutator: vm().heap.new_mutator(),
             // SAFETY: the memory is new, and lives as long as the frames.
             frames: unsafe { Frames::new(memory.start() + HANDLE_BYTES..memory.end()) },
-            poll: 0.into(),
+            poll: Thread::resting_poll().into(),
             lock_token: locks::token(id),
             exception: 0.into(),
             object: 0.into(),
@@ -135,7 +135,7 @@ impl Thread {
     }
 
     /// The next number of the thread's SplitMix64 sequence.
-    pub(super) fn next_random(&self) -> u32 {
+    pub(crate) fn next_random(&self) -> u32 {
         self.hash_state.update(|state| state.wrapping_add(0x9e37_79b9_7f4a_7c15));
         let mix = |value: u64, multiplier: u64| (value ^ value >> 30).wrapping_mul(multiplier);
         (mix(mix(self.hash_state.get(), 0xbf58_476d_1ce4_e5b9), 0x94d0_49bb_1331_11eb) >> 32) as u32
