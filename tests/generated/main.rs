@@ -29,7 +29,7 @@ const CONFIGURATIONS: [(&str, &str); 4] = [
     ("int", "-Xint"),
     ("warm", "-Xbatch -XX:CompileThreshold=12 -XX:+VerifyIR"),
     ("comp", "-Xcomp"),
-    ("stress", "-Xbatch -XX:CompileThreshold=20 -XX:+StressGuards -XX:+StressGC"),
+    ("stress", "-Xbatch -XX:CompileThreshold=20 -XX:+StressGuards -XX:+StressGC --no-code-cache"),
 ];
 
 fn main() -> ExitCode {
