@@ -48,6 +48,7 @@ public class Scale {
                     synchronized (Scale.class) { total += head.value; }
                 }
             }));
+            threads.get(i).setDaemon(true);
             threads.get(i).start();
         }
         for (Thread thread : threads) thread.join();

@@ -28,7 +28,12 @@ impl Replay {
 
     /// Runs the whole compiler, with its checks if they are on. Returns the size of the code, or why there is none.
     pub fn compile(&self) -> Result<usize, String> {
-        let unit = Box::leak(Box::new(Unit { id: 0, method: self.method, osr: None, listener: self.jit }));
+        let id = {
+            let mut state = self.jit.state.lock();
+            state.compilations += 1;
+            state.compilations
+        };
+        let unit = Box::leak(Box::new(Unit { id, method: self.method, osr: None, listener: self.jit }));
         let code = self.jit.try_to_compile(unit, Effort { retirements: 0, thorough: true });
         code.map(|code| code.size).map_err(|refusal| refusal.to_string())
     }
