@@ -126,6 +126,8 @@ public abstract class Subject {
     static int[][] matrix;
     static Object[] objects;
     static Cell cell0, cell1;
+    /** It outlives many collections. */
+    static Cell elder = new Cell(1);
     static Pair pair;
     static Object object;
     static Integer boxed;
@@ -209,6 +211,8 @@ public abstract class Subject {
         sf = (float) real();
         sd = real();
         sb = (byte) (ss = (short) (sc = (char) integer()));
+        elder.next = null;
+        elder.o = null;
         cell0 = newCell();
         cell1 = rarely() ? cell0 : newCell();
         pair = new Pair(si, sl, cell1);
@@ -328,7 +332,7 @@ public abstract class Subject {
         see(sb + 257L * ss + 65537L * sc);
         see(sf);
         see(sd);
-        see(new Object[] {cell0, cell1, pair, object, boxed}, 4);
+        see(new Object[] {cell0, cell1, pair, object, boxed, elder.next, elder.o}, 4);
         see(objects, 2);
         if (round == ROUNDS - 1) {
             seeArrays();
