@@ -187,3 +187,17 @@ fn a_thread_that_the_system_refuses_is_an_error_that_the_program_can_catch() {
     let outcome = process::run(limited.arg("-cp").arg(classes).arg("Many"));
     assert!(outcome.success().starts_with("unable to create native thread") && outcome.stderr.is_empty(), "{outcome}");
 }
+
+#[test]
+fn an_unknown_pass_is_named_beside_the_known_ones() {
+    let outcome = folder_with_echo().run("-XX:DisablePass=simplify,magic -cp out app.Echo");
+    assert_fails_with(outcome, "`magic`, which is no pass.\nThe passes are: inlining, ");
+}
+
+#[test]
+fn a_method_that_only_compiled_code_calls_is_compiled_too() {
+    let (folder, source) = (Folder::new(), include_str!("java/jit/LateCallees.java"));
+    let classes = compile::classes(jdks::newest(), &Program::at(&folder.write("src/LateCallees.java", source)));
+    let outcome = folder.run(&format!("-Xbatch -XX:+PrintCompilation -cp {} LateCallees", classes.display()));
+    assert!(outcome.success().contains("LateCallees$Last::apply"), "{outcome}");
+}

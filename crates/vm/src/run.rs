@@ -27,6 +27,8 @@ pub enum Error {
     Java(#[from] Exception),
     #[error("-Xshare:on asks for the start-up snapshot, which cannot be used: {0}")]
     Snapshot(#[source] io::Error),
+    #[error("-XX:DisablePass names `{0}`, which is no pass.\nThe passes are: {passes}.", passes = optimizer::passes::names().join(", "))]
+    UnknownPass(String),
 }
 
 /// Starts the one VM of this process, runs the program on it, and returns its exit code.
@@ -53,6 +55,10 @@ pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i
 
 /// All that comes before the first Java thread.
 pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> {
+    if let Some(name) = options.disabled_passes.iter().find(|name| !optimizer::passes::names().contains(&name.as_str()))
+    {
+        return Err(Error::UnknownPass(name.clone()));
+    }
     let jdk = options.find_jdk()?;
     let snapshot = Snapshot::find(options, &jdk);
     start(&jdk, options, program)?;

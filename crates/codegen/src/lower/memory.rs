@@ -126,7 +126,7 @@ impl Lowerer<'_> {
     }
 
     /// From a value to the integer bits in memory.
-    pub(super) fn to_bits(&mut self, ty: BasicType, value: clif::Value) -> clif::Value {
+    pub(super) fn stored_bits(&mut self, ty: BasicType, value: clif::Value) -> clif::Value {
         match ty {
             BasicType::Reference => self.asm.compress(value),
             BasicType::Float | BasicType::Double => {
@@ -172,7 +172,7 @@ impl Lowerer<'_> {
             _ if self.asm.type_of(value).is_vector() => value,
             BasicType::Reference if self.graph.is_null(stored) => self.asm.int(I32, 0),
             BasicType::Float | BasicType::Double if access.order < MemoryOrder::AcquireRelease => value,
-            ty => self.to_bits(ty, value),
+            ty => self.stored_bits(ty, value),
         };
         if access.order >= MemoryOrder::AcquireRelease {
             let flat = self.flat(address);
@@ -189,7 +189,7 @@ impl Lowerer<'_> {
         let address = self.address(node, access);
         let operands: super::Values =
             self.graph[node].args[access.location.arguments()..].iter().map(|&arg| self.get(arg)).collect();
-        let bits: super::Values = operands.iter().map(|&operand| self.to_bits(access.ty, operand)).collect();
+        let bits: super::Values = operands.iter().map(|&operand| self.stored_bits(access.ty, operand)).collect();
         let (flat, ty, flags) = (self.flat(address), stored_type(access.ty), MemFlagsData::trusted());
         let old = match op {
             AtomicOp::CompareAndExchange => self.asm.ins().atomic_cas(flags, flat, bits[0], bits[1]),

@@ -73,7 +73,7 @@ impl Lowerer<'_> {
         let is_cached = self.asm.ins().icmp(IntCC::UnsignedLessThan, index, length);
         self.asm.leave_if(is_cached, shared);
         let size = self.asm.address(class.shape().instance_size());
-        let (own, bits) = (self.bump(class, size, slow), self.to_bits(field.ty, args[0]));
+        let (own, bits) = (self.bump(class, size, slow), self.stored_bits(field.ty, args[0]));
         self.asm.store(bits, own, offset as usize);
         self.publish();
         self.asm.jump(done, &[own]);

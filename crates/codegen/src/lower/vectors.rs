@@ -50,7 +50,7 @@ impl Lowerer<'_> {
                 self.asm.ins().bitselect(mask, args[1], b)
             }
             VectorOp::Widen { is_high, is_signed } => match (is_high, is_signed) {
-                _ if ty == F64X2 => self.to_doubles(a, is_high),
+                _ if ty == F64X2 => self.half_as_doubles(a, is_high),
                 (false, true) => self.asm.ins().swiden_low(a),
                 (true, true) => self.asm.ins().swiden_high(a),
                 (false, false) => self.asm.ins().uwiden_low(a),
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
         self.as_lanes(ty, picked)
     }
 
-    fn to_doubles(&mut self, mut vector: clif::Value, is_high: bool) -> clif::Value {
+    fn half_as_doubles(&mut self, mut vector: clif::Value, is_high: bool) -> clif::Value {
         let ty = self.asm.type_of(vector);
         if is_high {
             vector = self.shuffle(ty, [vector, vector], (8..16).chain(8..16));

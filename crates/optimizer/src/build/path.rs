@@ -5,7 +5,7 @@ use regcode::{Instr, Reg};
 
 use super::Builder;
 use super::access::KnownField;
-use crate::fold::{merged_stamp, strip_not};
+use crate::fold::{merged_stamp, stands_for, strip_not};
 use crate::ir::{Block, Comparison, FrameState, Graph, Node, ObjectStamp, Op, Stamp, State, Type, Value};
 
 #[derive(Clone)]
@@ -95,8 +95,13 @@ impl Builder<'_> {
     /// Puts a refined value wherever the path has a form of it that says no more.
     pub(super) fn adopt(&mut self, refined: Value) {
         let (graph, base) = (&self.graph, self.graph.base(refined));
-        let is_weaker =
-            |value: Value| graph.base(value) == base && graph[refined].stamp.implies(graph[value].stamp, self.vm);
+        // Accesses rely on a cast to a class, so it is kept even at the price of forgetting an interface.
+        let is_class = graph.object(refined).class.is_some_and(|class| !self.vm.class(class).is_interface);
+        let is_weaker = |value: Value| {
+            graph.base(value) == base
+                && (graph[refined].stamp.implies(graph[value].stamp, self.vm)
+                    || is_class && graph.refinements(refined).any(|form| form == value))
+        };
         for register in self.path.registers.iter_mut().filter(|register| register.expand().is_some_and(is_weaker)) {
             *register = refined.into();
         }
@@ -151,7 +156,7 @@ impl Builder<'_> {
             |&form: &Value| values[1..].iter().all(|&value| graph.refinements(value).any(|other| other == form));
         let common = graph.refinements(values[0]).find(is_common);
         Some(match common {
-            Some(common) if graph[common].stamp.implies(stamp, self.vm) => common,
+            Some(common) if stands_for(graph, self.vm, common, values) => common,
             Some(common) => self.emit().refine(common, stamp),
             None => {
                 let origin = self.origin();

@@ -14,7 +14,7 @@ use crate::ir::{
 };
 use crate::vm::Vm;
 
-pub use stamps::{infer_stamp, merged_stamp};
+pub use stamps::{infer_stamp, merged_stamp, stands_for};
 
 /// Appends to one block.
 pub struct Emitter<'a> {

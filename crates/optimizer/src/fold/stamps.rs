@@ -47,6 +47,13 @@ pub fn merged_stamp(graph: &Graph, vm: &dyn Vm, values: impl Iterator<Item = Val
     }
 }
 
+/// Whether a less refined form of these values can take the place of their merge. It cannot if each was cast to a class
+/// of its own: no stamp names their common superclass, but an access may rely on it.
+pub fn stands_for(graph: &Graph, vm: &dyn Vm, common: Value, values: &[Value]) -> bool {
+    let is_uncast = |&value: &Value| graph.object(value).class == graph.object(common).class;
+    graph[common].stamp.implies(merged_stamp(graph, vm, values.iter().copied()), vm) && values.iter().any(is_uncast)
+}
+
 /// The range of an operation that is monotonic in each operand, unless it overflows.
 fn corners(a: Range, b: Range, apply: fn(i64, i64) -> Option<i64>) -> Option<Range> {
     let corners = [apply(a.min, b.min)?, apply(a.min, b.max)?, apply(a.max, b.min)?, apply(a.max, b.max)?];

@@ -44,7 +44,7 @@ impl Cell {
         self.memory == other.memory
             && !pair(0).is_some_and(|(a, b)| graph.are_distinct(a, b))
             && (self.is_wide != other.is_wide
-                || !pair(1).is_some_and(|(a, b)| graph.range(a).intersection(graph.range(b)).is_none()))
+                || pair(1).is_none_or(|(a, b)| graph.range(a).intersection(graph.range(b)).is_some()))
     }
 }
 

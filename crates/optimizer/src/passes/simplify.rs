@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Context;
 use crate::analysis::Cfg;
-use crate::fold::{Emitter, infer_stamp, merged_stamp, strip_not, truth};
+use crate::fold::{Emitter, infer_stamp, merged_stamp, stands_for, strip_not, truth};
 use crate::ir::{Args, Block, Comparison, Graph, Node, Op, Origin, Reason, Type, Value};
 use crate::vm::Vm;
 
@@ -102,7 +102,7 @@ impl Simplifier<'_> {
             let twin = kept.iter().find(|(_, others)| *others == values && values.len() == sources.len());
             let same = graph.refinements(values[0]).find(is_common).or(twin.map(|twin| twin.0));
             match same {
-                Some(same) if graph[same].stamp.implies(stamp, self.vm) => self.graph.replace(param, same),
+                Some(same) if stands_for(graph, self.vm, same, &values) => self.graph.replace(param, same),
                 Some(same) => {
                     let refined = self.emit(self.graph[param].origin).refine(same, stamp);
                     self.graph.replace(param, refined);
