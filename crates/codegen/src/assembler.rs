@@ -77,7 +77,7 @@ impl<'f> Assembler<'f> {
         self.ins().jump(to, &args);
     }
 
-    /// Cranelift lets `if_true` follow directly.
+    /// Cranelift lets `if_false` follow directly, unless it is cold.
     pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) {
         self.ins().brif(condition, if_true, &[], if_false, &[]);
     }

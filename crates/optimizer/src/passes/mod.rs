@@ -57,6 +57,8 @@ const PIPELINE: &[Stage] = &[
             ("dead-code", dead_code::run_early),
             ("hoist", loops::hoist::run),
             ("unswitch", loops::unswitch::run),
+            // A field that counts becomes a counter here. Elements must wait until their checks have moved.
+            ("carry", loops::carry::run),
             ("ranges", loops::ranges::run),
             ("predicate", loops::predicate::run),
             ("masks", loops::masks::run),

@@ -40,7 +40,7 @@ fn diamond(graph: &Graph, block: Block) -> Option<([Block; 2], Block)> {
     let nodes = || sides.iter().flat_map(|&side| &graph[side].nodes).map(|&node| &graph[node]);
     let is_possible = matches!(condition.op, Op::Compare(_))
         && nodes().all(|node| is_cheap(node.op) && !node.ty.is_floating())
-        && nodes().count() + choices.len() <= MAX_INSTRUCTIONS
+        && nodes().map(|node| cost(node.op)).sum::<usize>() + choices.len() <= MAX_INSTRUCTIONS
         // Cranelift would make a branch of it again.
         && choices.iter().all(|&[yes, _]| !graph[yes].ty.is_floating());
     let is_extreme = |choice: &[Value; 2]| {
@@ -57,6 +57,11 @@ fn is_cheap(op: Op) -> bool {
         Op::Function(function) => matches!(function, Function::Negate | Function::Abs | Function::Min | Function::Max),
         _ => matches!(op, Op::Convert(_) | Op::Select | Op::Compare(_) | Op::Not),
     }
+}
+
+/// A product takes several cycles, which the result would then always wait for.
+fn cost(op: Op) -> usize {
+    if op == Op::Binary(BinaryOp::Mul) { 4 } else { 1 }
 }
 
 fn convert(graph: &mut Graph, context: &Context, block: Block, sides: [Block; 2], merge: Block) {

@@ -40,7 +40,7 @@ fn inverted_comparisons_keep_their_meaning_for_nan() {
 
 #[test]
 fn a_branch_that_was_never_taken_becomes_a_guard() {
-    assert_snapshot!(basics("notLess").branch(0, [100, 0]).listing());
+    assert_snapshot!(basics("notLess").branch(0, [100_000, 0]).listing());
 }
 
 #[test]

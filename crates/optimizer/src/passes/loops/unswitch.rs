@@ -9,7 +9,7 @@ use cranelift_entity::SecondaryMap;
 use super::focus::{Focus, Order, for_each_loop, loop_entry};
 use super::hoist;
 use crate::analysis::Cfg;
-use crate::ir::{Block, Graph, Node, Op, Type, Value};
+use crate::ir::{Block, Comparison, Graph, Node, ObjectStamp, Op, Type, Value};
 use crate::passes::copy::Substitution;
 use crate::passes::regions::{Region, StandIn, seal};
 use crate::passes::{Context, simplify, straighten};
@@ -99,23 +99,29 @@ fn split(graph: &mut Graph, &Switch { preheader, test }: &Switch, region: &Regio
     for (side, (header, test)) in [(header, test), (start, copies[&test])].into_iter().enumerate() {
         let (before, arm) = (entries[side], graph[test].successors[side]);
         graph[arm].frequency = graph[test].frequency;
-        if side == 0 {
-            lift_class_refinement(graph, branch.args[0], arm, before);
-        }
+        lift_refinement(graph, branch.args[0], side == 0, arm, before);
         entry.into_iter().for_each(|entry| _ = graph.append(before, graph[entry].clone()));
         graph.jump(before, header, &initial, origin);
     }
     graph.terminate(preheader, branch, &entries);
 }
 
-/// What the branch shows of an object's class now holds before the loop, so loads from the object can move there.
-fn lift_class_refinement(graph: &mut Graph, condition: Value, arm: Block, before: Block) {
-    let (Op::HasClass(class), Some(&object)) = (graph[condition].op, graph[condition].args.first()) else { return };
-    let is_its_refinement = |&node: &Value| {
-        graph[node].op == Op::Refine && graph[node].args[0] == object && graph.object(node).exact_class() == Some(class)
+/// What the branch shows of an object now holds before the loop, so loads from the object can move there.
+fn lift_refinement(graph: &mut Graph, condition: Value, holds: bool, arm: Block, before: Block) {
+    let test = &graph[condition];
+    let is_shown = |node: Value| match (test.op, holds) {
+        (Op::HasClass(class), true) => graph.object(node).exact_class() == Some(class),
+        (Op::Compare(Comparison::Equal), false) if graph.is_null(test.args[1]) => {
+            graph.object(node) == ObjectStamp { non_null: true, ..graph.object(test.args[0]) }
+        }
+        _ => false,
     };
-    if let Some(refinement) = graph[arm].nodes.iter().copied().find(is_its_refinement) {
-        graph[refinement].args[1] =
-            graph.append(before, Node::new(Op::Anchor, Type::Void, &[], graph[condition].origin));
+    // The builder has put it first, after its anchor.
+    if let Some(&node) = graph[arm].nodes.iter().find(|&&node| graph[node].op != Op::Anchor)
+        && graph[node].op == Op::Refine
+        && test.args.first() == graph[node].args.first()
+        && is_shown(node)
+    {
+        graph[node].args[1] = graph.append(before, Node::new(Op::Anchor, Type::Void, &[], test.origin));
     }
 }
