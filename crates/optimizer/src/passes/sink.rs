@@ -34,7 +34,7 @@ pub fn run(graph: &mut Graph, _: &Context) {
                 graph[value].block = Some(home);
                 arrivals[home].push(value);
             }
-            for used in graph.uses(value) {
+            for used in graph.uses(value).filter(|&used| graph[used].op.is_pure()) {
                 needed[used] = Some(needed[used].map_or(home, |other| cfg.common_dominator(other, home)));
             }
         }
