@@ -1,8 +1,10 @@
 //! Shows chosen methods to a tracer, one bytecode at a time.
 //!
-//! Such a method is translated literally, so each of its bytecodes starts with a [`Operation::Step`], which always
-//! returns to the driver. No other method has that operation, and no handler tests whether anything is traced.
+//! Such a method is translated literally, so each of its bytecodes starts with a [`Operation::Step`], which returns
+//! to the driver while the tracer listens. No other method has that operation, and no other handler knows of tracing.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use classfile::Kind;
@@ -19,9 +21,6 @@ use crate::translation::Translation;
 pub trait Tracer: Sync {
     /// Whether the method is traced. The answer must never change.
     fn traces(&self, method: Method) -> bool;
-
-    /// While this is false, the other two methods are not called.
-    fn is_listening(&self) -> bool;
 
     /// A frame is about to run a bytecode.
     fn step(&self, env: &mut Env, step: &Step);
@@ -53,10 +52,21 @@ pub struct Caller {
 }
 
 static TRACER: OnceLock<&'static dyn Tracer> = OnceLock::new();
+static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 
 /// Call it before the VM starts. The VM must neither compile nor start from a snapshot: both rely on the folded form.
 pub fn install(tracer: &'static dyn Tracer) {
     TRACER.get_or_init(|| tracer);
+}
+
+/// The tracer hears of steps and exceptions only while this is on. At first it is off.
+pub fn listen(is_on: bool) {
+    IS_LISTENING.store(is_on, Relaxed);
+}
+
+#[inline(always)]
+pub(crate) fn is_listening() -> bool {
+    IS_LISTENING.load(Relaxed)
 }
 
 #[inline]
@@ -65,7 +75,7 @@ pub(crate) fn folding(method: Method) -> Folding {
 }
 
 fn listener() -> Option<&'static dyn Tracer> {
-    TRACER.get().copied().filter(|tracer| tracer.is_listening())
+    TRACER.get().copied().filter(|_| is_listening())
 }
 
 #[cold]

@@ -93,7 +93,7 @@ fn step(operation: Operation, cpu: Cpu) -> Flow {
     let op = cpu.op;
     let operand = |form, port| if form == Form::Register { cpu.read(port) } else { op.immediate() };
     match operation {
-        Operation::Step => cpu.slow(),
+        Operation::Step => cpu.next_if(!crate::trace::is_listening()),
         Operation::Move(form) => cpu.result(operand(form, Port::B)),
         Operation::Binary(binary, kind, form) => {
             cpu.result_or_slow(arithmetic::binary(binary, kind, cpu.read(Port::B), operand(form, Port::C)))

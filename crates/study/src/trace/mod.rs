@@ -6,8 +6,6 @@ mod text;
 mod values;
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use interpreter::trace::{Step, Tracer};
 use parking_lot::Mutex;
@@ -41,7 +39,6 @@ struct Session {
     arguments: Arguments,
     names: Vec<MethodName>,
     output: Output,
-    is_listening: AtomicBool,
     namer: Namer,
     /// Empty once the report has been made.
     recorder: Mutex<Option<Recorder>>,
@@ -56,7 +53,6 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
     let session: &Session = Box::leak(Box::new(Session {
         names: typed.iter().map(|name| MethodName::parse(name, main_class.as_deref())).collect::<Result<_>>()?,
         output: Output::open(arguments.json)?,
-        is_listening: AtomicBool::new(false),
         namer: Namer::default(),
         recorder: Mutex::new(Some(Recorder::new(arguments.limit))),
         outcome: Mutex::new(Ok(())),
@@ -68,7 +64,7 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
         // Loaded now, the main class leaves the library's work on it out of the trace. A failure shows when it runs.
         main_class.iter().for_each(|class| _ = lookup::find(env, class));
         session.names.iter().try_for_each(|name| lookup::methods(env, name).map(drop))?;
-        session.is_listening.store(true, Relaxed);
+        interpreter::trace::listen(true);
         Ok(())
     })?;
     session.finish();
@@ -78,7 +74,7 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
 impl Session {
     /// Makes the report, unless that has been done.
     fn finish(&self) {
-        self.is_listening.store(false, Relaxed);
+        interpreter::trace::listen(false);
         let mut outcome = self.outcome.lock();
         let Some(report) = self.recorder.lock().take().map(Recorder::finish) else { return };
         let title =
@@ -94,10 +90,6 @@ impl Session {
 impl Tracer for Session {
     fn traces(&self, method: Method) -> bool {
         self.names.iter().any(|name| name.names(method))
-    }
-
-    fn is_listening(&self) -> bool {
-        self.is_listening.load(Relaxed)
     }
 
     fn step(&self, env: &mut Env, step: &Step) {
