@@ -194,10 +194,8 @@ fn the_jdks_methods_serve_another_program() {
     project.compile("other", "Main", &main_class("", "Long.toString(i + 7L).length() * 2"));
     project.reuses("-cp app Main");
     let outcome = process::run(&mut project.stacklift("-cp other Main"));
-    assert!(
-        outcome.success().lines().any(|line| line.contains(" java.") && line.ends_with("from the cache")),
-        "{outcome}"
-    );
+    let mut reused = outcome.success().lines().filter(|line| line.ends_with("from the cache"));
+    assert!(reused.any(|line| line.contains(" java.") || line.contains(" jdk.")), "{outcome}");
 }
 
 #[test]
