@@ -13,7 +13,7 @@ pub fn image() -> &'static JImage {
     static IMAGE: OnceLock<JImage> = OnceLock::new();
     IMAGE.get_or_init(|| {
         let path = vm().config.java_home.join("lib/modules");
-        let unreadable = |error| fatal(format_args!("cannot read {}: {error}. Reinstall the JDK.", path.display()));
+        let unreadable = |error| fatal(format_args!("cannot read {}: {error}", path.display()));
         JImage::open(&path).unwrap_or_else(unreadable)
     })
 }
