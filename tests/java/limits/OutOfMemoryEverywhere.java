@@ -1,5 +1,5 @@
 // Memory runs out in natives, class initialisers, locks, other threads and the rebuilding of frames, and all goes on.
-// flags: -Xmx12m
+// flags: -Xmx12m -XX:+UseSerialGC
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
