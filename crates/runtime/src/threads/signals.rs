@@ -1,9 +1,11 @@
 //! How one thread wakes another from `park`, `sleep` or `wait`.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, RwLock};
+use parking_lot::RwLock;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default)]
@@ -17,33 +19,49 @@ bitflags::bitflags! {
     }
 }
 
+/// Set beside the signals while their thread may be asleep.
+const SLEEPING: u32 = 1 << u8::BITS;
+
+/// One word, so that a woken thread needs no lock from the thread that it has just preempted.
 #[derive(Default)]
-pub struct Signals {
-    raised: Mutex<Signal>,
-    changed: Condvar,
-}
+pub struct Signals(AtomicU32);
 
 impl Signals {
     pub fn raise(&self, signal: Signal) {
-        self.raised.lock().insert(signal);
-        self.changed.notify_one();
+        let bits = u32::from(signal.bits());
+        let before = self.0.fetch_or(bits, SeqCst);
+        if before & SLEEPING != 0 && before & bits != bits {
+            self.futex(libc::FUTEX_WAKE, 1, None);
+        }
     }
 
     /// Lowers `wanted`, and says whether any of it was raised.
     pub fn take(&self, wanted: Signal) -> bool {
-        let mut raised = self.raised.lock();
-        let found = raised.intersects(wanted);
-        raised.remove(wanted);
-        found
+        let bits = u32::from(wanted.bits());
+        self.0.fetch_and(!bits, SeqCst) & bits != 0
     }
 
-    /// Waits for any of `wanted`, or until the deadline. Lowers nothing.
+    /// Waits for any of `wanted`, or until the deadline. Lowers nothing. Only the signals' own thread may wait.
     pub fn wait(&self, wanted: Signal, deadline: Option<Instant>) {
-        let (raised, is_quiet) = (&mut self.raised.lock(), |raised: &mut Signal| !raised.intersects(wanted));
-        match deadline {
-            Some(deadline) => _ = self.changed.wait_while_until(raised, is_quiet, deadline),
-            None => self.changed.wait_while(raised, is_quiet),
+        loop {
+            let word = self.0.fetch_or(SLEEPING, SeqCst) | SLEEPING;
+            let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            if word & u32::from(wanted.bits()) != 0 || left == Some(Duration::ZERO) {
+                break;
+            }
+            self.futex(libc::FUTEX_WAIT, word, left);
         }
+        self.0.fetch_and(!SLEEPING, SeqCst);
+    }
+
+    fn futex(&self, operation: i32, value: u32, timeout: Option<Duration>) {
+        let timeout =
+            timeout.map(|left| libc::timespec { tv_sec: left.as_secs() as _, tv_nsec: left.subsec_nanos().into() });
+        let timeout = timeout.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
+        // SAFETY: the kernel only reads the word and the timeout, which outlast the call.
+        unsafe {
+            libc::syscall(libc::SYS_futex, self.0.as_ptr(), operation | libc::FUTEX_PRIVATE_FLAG, value, timeout)
+        };
     }
 }
 
