@@ -18,13 +18,8 @@ pub struct CodeMemory {
 impl CodeMemory {
     pub fn reserve() -> io::Result<CodeMemory> {
         let region = Region::reserve_at(CODE_START, CODE_SIZE)?;
-        // SAFETY: the range is the region's own, and holds nothing yet.
-        match unsafe {
-            libc::mprotect(region.as_ptr().cast(), CODE_SIZE, libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC)
-        } {
-            0 => Ok(CodeMemory { region, next: CODE_START, flushed: CODE_START }),
-            _ => Err(io::Error::last_os_error()),
-        }
+        region.allow_execution()?;
+        Ok(CodeMemory { region, next: CODE_START, flushed: CODE_START })
     }
 }
 
@@ -42,10 +37,6 @@ impl JITMemoryProvider for CodeMemory {
 
     fn finalize(&mut self, _: BranchProtection) -> ModuleResult<()> {
         let start = std::mem::replace(&mut self.flushed, self.next);
-        // SAFETY: the range has just been written.
-        let cleared = unsafe { icache::clear_cache(start as *const _, self.next - start) };
-        cleared
-            .and_then(|()| icache::pipeline_flush_mt())
-            .map_err(|error| ModuleError::Allocation { err: io::Error::other(error.to_string()) })
+        self.region.publish_code(start..self.next).map_err(|err| ModuleError::Allocation { err })
     }
 }

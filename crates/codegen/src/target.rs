@@ -2,6 +2,7 @@
 //!
 //! x86-64 keeps loads in order, and stores too, so only a store that must precede a later load costs anything.
 
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData, Value};
 use optimizer::ir::Fence;
 use target_lexicon::Architecture;
@@ -32,6 +33,16 @@ impl Target {
             (true, false) => asm.store(value, address, 0),
             (false, _) => _ = asm.ins().atomic_store(flags, value, address),
         }
+    }
+
+    /// Returns the value that was found.
+    pub fn compare_and_swap(self, asm: &mut Assembler, address: Value, mut expected: Value, new: Value) -> Value {
+        if !self.is_x86 && asm.type_of(expected) == I32 {
+            // Without the atomic extensions, Cranelift compares whole registers, whose upper halves may hold anything.
+            let wide = asm.ins().uextend(I64, expected);
+            expected = asm.ins().ireduce(I32, wide);
+        }
+        asm.ins().atomic_cas(MemFlagsData::trusted(), address, expected, new)
     }
 
     /// Whether a plain load keeps later accesses after it.

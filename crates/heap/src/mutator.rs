@@ -3,7 +3,7 @@
 use std::cell::{Cell, UnsafeCell};
 use std::mem::offset_of;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use crate::layout::{OBJECT_ALIGNMENT, REFERENCE_SIZE, compress};
 use crate::object::{Field, ObjRef};
@@ -94,7 +94,8 @@ impl Mutator {
     pub unsafe fn store_reference(&self, holder: ObjRef, offset: usize, value: Option<ObjRef>) {
         // SAFETY: the caller's promise.
         unsafe {
-            holder.set(offset, value);
+            // Releasing publishes the object's header and final fields along with the reference.
+            value.store(holder.address() + offset, Release);
             self.write_barrier(holder, offset, value);
         }
     }

@@ -1,4 +1,4 @@
-//! Virtual memory and cache hints: all that the crate asks of the operating system and the processor.
+//! Virtual memory and caches: all that the VM asks of the operating system and the processor about memory.
 
 use std::fs::File;
 use std::io;
@@ -11,6 +11,12 @@ const READ_WRITE: i32 = libc::PROT_READ | libc::PROT_WRITE;
 pub fn page_size() -> usize {
     // SAFETY: `sysconf` has no preconditions.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
+/// Once this returns, every thread's later loads and instruction fetches see what the caller has written, although
+/// they use no barrier. x86-64 needs nothing for that.
+pub fn fence_all_threads() -> io::Result<()> {
+    icache::pipeline_flush_mt()
 }
 
 /// A range of addresses, readable and writable, whose pages read as zero and cost nothing until they are touched.
@@ -86,6 +92,28 @@ impl Region {
                 unsafe { (start as *mut u8).write_bytes(0, end - start) };
             }
         }
+    }
+
+    /// Lets the whole region be run as well as read and written.
+    pub fn allow_execution(&self) -> io::Result<()> {
+        // SAFETY: the pages belong to this region, and lose no right.
+        let failed = unsafe { libc::mprotect(self.as_ptr().cast(), self.len, READ_WRITE | libc::PROT_EXEC) } != 0;
+        if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+    }
+
+    /// Makes the instructions that have been written to `addresses` fit to run on any thread.
+    pub fn publish_code(&self, addresses: Range<usize>) -> io::Result<()> {
+        assert!(self.start <= addresses.start && addresses.end <= self.end(), "{addresses:x?} is outside {self:x?}");
+        // `icache::clear_cache` does not clean the data cache, which processors such as the Cortex-A72 need.
+        #[cfg(target_arch = "aarch64")]
+        {
+            unsafe extern "C" {
+                fn __clear_cache(start: *mut libc::c_void, end: *mut libc::c_void);
+            }
+            // SAFETY: the range is mapped, and its contents do not change.
+            unsafe { __clear_cache(addresses.start as *mut _, addresses.end as *mut _) };
+        }
+        fence_all_threads()
     }
 
     /// Lays a copy-on-write view of `len` bytes of `file` over the pages at `address`.

@@ -92,7 +92,8 @@ impl Lowerer<'_> {
             }
             Op::NotOverridden(method) => {
                 let cell = self.asm.metadata(method.handle().overridden_cell().as_ptr() as usize as u32);
-                let overridden = self.load_acquire(I8, cell);
+                // Whoever sets the flag fences all threads, so this load needs no order.
+                let overridden = self.asm.load(I8, cell, 0);
                 self.asm.compare_with(signed(IntCC::Equal), overridden, 0)
             }
             Op::InstanceOf { class, .. } if self.graph.object(node.args[0]).non_null => {

@@ -192,7 +192,7 @@ impl Lowerer<'_> {
         let bits: super::Values = operands.iter().map(|&operand| self.stored_bits(access.ty, operand)).collect();
         let (flat, ty, flags) = (self.flat(address), stored_type(access.ty), MemFlagsData::trusted());
         let old = match op {
-            AtomicOp::CompareAndExchange => self.asm.ins().atomic_cas(flags, flat, bits[0], bits[1]),
+            AtomicOp::CompareAndExchange => self.target.compare_and_swap(&mut self.asm, flat, bits[0], bits[1]),
             AtomicOp::Add => self.asm.ins().atomic_rmw(ty, flags, AtomicRmwOp::Add, flat, bits[0]),
             AtomicOp::Exchange => self.asm.ins().atomic_rmw(ty, flags, AtomicRmwOp::Xchg, flat, bits[0]),
         };

@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         let lock @ [object, address, word, token] = self.lock_word(node);
         let (taken, slow, done) = (self.asm.next_block(), self.asm.cold_block(), self.asm.next_block());
         self.asm.leave_if(word, taken);
-        let found = self.asm.ins().atomic_cas(MemFlagsData::trusted(), address, word, token);
+        let found = self.target.compare_and_swap(&mut self.asm, address, word, token);
         self.asm.branch(found, slow, done);
         self.asm.switch_to(taken);
         let inflated = self.asm.cold_block();

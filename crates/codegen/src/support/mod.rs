@@ -9,7 +9,8 @@ pub mod transitions;
 pub mod unlinked;
 
 use std::fmt;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::fence;
 
 use classfile::{BasicType, Kind};
 use heap::ObjRef;
@@ -113,6 +114,14 @@ unsafe fn request<T>(thread: &Thread) -> &'static T {
     unsafe { arena::Ptr::<T>::from_bits(thread.request.get()) }.get()
 }
 
+/// Comes last before the thread enters compiled code or returns to it. Such code stores references without releasing,
+/// so the objects that the interpreter and the runtime have made must be fit to publish by now.
+#[inline]
+fn hand_over(thread: &Thread) {
+    fence(Release);
+    thread.in_compiled_code.store(true, Relaxed);
+}
+
 /// Runs Rust code that compiled code has called, and makes sure that any exception is pending in the thread.
 ///
 /// # Safety
@@ -125,7 +134,7 @@ unsafe fn called_out<T>(thread: &Thread, frame: usize, work: impl FnOnce(&mut En
         thread.in_compiled_code.store(false, Relaxed);
         let env = &mut Env::new(thread);
         let result = work(env).map_err(|throw| env.raise(throw)).ok();
-        thread.in_compiled_code.store(true, Relaxed);
+        hand_over(thread);
         thread.frames.pop();
         result
     }

@@ -7,7 +7,7 @@ use classfile::Kind;
 use runtime::tiers::LoopEntry;
 use runtime::{Env, Id, Method, Result, Slot, Thread, Throw, faults, vm};
 
-use super::called_out;
+use super::{called_out, hand_over};
 use crate::abi::{self, CODE_START, INTEGER_REGISTERS, Place, Places, Registers};
 
 /// Calls `code` with the registers, and leaves its result in the first of either class. Returns its status.
@@ -39,7 +39,7 @@ impl Outcome {
 #[inline]
 unsafe fn enter(thread: &Thread, code: usize, method: Method, registers: &mut Registers) -> Result<Slot> {
     let enter = ENTER.get().expect("there is compiled code, so there is a backend");
-    thread.in_compiled_code.store(true, Relaxed);
+    hand_over(thread);
     // SAFETY: the caller's promise.
     let status = unsafe { enter(thread, code, method.bits() as usize, registers) };
     thread.in_compiled_code.store(false, Relaxed);

@@ -177,7 +177,12 @@ fn group_name<'s>(env: &mut Env<'s>, id: i32) -> Result<Obj<'s>> {
 }
 
 fn open(directory: Fd, path: Address, flags: i32, bits: i32) -> OsResult<i32> {
-    fs::openat(directory, path.c_str(), OFlags::from_bits_retain(flags as u32), mode(bits)).map(|file| Fd::from(file).0)
+    // x86-64 and AArch64 exchange this flag's number with that of `O_LARGEFILE`, which 64-bit programs never pass.
+    // Taking both lets a JDK that was built for one serve on the other.
+    const NOFOLLOW_ON_EITHER: u32 = 0o400_000 | 0o100_000;
+    let mut flags = OFlags::from_bits_retain(flags as u32);
+    flags.set(OFlags::NOFOLLOW, flags.bits() & NOFOLLOW_ON_EITHER != 0);
+    fs::openat(directory, path.c_str(), flags, mode(bits)).map(|file| Fd::from(file).0)
 }
 
 fn make_node(path: Address, bits: i32, device: i64) -> OsResult<()> {

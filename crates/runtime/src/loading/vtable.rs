@@ -9,6 +9,7 @@ use classfile::{Access, descriptor};
 
 use crate::arena::Link;
 use crate::meta::method::{MethodInfo, Methods};
+use crate::threads::compiled;
 use crate::{Class, Loader, Method, Result, throw};
 
 /// A table whose own methods have no handles yet.
@@ -38,6 +39,7 @@ pub fn plan(
             || other.holder().loader() == loader && other.holder().package() == descriptor::package_of(class);
         other.access().intersects(Access::PUBLIC | Access::PROTECTED) || in_package()
     };
+    let mut is_first_override = false;
     for (number, method) in methods.iter_mut().enumerate() {
         let (name, descriptor) = (method.name.get(), method.descriptor.get());
         if method.access.intersects(Access::STATIC | Access::PRIVATE) || name == "<init>" {
@@ -55,7 +57,7 @@ pub fn plan(
                     descriptor::dotted(class)
                 );
             }
-            other.overridden_cell().store(true, SeqCst);
+            is_first_override |= !other.overridden_cell().swap(true, SeqCst);
             entries[index] = Entry::Own(number);
             method.vtable_index = Some(index as u32);
         }
@@ -63,6 +65,9 @@ pub fn plan(
             method.vtable_index = Some(entries.len() as u32);
             entries.push(Entry::Own(number));
         }
+    }
+    if is_first_override {
+        compiled::notify_guards();
     }
     Ok(Plan(entries))
 }

@@ -1,5 +1,8 @@
 //! The elements of arrays, and `System.arraycopy`.
 
+use std::sync::atomic::Ordering::Release;
+use std::sync::atomic::fence;
+
 use classfile::BasicType;
 use heap::layout::{ARRAY_ELEMENTS_OFFSET, REFERENCE_SIZE};
 use heap::{Mutator, ObjRef};
@@ -159,6 +162,10 @@ impl ArrayCopy {
         let shape = self.destination.shape();
         let [from, to, bytes] =
             [self.from, self.to, self.length].map(|count| (count as usize) << shape.element_shift());
+        if shape.is_reference_array() {
+            // The copy may be what publishes an object that this thread has made.
+            fence(Release);
+        }
         // SAFETY: the caller's promise. `memmove` moves aligned elements whole.
         unsafe {
             std::ptr::copy(self.source.elements::<u8>().add(from), self.destination.elements::<u8>().add(to), bytes);

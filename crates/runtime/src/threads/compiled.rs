@@ -4,8 +4,8 @@
 //! the return address in the word after it.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 
 use heap::layout::REFERENCE_SHIFT;
 use parking_lot::RwLock;
@@ -43,6 +43,21 @@ pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
     let sites = &*sites.leak();
     CODE.write().insert(start, sites);
     sites
+}
+
+static MAY_HAVE_GUARDS: AtomicBool = AtomicBool::new(false);
+
+/// Must come before any code is installed.
+pub fn expect_guards() {
+    MAY_HAVE_GUARDS.store(true, SeqCst);
+}
+
+/// Follows a store to a flag that guards test. A guard's load does not depend on that of the object which it is about,
+/// so a weakly ordered processor could otherwise pair an old flag with a new object.
+pub(crate) fn notify_guards() {
+    if MAY_HAVE_GUARDS.load(SeqCst) {
+        heap::fence_all_threads().expect("it worked when the stubs were installed");
+    }
 }
 
 fn site_at(return_address: usize) -> Option<&'static CallSite> {

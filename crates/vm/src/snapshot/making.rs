@@ -13,7 +13,7 @@ use super::training;
 use crate::{Entry, Jdk, Options, Program, boot, cache_dir, run};
 
 pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
-    if std::fs::read_dir("/proc/self/task")?.count() > 1 {
+    if has_other_threads()? {
         return Err(io::Error::other("only a process with a single thread can make it"));
     }
     let (report, reporter) = io::pipe()?;
@@ -32,6 +32,16 @@ pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
     let complaint = io::read_to_string(report);
     rustix::io::retry_on_intr(|| waitpid(child, WaitOptions::empty()))?;
     complaint.and_then(|complaint| if complaint.is_empty() { Ok(()) } else { Err(io::Error::other(complaint)) })
+}
+
+/// An emulator leaves its own threads out of this count, but not out of `/proc/self/task`.
+fn has_other_threads() -> io::Result<bool> {
+    const THREADS_FROM_NAME: usize = 17;
+    let status = std::fs::read("/proc/self/stat")?;
+    let status = String::from_utf8_lossy(&status);
+    let field = status.rsplit_once(") ").and_then(|(_, fields)| fields.split(' ').nth(THREADS_FROM_NAME));
+    let threads: u32 = field.and_then(|field| field.parse().ok()).ok_or(io::ErrorKind::InvalidData)?;
+    Ok(threads > 1)
 }
 
 fn in_child(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
