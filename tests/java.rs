@@ -29,9 +29,9 @@ fn matches_hotspot(case: &Case) -> Result<(), Failed> {
     let diff = TextDiff::from_lines(&expected, &actual).unified_diff().header("HotSpot", "Stacklift").to_string();
     let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
     Err(format!(
-        "{} --java-home {} {}\n{}\n{}\nStacklift's stderr:\n{}",
-        command.get_program().display(),
+        "JAVA_HOME={} {} {}\n{}\n{}\nStacklift's stderr:\n{}",
         case.jdk.home().display(),
+        command.get_program().display(),
         shlex::try_join(arguments.iter().map(|argument| &**argument))?,
         outcome.ending,
         first_lines(&diff),

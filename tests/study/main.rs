@@ -1,5 +1,6 @@
 //! The study tools, as a user meets them.
 
+mod barriers;
 mod bench;
 mod explain;
 mod inspect;

@@ -42,10 +42,18 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// The bare `stacklift` command, under `STACKLIFT_TEST_EMULATOR` if that is set.
+fn executable() -> Command {
+    let binary = env::var_os("STACKLIFT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stacklift").into());
+    let emulator = env::var_os("STACKLIFT_TEST_EMULATOR");
+    let mut command = isolated(emulator.as_ref().unwrap_or(&binary));
+    command.args(emulator.map(|_| binary));
+    command
+}
+
 /// The `stacklift` command on a JDK, with the options of `STACKLIFT_TEST_FLAGS` and a cache folder under `target/`.
 pub fn stacklift(jdk: &Jdk) -> Command {
-    let binary = env::var_os("STACKLIFT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stacklift").into());
-    let mut command = isolated(binary);
+    let mut command = executable();
     command.env("JAVA_HOME", jdk.home()).env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command.args(env::var("STACKLIFT_TEST_FLAGS").unwrap_or_default().split_whitespace());
     command
