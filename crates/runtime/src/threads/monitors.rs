@@ -12,11 +12,15 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use heap::{ObjRef, Region};
 use parking_lot::Mutex;
 use parking_lot_core::{DEFAULT_PARK_TOKEN, DEFAULT_UNPARK_TOKEN};
+use rustix::process::{Resource, getrlimit};
 
 use super::safepoint::Registered;
 use super::{StoppedWorld, locks};
 
-const MAX_MONITORS: usize = 1 << 24;
+/// The full table reserves about a gigabyte of addresses, which `ulimit -v` would take from the heap and the stacks.
+fn capacity() -> usize {
+    if getrlimit(Resource::As).current.is_some() { 1 << 20 } else { 1 << 24 }
+}
 
 /// Each has a cache line to itself.
 #[derive(Default)]
@@ -36,7 +40,7 @@ pub struct Monitor {
 }
 
 static TABLE: LazyLock<Region> = LazyLock::new(|| {
-    let table = Region::reserve(MAX_MONITORS * size_of::<Monitor>());
+    let table = Region::reserve(capacity() * size_of::<Monitor>());
     table.unwrap_or_else(|error| crate::fatal(format_args!("could not reserve memory for monitors: {error}")))
 });
 
@@ -89,8 +93,8 @@ impl Monitor {
     pub(super) fn take(object: ObjRef, hash: u32, held: Option<(u32, u32)>) -> &'static Monitor {
         let pool = &mut *POOL.lock();
         let monitor = Monitor::numbered(pool.free.pop().unwrap_or_else(|| {
-            if pool.count as usize == MAX_MONITORS {
-                crate::fatal(format_args!("more than {MAX_MONITORS} objects need a monitor at once"));
+            if pool.count as usize >= (TABLE.end() - TABLE.start()) / size_of::<Monitor>() {
+                crate::fatal(format_args!("more than {} objects need a monitor at once", pool.count));
             }
             // SAFETY: the entry is within the table, and nothing refers to it yet.
             unsafe { TABLE.as_ptr().cast::<Monitor>().add(pool.count as usize).write(Monitor::default()) };
