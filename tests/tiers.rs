@@ -51,8 +51,8 @@ fn uses_the_right_tier(case: &Case) -> Result<(), Failed> {
             require(format!("{}::main", case.program.main_class))?;
             forbid("-Xcomp left compiled code", |event| event.remark.contains("deoptimized:"))?;
         }
-        // The start-up programs end before any of their own methods is hot.
-        ExecutionMode::Mixed if case.program.name.starts_with("startup/") => {}
+        // The other suites time start-up and the class library, and need not have a hot method of their own.
+        ExecutionMode::Mixed if !case.program.name.starts_with("workloads/") => {}
         ExecutionMode::Mixed => require(case.program.main_class.clone())?,
     }
     Ok(())
