@@ -28,5 +28,5 @@ pub use heap::Heap;
 pub use image::Image;
 pub use mutator::{Mutator, remember, remember_range};
 pub use object::{Field, ObjRef};
-pub use os::{Region, fence_all_threads, page_size};
+pub use os::{Region, address_space_limit, fence_all_threads, page_size};
 pub use shape::{Shape, Strength};

@@ -19,6 +19,14 @@ pub fn fence_all_threads() -> io::Result<()> {
     icache::pipeline_flush_mt()
 }
 
+/// The bytes of address space that `ulimit -v` allows the process, if it is set.
+pub fn address_space_limit() -> Option<u64> {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: it writes only the structure that it is given.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
+    (limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur)
+}
+
 /// A range of addresses, readable and writable, whose pages read as zero and cost nothing until they are touched.
 ///
 /// A region hands out addresses and never references, so whoever dereferences one answers for what it holds.

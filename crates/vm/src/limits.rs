@@ -14,15 +14,14 @@ pub fn default_heap_size() -> usize {
     let physical = system.totalram * u64::from(system.mem_unit);
     let share = container_limit().map_or(physical, |limit| limit.min(physical)) / 4;
     // The heap reserves more than it may fill, for its young spaces and side tables.
-    let address_space = getrlimit(Resource::As).current;
-    let room = address_space.map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
+    let room = heap::address_space_limit().map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
     (share.min(room).clamp(SMALLEST_DEFAULT, heap::layout::MAX_HEAP_SIZE as u64) as usize).next_multiple_of(2 << 20)
 }
 
 /// Under `ulimit -v`, keeps glibc from reserving 64 MB for the allocations of each thread, which leaves none for stacks.
 pub fn spare_address_space() {
     #[cfg(target_env = "gnu")]
-    if getrlimit(Resource::As).current.is_some() {
+    if heap::address_space_limit().is_some() {
         // SAFETY: it only sets a parameter of the allocator.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }

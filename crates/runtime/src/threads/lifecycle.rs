@@ -20,6 +20,7 @@ static NAME: KnownField<Reference> = THREAD.field("name");
 /// HotSpot raises a smaller request to about this.
 const MIN_STACK_SIZE: usize = 144 << 10;
 const MAX_STACK_SIZE: usize = 1 << 30;
+const SPARE_ADDRESS_SPACE: usize = 64 << 20;
 
 /// Counts the threads that have a `java.lang.Thread`.
 pub struct Counts {
@@ -86,6 +87,10 @@ impl Registration {
     /// The caller must not be a running thread.
     fn new(stack_size: usize) -> io::Result<Registration> {
         let stack_size = stack_size.clamp(MIN_STACK_SIZE, MAX_STACK_SIZE);
+        if heap::address_space_limit().is_some() {
+            // A refused thread is an error that the program can catch, but a failed allocation of ours ends it.
+            heap::Region::reserve(stack_size + Thread::native_stack_size(stack_size) + SPARE_ADDRESS_SPACE)?;
+        }
         let mut threads = THREADS.lock();
         let mut ids = BY_ID.write();
         let id =

@@ -12,14 +12,13 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use heap::{ObjRef, Region};
 use parking_lot::Mutex;
 use parking_lot_core::{DEFAULT_PARK_TOKEN, DEFAULT_UNPARK_TOKEN};
-use rustix::process::{Resource, getrlimit};
 
 use super::safepoint::Registered;
 use super::{StoppedWorld, locks};
 
 /// The full table reserves about a gigabyte of addresses, which `ulimit -v` would take from the heap and the stacks.
 fn capacity() -> usize {
-    if getrlimit(Resource::As).current.is_some() { 1 << 20 } else { 1 << 24 }
+    if heap::address_space_limit().is_some() { 1 << 20 } else { 1 << 24 }
 }
 
 /// Each has a cache line to itself.
