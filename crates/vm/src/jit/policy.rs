@@ -148,8 +148,7 @@ impl Jit {
 
     fn request(&'static self, env: &mut Env, task: Task) {
         if task.osr.is_some() || task.method.state().tier.swap(SETTLED, Relaxed) != SETTLED {
-            let waits = self.options.batch || self.options.mode == ExecutionMode::Compile;
-            env.blocking(|| self.submit(task, waits));
+            env.blocking(|| self.submit(task, self.waits_for_code()));
         }
     }
 

@@ -3,12 +3,14 @@
 //! The interpreter goes on counting while a method waits, so the queue serves whichever has cost it most so far.
 
 use std::num::NonZero;
+use std::time::Duration;
 
 use regcode::Position;
 use runtime::Method;
 
 use super::Jit;
 use super::policy::State;
+use crate::ExecutionMode;
 use crate::run::COMPILER_THREAD;
 
 /// Inlining recurses.
@@ -18,6 +20,8 @@ const REQUESTS_PER_THREAD: usize = 8;
 const MAX_THREADS: usize = 4;
 /// A report of a loop counts as this many calls.
 const LOOP_REPORT_WEIGHT: u64 = 512;
+/// Starting up warms a few of the JDK's methods. A tiny program ends within this time, and never pages the compiler in.
+const START_UP_GRACE: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Task {
@@ -47,6 +51,11 @@ impl Queue {
 }
 
 impl State {
+    fn only_the_jdk_is_warm(&self) -> bool {
+        let is_jdk_call = |task: &Task| task.osr.is_none() && task.method.holder().loader().is_trusted();
+        self.compilations == 0 && self.queue.waiting.iter().all(is_jdk_call)
+    }
+
     fn take_hottest(&mut self) -> Option<Task> {
         let heat = |task: &Task| {
             let reports = self.methods.get(&task.method).map_or(0, |history| history.loop_reports);
@@ -60,6 +69,10 @@ impl State {
 }
 
 impl Jit {
+    pub(super) fn waits_for_code(&self) -> bool {
+        self.options.batch || self.options.mode == ExecutionMode::Compile
+    }
+
     /// Queues a task, and if `waits` returns only when it has been served.
     pub(super) fn submit(&'static self, task: Task, waits: bool) {
         let mut state = self.state.lock();
@@ -92,6 +105,9 @@ impl Jit {
 
     fn serve(&'static self) {
         let mut state = self.state.lock();
+        if !self.waits_for_code() {
+            self.queued.wait_while_for(&mut state, |state| state.only_the_jdk_is_warm(), START_UP_GRACE);
+        }
         loop {
             parking_lot::MutexGuard::unlocked(&mut state, || self.install_cached_code());
             let Some(task) = state.take_hottest() else {
