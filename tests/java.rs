@@ -40,13 +40,14 @@ fn matches_hotspot(case: &Case) -> Result<(), Failed> {
     .into())
 }
 
-/// HotSpot runs a program once. Its transcript is kept until the program or the JDK changes.
+/// HotSpot runs a program once. Its transcript is kept until the program, the options or the JDK change.
 fn hotspot_transcript(case: &Case) -> Result<String, Failed> {
-    let file = support::cache_entry("hotspot", (case.jdk.identity(), case.program));
+    let mut hotspot = process::hotspot(case.jdk);
+    let file = support::cache_entry("hotspot", (case.jdk.identity(), Vec::from_iter(hotspot.get_args()), case.program));
     if let Ok(cached) = fs::read_to_string(&file) {
         return Ok(cached);
     }
-    let outcome = case.run(&mut process::hotspot(case.jdk));
+    let outcome = case.run(&mut hotspot);
     let is_silent = outcome.stdout.is_empty() && (outcome.stderr.is_empty() || !case.program.compares_stderr);
     if is_silent || outcome.exit_code().is_none() {
         return Err(format!("a test must print something and exit, but on HotSpot it gave: {outcome}").into());

@@ -62,7 +62,8 @@ pub fn stacklift(jdk: &Jdk) -> Command {
 /// The JDK's own `java`, which skips the `-XX` options that only Stacklift has.
 pub fn hotspot(jdk: &Jdk) -> Command {
     let mut command = isolated(jdk.tool("java"));
-    command.arg("-XX:+IgnoreUnrecognizedVMOptions");
+    // Otherwise C2 drops the messages of exceptions, from whenever it happens to have compiled their method.
+    command.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-OmitStackTraceInFastThrow"]);
     command
 }
 
