@@ -28,6 +28,7 @@ struct Generator<'g> {
     expression_depth_left: u32,
     /// Of the loops around this point, in callers too.
     loop_cost: u32,
+    is_in_stored_closure: bool,
     members: Vec<String>,
     member: Member<'g>,
 }
@@ -55,6 +56,7 @@ pub fn generate(grammar: &Grammar, seed: u64) -> Source {
         emphasis,
         expression_depth_left: 0,
         loop_cost: 0,
+        is_in_stored_closure: false,
         members: Vec::new(),
         member: Member::default(),
     };
@@ -89,6 +91,7 @@ impl<'g> Generator<'g> {
             let is_allowed = (alternative.is_leaf || !only_leaves)
                 && (self.member.loops > 0 || !alternative.needs_loop)
                 && (self.members.len() < MAX_MEMBERS && self.statements_left > 0 || !alternative.adds_member)
+                && !(self.is_in_stored_closure && alternative.calls_stored_closure)
                 && self.loop_cost + alternative.loop_cost <= MAX_LOOP_COST;
             u32::from(is_allowed) * alternative.weight * alternative.feature.map_or(1, |name| self.emphasis[name])
         };
@@ -108,7 +111,10 @@ impl<'g> Generator<'g> {
         self.loop_cost += alternative.loop_cost;
         self.member.loops += is_loop;
         self.member.blocks += 1;
+        let was_in_stored_closure = self.is_in_stored_closure;
+        self.is_in_stored_closure |= alternative.stores_closure;
         let text = self.expand(&alternative.text);
+        self.is_in_stored_closure = was_in_stored_closure;
         self.member.blocks -= 1;
         self.member.loops -= is_loop;
         self.loop_cost -= alternative.loop_cost;

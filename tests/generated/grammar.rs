@@ -17,6 +17,7 @@
 //! | `short`, `loop`, `long` | Is a loop of a few, some dozen or some thousand iterations |
 //! | `inner` | Needs a loop around it |
 //! | `call` | Adds a member to the class |
+//! | `stored`, `unstored` | Keeps a closure for later, or must not be part of one because it might call it again |
 //! | Any other | Belongs to a feature, which each program switches on or off |
 
 use std::collections::{BTreeSet, HashMap};
@@ -44,6 +45,8 @@ pub struct Alternative<'g> {
     pub is_leaf: bool,
     pub needs_loop: bool,
     pub adds_member: bool,
+    pub stores_closure: bool,
+    pub calls_stored_closure: bool,
     /// Zero unless it is a loop. It grows with the logarithm of the iterations, so that nested loops add up.
     pub loop_cost: u32,
     pub feature: Option<&'g str>,
@@ -107,6 +110,8 @@ impl<'g> Alternative<'g> {
                 "leaf" => alternative.is_leaf = true,
                 "inner" => alternative.needs_loop = true,
                 "call" => alternative.adds_member = true,
+                "stored" => alternative.stores_closure = true,
+                "unstored" => alternative.calls_stored_closure = true,
                 "short" => alternative.loop_cost = 1,
                 "loop" => alternative.loop_cost = 2,
                 "long" => alternative.loop_cost = 4,

@@ -4,7 +4,7 @@ use std::io;
 
 use cranelift_jit::{BranchProtection, JITMemoryKind, JITMemoryProvider};
 use cranelift_module::{ModuleError, ModuleResult};
-use heap::Region;
+use os::memory::Region;
 
 use crate::abi::{CODE_SIZE, CODE_START};
 

@@ -7,7 +7,7 @@ use crate::collection::{CollectionKind, Roots};
 use crate::layout::compress;
 use crate::live_map::LiveMap;
 use crate::object::ObjRef;
-use crate::os::prefetch;
+use crate::prefetch::prefetch;
 use crate::spaces::Spaces;
 
 /// A long run of live objects is moved in pieces of about this size, while each is still in the cache.

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::time::Instant;
 
+use os::memory::Region;
 use parking_lot::Mutex;
 
 use crate::collection::{CollectionKind, Report, Request, Roots, Totals};
@@ -14,7 +15,6 @@ use crate::live_map::LiveMap;
 use crate::mark::mark;
 use crate::mutator::Mutator;
 use crate::object::ObjRef;
-use crate::os::Region;
 use crate::policy::{Policy, Timing};
 use crate::remembered::{Card, RememberedSet};
 use crate::scavenge::{self, Scavenge};
@@ -231,6 +231,7 @@ impl State {
 
     fn collect_young(&mut self, remembered: RememberedSet, roots: &mut dyn Roots, cleared: &mut Vec<ObjRef>) {
         let start = Instant::now();
+        self.spaces.expect_promotion(self.policy.expected_promotion(&self.spaces));
         let scavenge = Scavenge {
             spaces: &mut self.spaces,
             remembered,

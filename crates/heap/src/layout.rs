@@ -27,6 +27,9 @@ pub const ARRAY_ELEMENTS_OFFSET: usize = 16;
 /// A new object of at most this many bytes is young: stores into it need no barrier until the next safepoint.
 pub const YOUNG_OBJECT_LIMIT: usize = 64 << 10;
 
+/// An object is old once it has survived this many minor collections.
+pub const PROMOTION_AGE: u8 = 2;
+
 /// Where the heap starts unless that address is taken. Lower addresses are left for class metadata.
 pub const HEAP_BASE: usize = 4 << 30;
 /// The first address that a reference cannot express.

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use os::memory::{Region, page_size};
+
 use crate::layout::{OBJECT_ALIGNMENT, compress, expand};
 use crate::object::ObjRef;
-use crate::os::{Region, page_size};
 
 const BLOCK_WORDS: usize = u64::BITS as usize;
 const BLOCK_SIZE: usize = BLOCK_WORDS * OBJECT_ALIGNMENT;

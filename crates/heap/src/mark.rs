@@ -3,7 +3,7 @@
 use crate::collection::{CollectionKind, Roots};
 use crate::live_map::LiveMap;
 use crate::object::{ObjRef, Slots};
-use crate::os::prefetch;
+use crate::prefetch::prefetch;
 use crate::shape::Strength;
 
 const PREFETCH_DISTANCE: usize = 16;

@@ -32,6 +32,7 @@ pub(crate) struct Survival {
     pub from_eden: usize,
     pub survivors: usize,
     pub from_survivors: usize,
+    pub promoted: usize,
 }
 
 pub(crate) struct Policy {
@@ -44,6 +45,8 @@ pub(crate) struct Policy {
     cheap_streak: u64,
     /// Whether the last survivors mostly survived again, so that copying them twice was wasted.
     promote_early: bool,
+    /// The bytes that the last two minor collections promoted.
+    promoted: [usize; 2],
     min_old_limit: usize,
     /// A full collection is due when the old space is larger than this.
     old_limit: usize,
@@ -67,6 +70,7 @@ impl Policy {
             costly_streak: 0,
             cheap_streak: 0,
             promote_early: false,
+            promoted: [0; 2],
             min_old_limit,
             old_limit: min_old_limit,
             free_after_full: max_size,
@@ -81,6 +85,11 @@ impl Policy {
     /// How much the next minor collection may keep young. Early promotion keeps a sample, to notice when to stop.
     pub fn survivor_size(&self) -> usize {
         self.eden_size / if self.promote_early { 16 } else { 2 }
+    }
+
+    /// What the next minor collection will promote, at a low guess.
+    pub fn expected_promotion(&self, spaces: &Spaces) -> usize {
+        self.promoted[0].min(self.promoted[1]).min(spaces.eden.used())
     }
 
     /// The last bytes of the heap, which only allocations that must not fail may take.
@@ -137,6 +146,7 @@ impl Policy {
 
     /// Eden grows while minor collections cost much, and shrinks back into the cache while they cost next to nothing.
     pub fn after_minor(&mut self, survival: &Survival, timing: Timing) {
+        self.promoted = [survival.promoted, self.promoted[0]];
         self.promote_early =
             survival.survivors > self.eden_size / 64 && survival.from_survivors > survival.survivors / 4 * 3;
         if survival.eden <= self.eden_size / 2 {

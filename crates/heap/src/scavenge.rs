@@ -6,11 +6,13 @@
 
 use std::ops::Range;
 
+use os::memory::Region;
+
 use crate::collection::{CollectionKind, Roots};
 use crate::layout::{REFERENCE_SIZE, compress, expand};
 use crate::object::{ObjRef, Slot, Slots};
-use crate::os::{Region, prefetch, prefetch_neighbours};
 use crate::policy::Survival;
+use crate::prefetch::{prefetch, prefetch_neighbours};
 use crate::remembered::{Card, RememberedSet};
 use crate::shape::{Kind, Strength};
 use crate::spaces::{COPY_OVERRUN, Spaces};
@@ -62,7 +64,8 @@ impl Scavenge<'_> {
         roots.update_weak(CollectionKind::Minor, &mut |object| scavenger.survivor_of(object));
 
         let Scavenger { cursors, from_survivors, cards, .. } = scavenger;
-        let copied = (cursors.survivor - spaces.reserve.start) + (cursors.old - spaces.old.top);
+        let promoted = cursors.old - spaces.old.top;
+        let copied = (cursors.survivor - spaces.reserve.start) + promoted;
         let (eden, survivors) = (spaces.eden.used(), spaces.survivors.used());
         *self.cards = cards;
         spaces.old.set_top(cursors.old);
@@ -73,7 +76,7 @@ impl Scavenge<'_> {
         if copied > RESIDENT_STACK {
             stack.release(stack.start() + RESIDENT_STACK..stack.end());
         }
-        Survival { eden, from_eden: copied - from_survivors, survivors, from_survivors }
+        Survival { eden, from_eden: copied - from_survivors, survivors, from_survivors, promoted }
     }
 }
 

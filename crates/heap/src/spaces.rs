@@ -12,10 +12,11 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 
+use os::memory::{Region, page_size};
+
 use crate::config::HeapError;
 use crate::layout::{ADDRESS_LIMIT, HEAP_BASE, compress};
 use crate::object::ObjRef;
-use crate::os::{Region, page_size};
 
 /// Spaces start at multiples of the usual size of a huge page.
 const HUGE_PAGE: usize = 2 << 20;
@@ -163,6 +164,16 @@ impl Spaces {
     /// Where there are objects, in order of address.
     pub fn occupied(&self) -> [Range<usize>; 3] {
         [self.old.range(), self.survivors.range(), self.eden.range()]
+    }
+
+    /// Gets the next `bytes` of the old space ready on another processor: the system takes as long to zero a new page
+    /// as a collection takes to fill it.
+    pub fn expect_promotion(&mut self, bytes: usize) {
+        let fresh = self.old.dirty_end.max(self.old.top + HUGE_PAGE)..self.old.top + bytes;
+        if fresh.len() >= 2 * HUGE_PAGE {
+            self.old.dirty_end = fresh.end;
+            self.region.populate_in_background(fresh);
+        }
     }
 
     /// Gives back the free pages of the old space beyond the given size.

@@ -5,9 +5,10 @@ mod support;
 use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
 
+use os::memory::page_size;
 use parking_lot::Mutex;
 use stacklift_heap::layout::{HEAP_BASE, MAX_HEAP_SIZE};
-use stacklift_heap::{Config, Heap, HeapError, ObjRef, Request, page_size};
+use stacklift_heap::{Config, Heap, HeapError, ObjRef, Request};
 use support::{Class, MB, Vm, load, stressed, tag};
 
 static ADDRESS_SPACE: Mutex<()> = Mutex::new(());

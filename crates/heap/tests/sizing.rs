@@ -4,8 +4,9 @@ mod support;
 
 use std::io::ErrorKind;
 
+use os::memory::{Region, page_size};
 use stacklift_heap::layout::{MAX_HEAP_SIZE, MIN_HEAP_SIZE, YOUNG_OBJECT_LIMIT};
-use stacklift_heap::{Config, Heap, Region, Request, page_size};
+use stacklift_heap::{Config, Heap, Request};
 use support::{Class, KB, MB, Vm, stressed, tag};
 
 fn resident_bytes(start: usize, len: usize) -> usize {

@@ -1,11 +1,11 @@
 //! `java.nio.MappedMemoryUtils`, and direct buffers over the VM's own memory.
 
+use os::address::Address;
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownMethod, Obj, Result, natives};
 use rustix::mm::Advice;
 
-use crate::os::errors::io_call;
-use crate::os::memory::Address;
+use crate::system_call::io_call;
 
 pub static MAPPED_MEMORY: &[Native] = natives![
     "isLoaded0" => |env: &mut Env, start: Address, length: i64| io_call(env, || start.is_resident(length)),

@@ -3,14 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use os::constants;
+use os::errors::error_number;
+use os::files::Fd;
+use os::locale::seconds_east_of_utc;
 use runtime::native::Native;
 use runtime::{Env, Obj, Result, natives};
 use rustix::fs::{Mode, OFlags};
 
-use crate::os::errors::{error_number, system_call};
-use crate::os::files::Fd;
-use crate::os::locale::seconds_east_of_utc;
-use crate::os::text::os_string;
+use crate::system_call::system_call;
+use crate::text::os_string;
 
 pub static TIME_ZONE: &[Native] = natives!["getSystemTimeZoneID" => zone_name, "getSystemGMTOffsetID" => offset_name];
 
@@ -61,8 +63,11 @@ fn change_mode(env: &mut Env, path: Obj, mode: i32) -> Result<i32> {
 /// Returns the descriptor or zero, and the error number or zero.
 fn lock_file<'s>(env: &mut Env<'s>, path: Obj, mode: i32, shared: bool) -> Result<Obj<'s>> {
     let path = os_string(env, path)?;
-    let (flags, kind) =
-        if shared { (OFlags::RDONLY, libc::F_RDLCK) } else { (OFlags::WRONLY | OFlags::CREATE, libc::F_WRLCK) };
+    let (flags, kind) = if shared {
+        (OFlags::RDONLY, constants::F_RDLCK)
+    } else {
+        (OFlags::WRONLY | OFlags::CREATE, constants::F_WRLCK)
+    };
     let locked = system_call(env, || {
         let file = Fd::from(rustix::fs::open(&path, flags, Mode::from_raw_mode(mode as u32))?);
         file.lock(kind, 0, 0, false).map(|()| file.0).inspect_err(|_| _ = file.close())

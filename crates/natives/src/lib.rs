@@ -7,15 +7,16 @@ mod java_util;
 mod java_util_zip;
 mod jdk_internal;
 mod network;
-mod os;
+mod owned;
 mod sun_management;
 mod sun_nio_ch;
 mod sun_nio_fs;
+mod system_call;
+mod text;
 mod thread_dump;
 
 pub use jdk_internal::misc::signal::{dispatch_signal, prepare_signals};
-pub use os::signals::take_arrived as take_arrived_signal;
-pub use os::text::{platform_string, platform_strings};
+pub use text::{platform_string, platform_strings};
 pub use thread_dump::print_thread_dump;
 
 use runtime::native::Native;

@@ -1,6 +1,7 @@
 //! `java.net`, `jdk.net` and the sockets of `sun.nio.ch`. Their classes initialise, and addresses work as values, but
 //! whatever would use the network throws.
 
+use os::constants;
 use runtime::native::{Native, nothing};
 use runtime::{Env, Obj, Result, natives, throw};
 
@@ -10,11 +11,11 @@ pub static NATIVES: &[Native] = natives![
     "isIPv6Supported" | "isIPv6Available0" | "isReusePortAvailable0" | "shouldShutdownWriteBeforeClose0"
         | "quickAckSupported0" | "keepAliveOptionsSupported0" | "incomingNapiIdSupported0" => |_: &mut Env| Ok(false),
     "isExclusiveBindAvailable" => |_: &mut Env| Ok(-1),
-    "pollinValue" => |_: &mut Env| Ok(libc::POLLIN),
-    "polloutValue" | "pollconnValue" => |_: &mut Env| Ok(libc::POLLOUT),
-    "pollerrValue" => |_: &mut Env| Ok(libc::POLLERR),
-    "pollhupValue" => |_: &mut Env| Ok(libc::POLLHUP),
-    "pollnvalValue" => |_: &mut Env| Ok(libc::POLLNVAL),
+    "pollinValue" => |_: &mut Env| Ok(constants::POLLIN),
+    "polloutValue" | "pollconnValue" => |_: &mut Env| Ok(constants::POLLOUT),
+    "pollerrValue" => |_: &mut Env| Ok(constants::POLLERR),
+    "pollhupValue" => |_: &mut Env| Ok(constants::POLLHUP),
+    "pollnvalValue" => |_: &mut Env| Ok(constants::POLLNVAL),
     "getLocalHostName" => |_: &mut Env| Ok(rustix::system::uname().nodename().to_string_lossy().into_owned()),
     "lookupAllHostAddr" | "getHostByAddr" => look_up,
     "socket0" => no_sockets::<i32>,

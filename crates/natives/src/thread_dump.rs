@@ -23,7 +23,7 @@ pub struct Snapshot<'s> {
 }
 
 impl<'s> Snapshot<'s> {
-    /// Every thread that is alive, with at most `depth` frames each.
+    /// Every platform thread that is alive, with at most `depth` frames each.
     pub fn of_all(env: &mut Env<'s>, depth: usize) -> Vec<Self> {
         static ID: KnownField<i64> = THREAD.field("tid");
         static PARK_BLOCKER: KnownField<Reference> = THREAD.field("parkBlocker");
@@ -49,7 +49,7 @@ impl<'s> Snapshot<'s> {
             let (status, frames) = (STATUS.get(env, object), visible_frames(thread, depth));
             Some(Snapshot { object, id, native_id, allocated, status, frames, lock, lock_owner })
         };
-        world.threads().filter_map(snapshot).collect()
+        world.threads().filter(|thread| !thread.is_virtual()).filter_map(snapshot).collect()
     }
 
     pub fn is_blocked(&self) -> bool {

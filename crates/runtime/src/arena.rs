@@ -11,7 +11,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 use std::{fmt, io};
 
-use heap::{ObjRef, Region};
+use heap::ObjRef;
+use os::memory::Region;
 
 const MB: u32 = 1 << 20;
 const START: u32 = 256 * MB;

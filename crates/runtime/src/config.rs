@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 pub struct Config {
     pub java_home: PathBuf,
@@ -22,6 +23,14 @@ pub struct Config {
     pub verbose_class: bool,
     /// Collect at safepoints of every kind, although there is room.
     pub stress_gc: bool,
+}
+
+impl Config {
+    /// Asking the system reads several files, and the class library asks often.
+    pub fn available_processors(&self) -> usize {
+        static COUNT: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.processors.unwrap_or_else(|| *COUNT)
+    }
 }
 
 /// Which classes the bytecode verifier checks.

@@ -3,13 +3,12 @@
 //! That thread has nothing else to do, so it also does what signal handlers cannot, and no thread is kept for them.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{Ordering::SeqCst, fence};
-use std::thread::Thread;
+
+use os::signals::{become_waiter, wake_waiter};
 
 use crate::Env;
 
 static CODE: OnceLock<i32> = OnceLock::new();
-static WAITER: OnceLock<Thread> = OnceLock::new();
 static ERRAND: OnceLock<fn()> = OnceLock::new();
 
 /// Ends the run. The first code counts.
@@ -31,17 +30,9 @@ pub fn when_woken(errand: fn()) {
     ERRAND.get_or_init(|| errand);
 }
 
-/// A signal handler may call this: it takes no lock.
-pub fn wake_waiter() {
-    // With the fence in `wait`: either this sees the waiter, or the waiter sees what it was to be woken for.
-    fence(SeqCst);
-    WAITER.get().map(Thread::unpark);
-}
-
 /// Waits until the run has ended. Threads may still be running, so the process should exit soon afterwards.
 pub fn wait() -> i32 {
-    WAITER.get_or_init(std::thread::current);
-    fence(SeqCst);
+    become_waiter();
     loop {
         if let Some(&code) = CODE.get() {
             return code;

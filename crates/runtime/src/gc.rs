@@ -7,7 +7,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::objects::known::REFERENCE;
 use crate::objects::strings;
-use crate::threads::{StoppedWorld, monitors};
+use crate::threads::{StoppedWorld, identity, monitors};
 use crate::{Env, KnownField, Obj, Reference, Root, arena, vm};
 
 /// The most bytes that any collection has found in use, and those that the last one left.
@@ -21,7 +21,7 @@ impl heap::Roots for Roots<'_> {
         self.0.threads().for_each(|thread| visit(&thread.mutator));
     }
 
-    fn visit_strong(&mut self, _: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
+    fn visit_strong(&mut self, kind: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
         let table = arena::ROOTS.allocated();
         // SAFETY: the arena holds nothing but roots, and the threads that write them are stopped.
         let table = unsafe {
@@ -29,7 +29,8 @@ impl heap::Roots for Roots<'_> {
         };
         table.iter_mut().filter(|root| **root != 0).for_each(&mut *visit);
         // SAFETY: the world is stopped.
-        self.0.threads().for_each(|thread| unsafe { thread.visit_roots(visit) });
+        self.0.threads().for_each(|thread| unsafe { thread.visit_roots(kind, visit) });
+        identity::visit_roots(visit);
     }
 
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use heap::Request;
-use rustix::time::{ClockId, clock_gettime};
+use os::clocks::own_thread_time;
 
 use crate::threads::StoppedWorld;
 use crate::{Env, gc};
@@ -26,16 +26,11 @@ pub(crate) fn at_safepoint(env: &mut Env) {
     if let Some(left) = SAFEPOINTS_TO_PASS.get().checked_sub(1) {
         return SAFEPOINTS_TO_PASS.set(left);
     }
-    let (thread, started) = (env.thread(), processor_time());
+    // Unlike the time of day, this does not grow while the thread waits for a processor.
+    let (thread, started) = (env.thread(), own_thread_time());
     let request = if thread.next_random().is_multiple_of(FULL_INTERVAL) { Request::FULL } else { Request::MINOR };
     let world = StoppedWorld::stop(env);
     gc::collect_in(&world, env, request, "Stress");
-    let fair_share = (processor_time() - started) / NANOSECONDS_PER_SAFEPOINT;
+    let fair_share = (own_thread_time() - started) as u64 / NANOSECONDS_PER_SAFEPOINT;
     SAFEPOINTS_TO_PASS.set(u64::from(thread.next_random()) % (2 * fair_share + 1));
-}
-
-/// In nanoseconds. Unlike the time of day, it does not grow while the thread waits for a processor.
-fn processor_time() -> u64 {
-    let time = clock_gettime(ClockId::ThreadCPUTime);
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }

@@ -2,6 +2,8 @@
 
 use classfile::Kind;
 use heap::ObjRef;
+use os::address::Address;
+use os::files::Fd;
 
 use crate::{Class, Env, Obj, Result, faults};
 
@@ -174,6 +176,23 @@ primitives! {
     i64: Long, Slot::long, i64::cast_unsigned;
     f32: Float, Slot::float, |value: f32| u64::from(value.to_bits());
     f64: Double, Slot::double, f64::to_bits;
+}
+
+impl FromSlot<'_> for Fd {
+    const KIND: Option<Kind> = Some(Kind::Int);
+
+    unsafe fn from_slot(_: &Env, slot: Slot) -> Result<Self> {
+        Ok(Fd(slot.int()))
+    }
+}
+
+impl FromSlot<'_> for Address {
+    const KIND: Option<Kind> = Some(Kind::Long);
+
+    unsafe fn from_slot(_: &Env, slot: Slot) -> Result<Self> {
+        // SAFETY: only the JDK's own classes can call native methods, and they check what they pass.
+        Ok(unsafe { Address::new(slot.long() as usize) })
+    }
 }
 
 impl FromSlot<'_> for () {

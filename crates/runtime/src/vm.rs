@@ -5,7 +5,8 @@ use std::io;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use heap::{Heap, HeapError, Region};
+use heap::{Heap, HeapError};
+use os::memory::Region;
 
 use crate::native::NativeLookup;
 use crate::tiers::{Compiler, Interpreter};

@@ -74,7 +74,7 @@ fn describe_platform(env: &mut Env) -> Result<()> {
     for field in constants.fields() {
         let value: Value = match field.name() {
             "ADDRESS_SIZE0" => (size_of::<usize>() as i32).into(),
-            "PAGE_SIZE" => (heap::page_size() as i32).into(),
+            "PAGE_SIZE" => (os::memory::page_size() as i32).into(),
             "UNALIGNED_ACCESS" => true.into(),
             _ => continue,
         };

@@ -21,8 +21,7 @@ impl CacheDir {
     /// The given folder, created if it is missing.
     pub fn at(path: PathBuf) -> Option<CacheDir> {
         let found = fs::metadata(&path).or_else(|_| create_private(&path).and_then(|()| fs::metadata(&path))).ok()?;
-        // SAFETY: `geteuid` has no preconditions and cannot fail.
-        let user = unsafe { libc::geteuid() };
+        let user = rustix::process::geteuid().as_raw();
         (found.is_dir() && found.uid() == user && found.mode() & 0o022 == 0).then_some(CacheDir(path))
     }
 

@@ -7,7 +7,6 @@ pub mod cache_dir;
 mod embedding;
 pub mod jdk;
 mod jit;
-mod limits;
 mod main_class;
 pub mod options;
 mod run;

@@ -2,11 +2,12 @@
 
 use std::io;
 
+use os::limits;
 use runtime::threads::lifecycle;
 use runtime::{Config, Env, KnownClass, KnownMethod, StartError, Vm, exit, vm};
 
 use crate::snapshot::Snapshot;
-use crate::{Exception, Jdk, JdkError, Options, Program, Share, boot, jit, limits, main_class, signals, stats};
+use crate::{Exception, Jdk, JdkError, Options, Program, Share, boot, jit, main_class, signals, stats};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub(crate) const COMPILER_THREAD: &str = "stacklift compiler";
@@ -154,7 +155,18 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
 
 fn heap_config(options: &Options) -> heap::Config {
     let initial_size = options.initial_heap_size.unwrap_or(0);
-    let max_size = options.max_heap_size.unwrap_or_else(|| limits::default_heap_size().max(initial_size));
+    let max_size = options.max_heap_size.unwrap_or_else(|| default_heap_size().max(initial_size));
     let (unbuffered, poison, verify) = (options.stress_gc, options.stress_gc, options.verify_heap);
     heap::Config { initial_size, unbuffered, poison, verify, ..heap::Config::new(max_size) }
+}
+
+/// A quarter of the machine's or the container's memory, as on HotSpot, and no more than `ulimit -v` leaves room for.
+fn default_heap_size() -> usize {
+    /// What the address space must hold besides the heap: metadata, code, stacks and the JDK's image.
+    const OTHER_ADDRESS_SPACE: u64 = 2 << 30;
+    const SMALLEST: u64 = 16 << 20;
+    // The heap reserves more than it may fill, for its young spaces and side tables.
+    let room = limits::address_space().map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
+    let size = (limits::memory() / 4).min(room).clamp(SMALLEST, heap::layout::MAX_HEAP_SIZE as u64);
+    (size as usize).next_multiple_of(2 << 20)
 }

@@ -2,18 +2,17 @@
 
 use runtime::threads::lifecycle;
 use runtime::{Env, exit, vm};
-use rustix::process::Signal;
 
 use crate::boot;
 
 /// Called once the class library is up. A signal that came before is answered now.
 pub fn start_answering() {
     exit::when_woken(answer_arrived);
-    exit::wake_waiter();
+    os::signals::wake_waiter();
 }
 
 fn answer_arrived() {
-    while let Some(signal) = natives::take_arrived_signal() {
+    while let Some(signal) = os::signals::take_arrived() {
         if let Err(error) =
             lifecycle::spawn("Signal Dispatcher", vm().config.stack_size, move |env| answer(env, signal))
         {
@@ -23,7 +22,7 @@ fn answer_arrived() {
 }
 
 fn answer(env: &mut Env, signal: i32) {
-    if signal == Signal::QUIT.as_raw() {
+    if signal == os::constants::SIGQUIT {
         return natives::print_thread_dump(env);
     }
     let attached = boot::attach(env, "Signal Dispatcher");

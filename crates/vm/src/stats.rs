@@ -112,14 +112,5 @@ pub fn print() {
         totals.minor_time + totals.full_time,
         format!("{} minor, {} full", totals.minor_collections, totals.full_collections),
     );
-    eprintln!("{:<24}{:>9.1} MB", "peak memory", peak_kilobytes() as f64 / 1024.0);
-}
-
-fn peak_kilobytes() -> i64 {
-    // SAFETY: all zero is a `rusage`, and the call only writes to it.
-    unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        usage.ru_maxrss
-    }
+    eprintln!("{:<24}{:>9.1} MB", "peak memory", os::process::peak_kilobytes() as f64 / 1024.0);
 }

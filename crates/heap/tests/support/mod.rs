@@ -4,8 +4,9 @@
 
 use std::sync::LazyLock;
 
+use os::memory::Region;
 use stacklift_heap::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, REFERENCE_SIZE};
-use stacklift_heap::{CollectionKind, Config, Heap, Mutator, ObjRef, Region, Report, Request, Roots, Shape, Strength};
+use stacklift_heap::{CollectionKind, Config, Heap, Mutator, ObjRef, Report, Request, Roots, Shape, Strength};
 
 pub const KB: usize = 1 << 10;
 pub const MB: usize = 1 << 20;

@@ -1,11 +1,11 @@
 //! `java.io.Console` and `jdk.internal.io.JdkConsoleImpl`.
 
+use os::files::Fd;
 use runtime::native::Native;
 use runtime::{Env, Result, natives};
 use rustix::termios::{self, LocalModes, OptionalActions, isatty};
 
-use crate::os::errors::io_call;
-use crate::os::files::Fd;
+use crate::system_call::io_call;
 
 pub static NATIVES: &[Native] = natives![
     "istty" => |_: &mut Env| Ok(isatty(Fd(0)) && isatty(Fd(1))),

@@ -1,12 +1,12 @@
 //! `java.io.FileDescriptor` and `FileCleanable`.
 
 use classfile::Kind;
+use os::files::Fd;
 use runtime::native::Native;
 use runtime::{Env, FromSlot, KnownClass, KnownField, Obj, Result, Slot, exception, natives};
 use rustix::fs::{self, OFlags};
 
-use crate::os::errors::{io_call, system_call};
-use crate::os::files::Fd;
+use crate::system_call::{io_call, system_call};
 
 pub static NATIVES: &[Native] = natives![
     "getHandle" => |_: &mut Env| Ok(-1i64),

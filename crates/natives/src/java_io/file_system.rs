@@ -4,13 +4,15 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
+use os::constants;
+use os::errors::{OsResult, errno_of};
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, faults, natives};
 use rustix::fs::{self, Access, AtFlags, CWD, FileType, Mode, OFlags, Timespec, Timestamps};
 use rustix::io::Errno;
 
-use crate::os::errors::{OsResult, errno_of, io_call, io_exception, system_call};
-use crate::os::text::{os_string, platform_string, platform_strings};
+use crate::system_call::{io_call, io_exception, system_call};
+use crate::text::{os_string, platform_string, platform_strings};
 
 pub static NATIVES: &[Native] = natives![
     "canonicalize0" => canonicalize,
@@ -119,7 +121,7 @@ fn set_permission(env: &mut Env, _: Obj, file: Obj, access: i32, enable: bool, o
 }
 
 fn set_read_only(env: &mut Env, this: Obj, file: Obj) -> Result<bool> {
-    set_permission(env, this, file, libc::W_OK, false, false)
+    set_permission(env, this, file, constants::W_OK, false, false)
 }
 
 fn create_file(env: &mut Env, _: Obj, path: Obj) -> Result<bool> {

@@ -5,15 +5,16 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
+use os::errors::describe;
+use os::files::Fd;
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, exception, natives, throw};
 use rustix::fs::{self, FileType, Mode, OFlags, SeekFrom};
 use rustix::io::{self, Errno};
 
 use super::file_descriptor::{APPEND, Descriptor, NUMBER};
-use crate::os::errors::{describe, io_call, io_exception, system_call};
-use crate::os::files::Fd;
-use crate::os::text::os_string;
+use crate::system_call::{io_call, io_exception, system_call};
+use crate::text::os_string;
 
 pub static INPUT: &[Native] = natives![
     "open0" => |env: &mut Env, this: Obj, name: Obj| open(env, this, name, OFlags::RDONLY),

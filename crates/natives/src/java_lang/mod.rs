@@ -37,7 +37,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "StrictMath" => strict_math::NATIVES,
         "String" | "StringUTF16" => string::NATIVES,
         "System" => system::SYSTEM_NATIVES,
-        "Thread" => thread::NATIVES,
+        "Thread" | "VirtualThread" => thread::NATIVES,
         "Throwable" => stack_trace::THROWABLE_NATIVES,
         _ => &[],
     }

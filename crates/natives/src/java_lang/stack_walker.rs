@@ -1,8 +1,9 @@
 //! `java.lang.StackWalker`. A walk lists the frames when it starts, and hands them to the JDK in batches.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
+use parking_lot::Mutex;
 use runtime::linking::handles::{self, MEMBER_NAME};
 use runtime::meta::Annotations;
 use runtime::native::{Native, nothing};
@@ -40,10 +41,8 @@ static CLASS_OR_METHOD: KnownField<Reference> = CLASS_FRAME.field("classOrMember
 static RESOLVED_METHOD: KnownClass = KnownClass::new("java/lang/invoke/ResolvedMethodName");
 static RESOLVED_TARGET: KnownField<i32> = RESOLVED_METHOD.field("vmtarget");
 
-thread_local! {
-    /// The frames still to come of each walk in progress. A walk's anchor is its place here, counted from one.
-    static WALKS: RefCell<Vec<std::vec::IntoIter<JavaFrame>>> = const { RefCell::new(Vec::new()) };
-}
+/// The frames still to come of each walk in progress, by its anchor.
+static WALKS: Mutex<BTreeMap<i64, std::vec::IntoIter<JavaFrame>>> = Mutex::new(BTreeMap::new());
 
 type Walked<'s> = Result<Option<Obj<'s>>>;
 
@@ -117,23 +116,22 @@ fn walk<'s>(
             "StackWalker::getCallerClass called from @CallerSensitive '{method}' method"
         );
     }
-    let anchor = WALKS.with_borrow_mut(|walks| {
-        walks.push(frames.into_iter());
-        walks.len() as i64
-    });
+    let mut walks = WALKS.lock();
+    let anchor = walks.last_key_value().map_or(1, |(last, _)| last + 1);
+    walks.insert(anchor, frames.into_iter());
+    drop(walks);
     let start = batch.start;
     let result = fill(env, mode, anchor, batch, buffer).and_then(|filled| {
         let (size, end) = (batch_size(filled), start + filled);
         env.call(CONSUME.get(), &[walker.into(), anchor.into(), skip.into(), size.into(), start.into(), end.into()])
     });
-    WALKS.with_borrow_mut(Vec::pop);
+    WALKS.lock().remove(&anchor);
     result
 }
 
 /// Describes the next frames of a walk in that part of `buffer`, and returns how many there were.
 fn fill(env: &mut Env, mode: i64, anchor: i64, batch: Range<i32>, buffer: Obj) -> Result<i32> {
-    let frames: Vec<JavaFrame> =
-        WALKS.with_borrow_mut(|walks| walks[anchor as usize - 1].by_ref().take(batch.len()).collect());
+    let frames: Vec<JavaFrame> = WALKS.lock().get_mut(&anchor).into_iter().flatten().take(batch.len()).collect();
     for (index, &frame) in (batch.start as usize..).zip(&frames) {
         let env = &mut env.scope();
         if buffer.class().component() == Some(CLASS.get()) {

@@ -17,7 +17,7 @@ pub static SYSTEM_NATIVES: &[Native] = natives![
 ];
 
 pub static RUNTIME_NATIVES: &[Native] = natives![
-    "availableProcessors" => |_: &mut Env| Ok(available_processors() as i32),
+    "availableProcessors" => |_: &mut Env| Ok(vm().config.available_processors() as i32),
     "freeMemory" => free_memory,
     "totalMemory" => |_: &mut Env| Ok(vm().heap.totals().committed as i64),
     "maxMemory" => |_: &mut Env| Ok(vm().heap.totals().max as i64),
@@ -45,13 +45,6 @@ pub fn nanoseconds_since_epoch() -> i128 {
 fn set_stream(env: &mut Env, field: &KnownField<Reference>, stream: Option<Obj>) -> Result<()> {
     field.get().write(env, None, stream.into());
     Ok(())
-}
-
-/// Asking the system reads several files, and the class library asks often.
-pub fn available_processors() -> usize {
-    static COUNT: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-    let from_system = || *COUNT.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
-    vm().config.processors.unwrap_or_else(from_system)
 }
 
 fn free_memory(_: &mut Env) -> Result<i64> {

@@ -1,4 +1,4 @@
-//! `java.lang.Thread`. There are no continuations, so the JDK gives each virtual thread a thread of this kind.
+//! `java.lang.Thread`. The JDK is told that there are no continuations, so it starts virtual threads here too.
 
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicI64;
@@ -31,6 +31,7 @@ pub static NATIVES: &[Native] = natives![
     "findScopedValueBindings" => |_: &mut Env| Ok(None::<Obj>),
     // As on HotSpot for Linux, priorities have no effect.
     "setPriority0" | "setNativeName" | "clearInterruptEvent" | "ensureMaterializedForStackWalk" => nothing,
+    "takeVirtualThreadListToUnblock" => wait_forever,
     "stop0" | "suspend0" | "resume0" => unsupported,
 ];
 
@@ -41,7 +42,7 @@ fn current_thread<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
 }
 
 fn yield_now(env: &mut Env) -> Result<()> {
-    env.blocking(std::thread::yield_now);
+    env.yield_now();
     Ok(())
 }
 
@@ -56,6 +57,13 @@ fn interrupt(env: &mut Env, this: Obj) -> Result<()> {
     Ok(())
 }
 
+/// A stack walk initialises the JDK's own kind of virtual thread, whose helper then has nothing to do.
+fn wait_forever<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
+    loop {
+        env.blocking(std::thread::park);
+    }
+}
+
 fn unsupported(_: &mut Env) -> Result<()> {
     throw!(UnsupportedOperationException, "Stacklift does not support Thread.stop, suspend and resume")
 }
@@ -63,9 +71,10 @@ fn unsupported(_: &mut Env) -> Result<()> {
 /// The platform threads that are alive.
 pub fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let world = StoppedWorld::stop(env);
-    let mut threads: Vec<Obj> = world.threads().filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
+    let platform = world.threads().filter(|thread| !thread.is_virtual());
+    let mut threads: Vec<Obj> = platform.filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
     drop(world);
-    threads.retain(|&thread| lifecycle::is_alive(thread) && !lifecycle::is_virtual(thread));
+    threads.retain(|&thread| lifecycle::is_alive(thread));
     env.new_array_of(THREAD.get(), &threads, |env, thread| Ok(Some(env.handle(thread.raw()))))
 }
 

@@ -1,8 +1,7 @@
 //! What `Inflater` and `Deflater` share: input and output that each lie in an array or in native memory.
 
+use os::address::Address;
 use runtime::{Env, Obj};
-
-use crate::os::memory::Address;
 
 #[derive(Clone, Copy)]
 pub enum Bytes<'s> {

@@ -1,10 +1,10 @@
 //! `CRC32` and `Adler32`.
 
+use os::address::Address;
 use runtime::native::Native;
 use runtime::{Env, Obj, natives};
 
 use super::buffers::Bytes;
-use crate::os::memory::Address;
 
 macro_rules! checksum {
     ($update:path) => {

@@ -3,11 +3,12 @@
 use std::ffi::{c_int, c_uint, c_void};
 
 use libz_sys::{self as zlib, Z_BUF_ERROR, Z_OK, Z_STREAM_END, z_stream};
+use os::address::Address;
 use runtime::native::Native;
 use runtime::{Env, Obj, Result, natives, throw};
 
 use super::buffers::{Bytes, progress, steps, with_both};
-use crate::os::memory::{Address, Handle};
+use crate::owned::Handle;
 
 pub static NATIVES: &[Native] = natives![
     "init" => new,
@@ -28,12 +29,12 @@ pub static NATIVES: &[Native] = natives![
 
 unsafe extern "C" fn allocate(_: *mut c_void, count: c_uint, size: c_uint) -> *mut c_void {
     // SAFETY: any size may be asked for.
-    unsafe { libc::malloc(count as usize * size as usize) }
+    unsafe { os::allocator::malloc(count as usize * size as usize) }
 }
 
 unsafe extern "C" fn free(_: *mut c_void, memory: *mut c_void) {
     // SAFETY: zlib frees only what it allocated.
-    unsafe { libc::free(memory) }
+    unsafe { os::allocator::free(memory) }
 }
 
 fn check(status: c_int) -> Result<()> {

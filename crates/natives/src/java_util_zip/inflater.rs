@@ -1,12 +1,13 @@
 //! `Inflater`, on zlib-rs.
 
+use os::address::Address;
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownField, Obj, Result, exception, natives, throw};
 use zlib_rs::adler32::adler32;
 use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
 
 use super::buffers::{Bytes, progress, steps, with_both};
-use crate::os::memory::{Address, Handle};
+use crate::owned::Handle;
 
 pub static NATIVES: &[Native] = natives![
     "init" => new,

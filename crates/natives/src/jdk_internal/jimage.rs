@@ -4,7 +4,7 @@ use runtime::native::Native;
 use runtime::{Env, Obj, Result, loading, natives, vm};
 
 use crate::java_nio::direct_buffer;
-use crate::os::text::os_string;
+use crate::text::os_string;
 
 pub static NATIVES: &[Native] = natives!["getNativeMap" => native_map];
 

@@ -3,15 +3,15 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
+use os::files::Fd;
+use os::locale::LOCALE;
+use os::users::User;
 use runtime::native::Native;
 use runtime::objects::known::STRING;
 use runtime::{Env, KnownClass, Obj, Result, fatal, natives, vm};
 use rustix::termios::isatty;
 
-use crate::os::files::Fd;
-use crate::os::locale::LOCALE;
-use crate::os::text::{platform_string, platform_strings};
-use crate::os::users::User;
+use crate::text::{platform_string, platform_strings};
 
 pub static NATIVES: &[Native] = natives!["platformProperties" => platform_properties, "vmProperties" => vm_properties];
 

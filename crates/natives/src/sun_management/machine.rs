@@ -7,15 +7,14 @@ use runtime::threads::lifecycle;
 use runtime::{Env, KnownClass, Obj, Result, loading, natives, throw, vm};
 
 use super::threads::{MEASURES_ALLOCATION, MEASURES_TIME};
-use crate::java_lang::system::available_processors;
-use crate::os::text::platform_strings;
+use crate::text::platform_strings;
 
 pub static NATIVES: &[Native] = natives![
     "getVersion0" => |_: &mut Env| Ok("4.0"),
     "initOptionalSupportFields" => declare_support,
     "getVmArguments0" => arguments,
     "getProcessId" => |_: &mut Env| Ok(std::process::id() as i32),
-    "getAvailableProcessors" => |_: &mut Env| Ok(available_processors() as i32),
+    "getAvailableProcessors" => |_: &mut Env| Ok(vm().config.available_processors() as i32),
     "getStartupTime" => start_time,
     "getUptime0" => |_: &mut Env| Ok(vm().started.elapsed().as_millis() as i64),
     "getVerboseClass" => |_: &mut Env| Ok(vm().config.verbose_class),

@@ -1,5 +1,6 @@
 //! `ThreadImpl`. Threads are named by their Java ids, and zero is the current one.
 
+use os::clocks::{CpuTime, thread_time};
 use parking_lot::Mutex;
 use runtime::native::Native;
 use runtime::objects::known::{OBJECT, THREAD};
@@ -7,7 +8,6 @@ use runtime::threads::lifecycle;
 use runtime::{Env, KnownClass, Obj, Result, natives};
 
 use crate::java_lang::{stack_trace, thread};
-use crate::os::clocks::{CpuTime, thread_time};
 use crate::thread_dump::{Snapshot, deadlocked};
 
 pub static NATIVES: &[Native] = natives![
@@ -80,7 +80,7 @@ fn measure_each(env: &mut Env, ids: Obj, into: Obj, how: Measure) -> Result<()> 
 
 fn total_allocation(env: &mut Env) -> Result<i64> {
     let by_living: u64 = Snapshot::of_all(env, 0).iter().map(|thread| thread.allocated).sum();
-    Ok((by_living + lifecycle::counts().allocated_by_ended) as i64)
+    Ok((by_living + runtime::threads::ALLOCATED_BY_ENDED.load(std::sync::atomic::Ordering::Relaxed)) as i64)
 }
 
 fn fill_in_infos(env: &mut Env, ids: Obj, depth: i32, into: Obj) -> Result<()> {

@@ -1,5 +1,9 @@
 //! What a `FileChannel` does to its file. The JDKs spread these methods over the dispatchers and `FileChannelImpl`.
 
+use os::address::{self, Address};
+use os::constants;
+use os::errors::OsResult;
+use os::files::Fd;
 use runtime::native::{Native, nothing};
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, faults, natives};
 use rustix::fs::{self, FileType, OFlags, SeekFrom};
@@ -8,9 +12,7 @@ use rustix::mm::{MapFlags, ProtFlags};
 
 use super::status::{UNSUPPORTED_CASE, interruptible, reading, writing};
 use crate::java_io::file_descriptor::{Descriptor, NUMBER, close_number};
-use crate::os::errors::{OsResult, io_call, io_exception};
-use crate::os::files::Fd;
-use crate::os::memory::{self, Address};
+use crate::system_call::{io_call, io_exception};
 
 pub static NATIVES: &[Native] = natives![
     "init" | "init0" => nothing,
@@ -99,7 +101,7 @@ fn lock(env: &mut Env, Descriptor(file): Descriptor, wait: bool, start: i64, siz
     const NO_LOCK: i32 = -1;
     const LOCKED: i32 = 0;
     const INTERRUPTED: i32 = 2;
-    let kind = if shared { libc::F_RDLCK } else { libc::F_WRLCK };
+    let kind = if shared { constants::F_RDLCK } else { constants::F_WRLCK };
     match env.blocking(|| file.lock(kind, start, lock_length(size), wait)) {
         Ok(()) => Ok(LOCKED),
         Err(Errno::AGAIN | Errno::ACCESS) if !wait => Ok(NO_LOCK),
@@ -109,7 +111,7 @@ fn lock(env: &mut Env, Descriptor(file): Descriptor, wait: bool, start: i64, siz
 }
 
 fn unlock(env: &mut Env, Descriptor(file): Descriptor, start: i64, size: i64) -> Result<()> {
-    io_call(env, || file.lock(libc::F_UNLCK, start, lock_length(size), false))
+    io_call(env, || file.lock(constants::F_UNLCK, start, lock_length(size), false))
 }
 
 /// Returns the block size that transfers must then keep to.
@@ -133,7 +135,7 @@ fn map(env: &mut Env, Descriptor(file): Descriptor, mode: i32, offset: i64, leng
         _ if sync => MapFlags::SHARED_VALIDATE | MapFlags::SYNC,
         _ => MapFlags::SHARED,
     };
-    env.blocking(|| memory::map(file, offset, length, protection, flags)).map_err(|error| match error {
+    env.blocking(|| address::map(file, offset, length, protection, flags)).map_err(|error| match error {
         Errno::NOMEM => faults::out_of_memory("Map failed"),
         _ => io_exception(error),
     })

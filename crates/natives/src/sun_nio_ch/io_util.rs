@@ -1,14 +1,15 @@
 //! `IOUtil` and `NativeThread`.
 
+use os::constants;
+use os::files::Fd;
+use os::signals;
 use runtime::native::Native;
 use runtime::{Env, Obj, Result, natives};
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Resource, getrlimit};
 
 use crate::java_io::file_descriptor::{Descriptor, NUMBER};
-use crate::os::errors::{io_call, io_exception};
-use crate::os::files::Fd;
-use crate::os::signals;
+use crate::system_call::{io_call, io_exception};
 
 pub static NATIVES: &[Native] = natives![
     "fdVal" => |_: &mut Env, Descriptor(file): Descriptor| Ok(file.0),
@@ -16,7 +17,7 @@ pub static NATIVES: &[Native] = natives![
     "configureBlocking" => |env: &mut Env, file: Descriptor, on: bool| io_call(env, || file.0.set_blocking(on)),
     "makePipe" => make_pipe,
     "fdLimit" => descriptor_limit,
-    "iovMax" => |_: &mut Env| Ok(libc::UIO_MAXIOV),
+    "iovMax" => |_: &mut Env| Ok(constants::UIO_MAXIOV),
     "writevMax" => |_: &mut Env| Ok(i64::from(i32::MAX)),
 ];
 
@@ -28,7 +29,7 @@ pub static NATIVE_THREAD: &[Native] = natives![
 ];
 
 // A channel asks before every operation.
-thread_local!(static THREAD_ID: i64 = signals::current_thread());
+thread_local!(static THREAD_ID: i64 = os::threads::current_id().into());
 
 fn set_number(_: &mut Env, descriptor: Obj, number: i32) -> Result<()> {
     descriptor.set(&NUMBER, number);

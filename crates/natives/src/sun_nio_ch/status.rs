@@ -1,9 +1,10 @@
 //! The codes of `IOStatus`, by which a channel's native methods report what is not an error.
 
+use os::errors::OsResult;
 use runtime::{Env, Result};
 use rustix::io::Errno;
 
-use crate::os::errors::{OsResult, io_exception};
+use crate::system_call::io_exception;
 
 pub const END_OF_FILE: i32 = -1;
 pub const UNAVAILABLE: i32 = -2;

@@ -2,11 +2,12 @@
 
 use std::ffi::CStr;
 
+use os::errors::OsResult;
+use os::files::Fd;
 use runtime::{Env, KnownClass, KnownField, Obj};
 use rustix::fs::{self, AtFlags, StatVfs, StatxFlags, makedev};
 
-use crate::os::errors::{OsResult, system_call};
-use crate::os::files::Fd;
+use crate::system_call::system_call;
 
 static FILE: KnownClass = KnownClass::new("sun/nio/fs/UnixFileAttributes");
 static STORE: KnownClass = KnownClass::new("sun/nio/fs/UnixFileStoreAttributes");

@@ -1,14 +1,14 @@
 //! What `Files.copy` copies with: `UnixCopyFile` on JDK 17, and `UnixFileSystem` later.
 
+use os::address::Address;
+use os::errors::OsResult;
+use os::files::Fd;
 use runtime::native::Native;
 use runtime::{Env, Result, natives};
 use rustix::fs;
 use rustix::io::{self, Errno, retry_on_intr};
 
 use super::errors::unix_call;
-use crate::os::errors::OsResult;
-use crate::os::files::Fd;
-use crate::os::memory::Address;
 use crate::sun_nio_ch::status::UNSUPPORTED_CASE;
 
 pub static NATIVES: &[Native] = natives!["transfer" => transfer, "bufferedCopy0" => buffered_copy];

@@ -3,6 +3,11 @@
 use std::ffi::{CStr, OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
+use os::address::Address;
+use os::constants;
+use os::errors::{OsResult, describe, errno_of, error_number};
+use os::files::{Fd, change_mode_at};
+use os::users::{Group, User};
 use runtime::native::Native;
 use runtime::{Env, KnownClass, Obj, Result, natives};
 use rustix::fs::{self, Access, AtFlags, Dir, FileType, Gid, Mode, OFlags, Timespec, Timestamps, Uid, XattrFlags};
@@ -10,10 +15,8 @@ use rustix::io::{self, Errno};
 
 use super::errors::{unix_call, unix_exception};
 use super::{attributes, mounts};
-use crate::os::errors::{OsResult, describe, errno_of, error_number, system_call};
-use crate::os::files::{Fd, change_mode_at};
-use crate::os::memory::{Address, Handle};
-use crate::os::users::{Group, User};
+use crate::owned::Handle;
+use crate::system_call::system_call;
 
 /// A method that is one system call, whose failure is a `UnixException`.
 macro_rules! call {
@@ -56,8 +59,8 @@ pub static NATIVES: &[Native] = natives![
     "access0" => call!(|path: Address, access: i32| check_access(path, access)),
     "access0" => try_access,
     "stat1" => file_mode,
-    "exists0" => |env: &mut Env, path: Address| Ok(try_access(env, path, libc::F_OK)? == 0),
-    "lstat0" => |env: &mut Env, path: Address, into: Obj| stat_at(env, CWD, path, libc::AT_SYMLINK_NOFOLLOW, into),
+    "exists0" => |env: &mut Env, path: Address| Ok(try_access(env, path, constants::F_OK)? == 0),
+    "lstat0" => |env: &mut Env, path: Address, into: Obj| stat_at(env, CWD, path, constants::AT_SYMLINK_NOFOLLOW, into),
     "fstat" | "fstat0" => |env: &mut Env, file: Fd, into: Obj| stat(env, file, c"", AtFlags::EMPTY_PATH, into),
     "fstatat0" => stat_at,
     "statvfs0" => stat_store,
@@ -104,7 +107,7 @@ pub static NATIVES: &[Native] = natives![
     "rewind" => mounts::rewind,
 ];
 
-const CWD: Fd = Fd(libc::AT_FDCWD);
+const CWD: Fd = Fd(constants::AT_FDCWD);
 const MICRO: i64 = 1_000_000;
 const NANO: i64 = 1_000_000_000;
 

@@ -1,9 +1,10 @@
 //! `UnixException`, which carries an error number to the Java code that words it.
 
+use os::errors::OsResult;
 use runtime::{Env, KnownClass, Result, Throw};
 use rustix::io::Errno;
 
-use crate::os::errors::{OsResult, system_call};
+use crate::system_call::system_call;
 
 pub fn unix_exception(env: &mut Env, error: Errno) -> Throw {
     static UNIX_EXCEPTION: KnownClass = KnownClass::new("sun/nio/fs/UnixException");

@@ -4,15 +4,17 @@ use std::ffi::OsStr;
 use std::num::NonZeroU64;
 use std::os::unix::ffi::OsStrExt;
 
+use os::address::Address;
+use os::constants;
+use os::errors::{errno_of, error_number};
+use os::files::Fd;
 use runtime::native::{Native, nothing};
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, natives};
 use rustix::fs::{self, Advice};
 
 use super::copy;
 use super::errors::unix_call;
-use crate::os::errors::{errno_of, error_number};
-use crate::os::files::Fd;
-use crate::os::memory::{Address, Handle};
+use crate::owned::Handle;
 
 pub static NATIVES: &[Native] = natives![
     "init" => nothing,
@@ -80,9 +82,9 @@ fn unescape(text: &[u8]) -> Vec<u8> {
 
 fn advise(_: &mut Env, file: Fd, offset: i64, length: i64, advice: i32) -> Result<i32> {
     let advice = match advice {
-        libc::POSIX_FADV_SEQUENTIAL => Advice::Sequential,
-        libc::POSIX_FADV_NOREUSE => Advice::NoReuse,
-        libc::POSIX_FADV_WILLNEED => Advice::WillNeed,
+        constants::POSIX_FADV_SEQUENTIAL => Advice::Sequential,
+        constants::POSIX_FADV_NOREUSE => Advice::NoReuse,
+        constants::POSIX_FADV_WILLNEED => Advice::WillNeed,
         _ => Advice::Normal,
     };
     Ok(error_number(fs::fadvise(file, offset as u64, NonZeroU64::new(length as u64), advice)))

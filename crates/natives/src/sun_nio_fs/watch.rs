@@ -2,15 +2,15 @@
 
 use std::mem::offset_of;
 
-use libc::inotify_event;
+use os::address::Address;
+use os::constants::inotify_event;
+use os::files::Fd;
 use runtime::native::Native;
 use runtime::{Env, Obj, Result, natives};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
 use super::errors::unix_call;
-use crate::os::files::Fd;
-use crate::os::memory::Address;
 
 pub static NATIVES: &[Native] = natives![
     "eventSize" => |_: &mut Env| Ok(size_of::<inotify_event>() as i32),

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
 use super::{agreement, constants, verify};
 use crate::meta::{ClassFlags, InitState};
+use crate::threads::Waker;
 use crate::{Class, Env, KnownClass, Obj, Result, Root, Thread, Throw, backtrace, exception};
 
 static ERROR: KnownClass = KnownClass::new("java/lang/Error");
@@ -13,7 +14,8 @@ static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInIni
 
 /// Guards every change of state, and holds why each failed class failed. It is never held across a safepoint.
 static FAILURES: Mutex<Vec<(Class, Root)>> = Mutex::new(Vec::new());
-static FINISHED: Condvar = Condvar::new();
+/// The threads that wait for another to initialise a class. It is locked only while `FAILURES` is.
+static WAITERS: Mutex<Vec<(Class, Waker)>> = Mutex::new(Vec::new());
 
 impl Class {
     /// Returns once the class is initialised, or at once to the thread that is initialising it.
@@ -62,10 +64,9 @@ impl Class {
                     return Err(self.failed_earlier(env, cause));
                 }
                 InitState::Initializing => {
+                    WAITERS.lock().push((self, env.thread().waker()));
                     drop(states);
-                    env.blocking(|| {
-                        FINISHED.wait_while(&mut FAILURES.lock(), |_| self.init_state() == InitState::Initializing)
-                    });
+                    env.sleep_until_woken();
                 }
                 InitState::Loaded | InitState::Linked => {
                     initializer.store(env.thread().id(), Relaxed);
@@ -79,7 +80,7 @@ impl Class {
         states.extend(record.map(|record| (self, Root::holding(record))));
         self.set_init_state(if exception.is_some() { InitState::Failed } else { InitState::Initialized });
         initializer.store(0, Relaxed);
-        FINISHED.notify_all();
+        WAITERS.lock().extract_if(.., |(class, _)| *class == self).for_each(|(_, waker)| waker.wake());
         drop(states);
         match exception {
             None => Ok(()),

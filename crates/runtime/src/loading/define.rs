@@ -1,10 +1,10 @@
 //! Derives a class from its class file (JVMS 5.3.5).
 
-use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{Access, BasicType, ClassFile, Version, descriptor};
+use parking_lot::Mutex;
 
 use super::loader::DEFINED;
 use super::{fields, limits, members, vtable};
@@ -149,9 +149,11 @@ fn load_supertypes(
     loader: Loader,
     name: &'static str,
 ) -> Result<(Option<Class>, Vec<Class>)> {
-    thread_local!(static WAITING: RefCell<Vec<(Loader, &'static str)>> = const { RefCell::new(Vec::new()) });
+    /// The classes whose supertypes are being loaded, and by which thread: a Java one, or below zero a native one.
+    static WAITING: Mutex<Vec<(i64, Loader, &'static str)>> = Mutex::new(Vec::new());
+    let thread = env.as_ref().map_or_else(|| -i64::from(os::threads::current_id()), |env| env.thread().id().into());
     let unless_waiting = |name: &str| {
-        if WAITING.with_borrow(|waiting| waiting.contains(&(loader, name))) {
+        if WAITING.lock().contains(&(thread, loader, name)) {
             throw!(ClassCircularityError, "{name}");
         }
         Ok(())
@@ -159,13 +161,13 @@ fn load_supertypes(
     unless_waiting(name)?;
     let is_root = file.super_class == 0 && loader == Loader::BOOT && name == "java/lang/Object";
     let indices = file.interfaces.iter().chain((!is_root).then_some(&file.super_class));
-    WAITING.with_borrow_mut(|waiting| waiting.push((loader, name)));
+    WAITING.lock().push((thread, loader, name));
     let load = |&index: &u16| {
         let parent = file.pool().class_name(index)?;
         unless_waiting(parent).and_then(|()| super::load(env.as_deref_mut(), loader, parent))
     };
     let supertypes: Result<Vec<Class>> = indices.map(load).collect();
-    WAITING.with_borrow_mut(Vec::pop);
+    WAITING.lock().retain(|&waiting| waiting != (thread, loader, name));
     let mut interfaces = supertypes?;
     let superclass = interfaces.pop_if(|_| !is_root);
 

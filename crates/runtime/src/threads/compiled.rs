@@ -56,7 +56,7 @@ pub fn expect_guards() {
 /// so a weakly ordered processor could otherwise pair an old flag with a new object.
 pub(crate) fn notify_guards() {
     if MAY_HAVE_GUARDS.load(SeqCst) {
-        heap::fence_all_threads().expect("it worked when the stubs were installed");
+        os::memory::fence_all_threads().expect("it worked when the stubs were installed");
     }
 }
 

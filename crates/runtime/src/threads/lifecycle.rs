@@ -1,15 +1,16 @@
 //! Starts and ends threads, and ties each to its `java.lang.Thread`.
 
 use std::io;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::ThreadStatus;
-use super::locks::MAX_THREADS;
-use super::safepoint::{Registered, THREADS};
-use super::signals::BY_ID;
-use super::suspended::IS_IN_VM;
-use super::{native, spares};
+use super::fiber::Fiber;
+use super::identity::Identity;
+use super::registration::Registration;
+use super::scheduler::{self, Task};
+use super::stacks::{Promise, StackSize, Stacks};
 use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
 
@@ -17,21 +18,15 @@ use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Res
 pub(super) static ID: KnownField<i64> = THREAD.field("eetop");
 static NAME: KnownField<Reference> = THREAD.field("name");
 
-/// HotSpot raises a smaller request to about this.
-const MIN_STACK_SIZE: usize = 144 << 10;
-const MAX_STACK_SIZE: usize = 1 << 30;
-const SPARE_ADDRESS_SPACE: usize = 64 << 20;
-
-/// Counts the threads that have a `java.lang.Thread`.
+/// Counts the platform threads that have a `java.lang.Thread`.
 pub struct Counts {
     pub live: usize,
     pub daemons: usize,
     pub peak: usize,
     pub started: u64,
-    pub allocated_by_ended: u64,
 }
 
-static COUNTS: Mutex<Counts> = Mutex::new(Counts { live: 0, daemons: 0, peak: 0, started: 0, allocated_by_ended: 0 });
+static COUNTS: Mutex<Counts> = Mutex::new(Counts { live: 0, daemons: 0, peak: 0, started: 0 });
 static THREAD_ENDED: Condvar = Condvar::new();
 
 pub fn counts() -> MutexGuard<'static, Counts> {
@@ -74,68 +69,31 @@ impl<T: crate::objects::Primitive> ThreadField<T> {
     }
 }
 
-/// A thread that is known to the collector, blocked, and not yet or no longer on a native thread.
-struct Registration {
-    thread: *mut Thread,
-    stack_size: usize,
+/// A platform thread that has yet to run.
+struct Platform {
+    // Dropped before the stacks that it uses.
+    registration: Registration,
+    stacks: Stacks,
+    size: StackSize,
 }
 
-// SAFETY: the block belongs to whoever has the registration.
-unsafe impl Send for Registration {}
-
-impl Registration {
+impl Platform {
     /// The caller must not be a running thread.
-    fn new(stack_size: usize) -> io::Result<Registration> {
-        let stack_size = stack_size.clamp(MIN_STACK_SIZE, MAX_STACK_SIZE);
-        if heap::address_space_limit().is_some() {
-            // A refused thread is an error that the program can catch, but a failed allocation of ours ends it.
-            heap::Region::reserve(stack_size + Thread::native_stack_size(stack_size) + SPARE_ADDRESS_SPACE)?;
-        }
-        let mut threads = THREADS.lock();
-        let mut ids = BY_ID.write();
-        let id =
-            (1..MAX_THREADS).find(|&id| ids.get(id).is_none_or(Option::is_none)).ok_or(io::ErrorKind::OutOfMemory)?;
-        let thread = Thread::new(id as u32, stack_size)?;
-        let length = ids.len().max(id + 1);
-        ids.resize(length, None);
-        ids[id] = Some(thread.signals.clone());
-        let thread = Box::into_raw(thread);
-        threads.push(Registered(thread));
-        Ok(Registration { thread, stack_size })
-    }
-
-    fn thread(&self) -> &Thread {
-        // SAFETY: the block lives until the registration is dropped.
-        unsafe { &*self.thread }
-    }
-
-    /// Runs `body` on the calling native thread, whose stack must be as large as `spawn` makes it.
-    fn run<T>(self, body: impl FnOnce(&mut Env) -> T) -> T {
-        // SAFETY: no other thread reads this field.
-        unsafe { (*self.thread).stack_limit = Thread::limit_for(self.stack_size) };
-        self.thread().unblock();
-        // SAFETY: the call cannot fail, and other threads read the field only while this one is stopped.
-        unsafe { (*self.thread).native_id = libc::gettid() };
-        IS_IN_VM.set(true);
-        // SAFETY: the thread is running now, and has no other `Env`.
-        body(&mut unsafe { Env::new(self.thread()) })
+    fn new(stack_size: usize) -> io::Result<Platform> {
+        let size = StackSize::new(stack_size);
+        let stacks = Stacks::for_platform_thread(size)?;
+        // SAFETY: the stacks outlast the registration.
+        Ok(Platform { registration: unsafe { Registration::new(Identity::new()?, stacks.areas()) }, stacks, size })
     }
 
     fn builder(&self, name: &str) -> std::thread::Builder {
-        std::thread::Builder::new().name(name.into()).stack_size(Thread::native_stack_size(self.stack_size))
+        std::thread::Builder::new().name(name.into()).stack_size(self.size.native())
     }
-}
 
-impl Drop for Registration {
-    fn drop(&mut self) {
-        self.thread().block();
-        let mut threads = THREADS.lock();
-        threads.retain(|other| !std::ptr::eq(other.0, self.thread));
-        BY_ID.write()[self.thread().id() as usize] = None;
-        counts().allocated_by_ended += self.thread().mutator.allocated_bytes();
-        vm().heap.retire(&self.thread().mutator);
-        // SAFETY: the block came from a box, and is in no list any more.
-        drop(unsafe { Box::from_raw(self.thread) });
+    fn run<T>(self, body: impl FnOnce(&mut Env) -> T) -> T {
+        let result = self.registration.run(self.size, body);
+        drop(self.stacks);
+        result
     }
 }
 
@@ -147,46 +105,56 @@ pub fn spawn<T: Send + 'static>(
     stack_size: usize,
     body: impl FnOnce(&mut Env) -> T + Send + 'static,
 ) -> io::Result<std::thread::JoinHandle<T>> {
-    let registration = Registration::new(stack_size)?;
-    registration.builder(name).spawn(move || registration.run(body))
+    let platform = Platform::new(stack_size)?;
+    platform.builder(name).spawn(move || platform.run(body))
 }
 
 /// Like [`spawn`], and waits for the result.
 pub fn run<T: Send>(name: &str, stack_size: usize, body: impl FnOnce(&mut Env) -> T + Send) -> io::Result<T> {
-    let registration = Registration::new(stack_size)?;
+    let platform = Platform::new(stack_size)?;
     std::thread::scope(|scope| {
-        let thread = registration.builder(name).spawn_scoped(scope, move || registration.run(body))?;
+        let thread = platform.builder(name).spawn_scoped(scope, move || platform.run(body))?;
         Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }
 
 /// What `Thread.start` does.
 pub fn start(env: &mut Env, object: Obj) -> Result<()> {
-    let is_virtual = is_virtual(object);
-    if is_virtual && spares::employ(|spare| bind(env, spare, object)) {
-        return Ok(());
-    }
-    let refused = |_| {
+    let started = if is_virtual(object) { start_virtual(env, object) } else { start_platform(env, object) };
+    started.map_err(|_| {
         faults::out_of_memory(
             "unable to create native thread: possibly out of memory or process/resource limits reached",
         )
-    };
+    })
+}
+
+fn start_platform(env: &mut Env, object: Obj) -> io::Result<()> {
     let stack_size =
         usize::try_from(STACK_SIZE.get(env, object)).ok().filter(|&size| size > 0).unwrap_or(vm().config.stack_size);
-    let registration = env.blocking(|| Registration::new(stack_size)).map_err(refused)?;
-    bind(env, registration.thread(), object);
+    let platform = env.blocking(|| Platform::new(stack_size))?;
+    bind(env, platform.registration.thread(), object);
     let name = name_of(env, object);
-    let body = move |env: &mut Env| {
-        run_to_end(&mut env.scope());
-        while is_virtual && spares::wait_for_work(env) {
-            run_to_end(&mut env.scope());
-        }
+    env.blocking(|| os::threads::spawn_detached(&name, platform.size.native(), move || platform.run(run_to_end)))
+        .inspect_err(|_| unbind(env, object, ThreadStatus::New))
+}
+
+/// Until its first turn, a virtual thread has no block and touches no stack.
+fn start_virtual(env: &Env, object: Obj) -> io::Result<()> {
+    scheduler::start(|| vm().config.available_processors())?;
+    let (identity, size) = (Identity::new()?, StackSize::new(vm().config.stack_size));
+    let (signals, stacks) = (identity.signals.clone(), Promise::new(size)?);
+    signals.unstarted.store(object.raw().bits(), Relaxed);
+    set_alive(env, object, identity.id);
+    let body = move |areas| {
+        // SAFETY: the areas are the fiber's until this function returns.
+        let registration = unsafe { Registration::new(identity, areas) };
+        registration.run(size, |env| {
+            env.thread().object.set(env.thread().signals.unstarted.swap(0, Relaxed));
+            run_to_end(env);
+        });
     };
-    let native_stack = Thread::native_stack_size(registration.stack_size);
-    env.blocking(|| native::spawn_detached(&name, native_stack, move || registration.run(body))).map_err(|error| {
-        unbind(env, object, ThreadStatus::New);
-        refused(error)
-    })
+    signals.task.get_or_init(|| Task::new(Fiber::new(stacks, Box::new(body)))).unpark();
+    Ok(())
 }
 
 fn run_to_end(env: &mut Env) {
@@ -198,15 +166,15 @@ fn run_to_end(env: &mut Env) {
     finish(env);
 }
 
-pub fn is_virtual(thread: Obj) -> bool {
+fn is_virtual(thread: Obj) -> bool {
     thread.class().name() == "java/lang/ThreadBuilders$BoundVirtualThread"
 }
 
 /// Makes `object` the `java.lang.Thread` of `thread`, and alive.
 pub fn bind(env: &Env, thread: &Thread, object: Obj) {
     thread.object.set(object.raw().bits());
-    object.set(&ID, thread.id().into());
-    STATUS.set(env, object, ThreadStatus::Runnable as i32);
+    thread.roots_age.store(0, Relaxed);
+    set_alive(env, object, thread.id());
     let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
     counts.live += 1;
     counts.daemons += usize::from(is_daemon);
@@ -214,13 +182,20 @@ pub fn bind(env: &Env, thread: &Thread, object: Obj) {
     counts.started += 1;
 }
 
+fn set_alive(env: &Env, object: Obj, id: u32) {
+    object.set(&ID, id.into());
+    STATUS.set(env, object, ThreadStatus::Runnable as i32);
+}
+
 fn unbind(env: &Env, object: Obj, status: ThreadStatus) {
     STATUS.set(env, object, status as i32);
     object.set(&ID, 0);
-    let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
-    counts.live -= 1;
-    counts.daemons -= usize::from(is_daemon);
-    THREAD_ENDED.notify_all();
+    if !is_virtual(object) {
+        let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
+        counts.live -= 1;
+        counts.daemons -= usize::from(is_daemon);
+        THREAD_ENDED.notify_all();
+    }
 }
 
 /// Hands an exception that ended the current thread's work to its handler.

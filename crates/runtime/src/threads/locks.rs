@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use heap::ObjRef;
 
+use super::identity::ID_BITS;
 use super::monitors::Monitor;
 use super::{StoppedWorld, ThreadStatus};
 use crate::{Env, Obj, Result, Thread, Throw, exception};
@@ -23,9 +24,8 @@ pub const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
 const THIN: u32 = 1;
 pub const INFLATED: u32 = 2;
 pub const ONE_ENTRY: u32 = 1 << TAG_BITS;
-const OWNER_SHIFT: u32 = 10;
+const OWNER_SHIFT: u32 = u32::BITS - ID_BITS;
 pub const MAX_REENTRIES: u32 = (1 << (OWNER_SHIFT - TAG_BITS)) - 1;
-pub(super) const MAX_THREADS: usize = 1 << (u32::BITS - OWNER_SHIFT);
 
 #[derive(Clone, Copy)]
 enum State {
@@ -164,7 +164,7 @@ impl<'s> Env<'s> {
             if !env.nap_for_thin_lock(object) {
                 let monitor = env.inflate(object);
                 let _in_use = monitor.keep();
-                env.blocking(|| monitor.enter(id, 0));
+                env.pausing(|| monitor.enter(thread, 0));
             }
         });
         thread.awaited.set(0);
@@ -180,7 +180,7 @@ impl<'s> Env<'s> {
         let is_habit = self.thread().last_contended.replace(object.raw().bits()) == object.raw().bits();
         [30, 100, 300, 1000, 3000].into_iter().any(|microseconds| {
             if !is_habit && self.is_thin_and_foreign(object) {
-                self.blocking(|| std::thread::sleep(Duration::from_micros(microseconds)));
+                self.nap(Duration::from_micros(microseconds));
             }
             self.thread().try_lock(object.raw())
         })

@@ -9,16 +9,17 @@ use std::sync::LazyLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use heap::{ObjRef, Region};
-use parking_lot::Mutex;
-use parking_lot_core::{DEFAULT_PARK_TOKEN, DEFAULT_UNPARK_TOKEN};
+use heap::ObjRef;
+use os::memory::Region;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::safepoint::Registered;
-use super::{StoppedWorld, locks};
+use super::signals::Waker;
+use super::{StoppedWorld, Thread, locks};
 
 /// The full table reserves about a gigabyte of addresses, which `ulimit -v` would take from the heap and the stacks.
 fn capacity() -> usize {
-    if heap::address_space_limit().is_some() { 1 << 20 } else { 1 << 24 }
+    if os::limits::address_space().is_some() { 1 << 20 } else { 1 << 24 }
 }
 
 /// Each has a cache line to itself.
@@ -35,7 +36,15 @@ pub struct Monitor {
     /// Threads that are blocked on the monitor or waiting in it.
     keepers: AtomicU32,
     used_lately: AtomicBool,
-    pub(super) waiters: Mutex<VecDeque<Registered>>,
+    queues: Mutex<Option<Box<Queues>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Queues {
+    /// In `Object.wait`.
+    pub waiters: VecDeque<Registered>,
+    /// Blocked on the lock.
+    sleepers: VecDeque<Waker>,
 }
 
 static TABLE: LazyLock<Region> = LazyLock::new(|| {
@@ -102,7 +111,10 @@ impl Monitor {
         }));
         monitor.object.store(object.bits(), Relaxed);
         monitor.hash.store(hash, Relaxed);
-        held.inspect(|&(owner, reentries)| monitor.enter(owner, reentries));
+        if let Some((owner, reentries)) = held {
+            monitor.try_take(locks::token(owner));
+            monitor.reentries.store(reentries, Relaxed);
+        }
         monitor
     }
 
@@ -116,6 +128,10 @@ impl Monitor {
     pub(super) fn keep(&'static self) -> Kept {
         self.keepers.fetch_add(1, Relaxed);
         Kept(self)
+    }
+
+    pub(super) fn queues(&self) -> MappedMutexGuard<'_, Queues> {
+        MutexGuard::map(self.queues.lock(), |queues| &mut **queues.get_or_insert_default())
     }
 
     pub(super) fn owner(&self) -> Option<u32> {
@@ -148,15 +164,16 @@ impl Monitor {
     }
 
     /// Blocks until the monitor is free.
-    pub(super) fn enter(&self, thread: u32, reentries: u32) {
-        let mut state = locks::token(thread);
+    pub(super) fn enter(&self, thread: &Thread, reentries: u32) {
+        let mut state = thread.lock_token;
         while !locks::spin_until(|| self.try_take(state)) {
             let mark = |state| (state != 0).then_some(state | Monitor::HAS_SLEEPERS);
-            let will_be_woken = || self.state.fetch_update(Relaxed, Relaxed, mark).is_ok();
-            // SAFETY: the address is this monitor's own, and the callbacks neither park nor panic.
-            unsafe {
-                parking_lot_core::park(self.address(), will_be_woken, || (), |_, _| (), DEFAULT_PARK_TOKEN, None)
-            };
+            let mut queues = self.queues();
+            if self.state.fetch_update(Relaxed, Relaxed, mark).is_ok() {
+                queues.sleepers.push_back(thread.waker());
+                drop(queues);
+                thread.sleep_until_woken();
+            }
             // The release that woke this thread has forgotten any others.
             state |= Monitor::HAS_SLEEPERS;
         }
@@ -181,10 +198,15 @@ impl Monitor {
         let reentries = self.reentries.load(Relaxed);
         self.reentries.store(0, Relaxed);
         if self.state.swap(0, Release) & Monitor::HAS_SLEEPERS != 0 {
-            // SAFETY: as in `enter`.
-            unsafe { parking_lot_core::unpark_one(self.address(), |_| DEFAULT_UNPARK_TOKEN) };
+            self.wake_sleeper();
         }
         reentries
+    }
+
+    #[cold]
+    fn wake_sleeper(&self) {
+        let sleeper = self.queues().sleepers.pop_front();
+        sleeper.into_iter().for_each(Waker::wake);
     }
 }
 

@@ -4,11 +4,14 @@
 //! the list of threads, raises every poll flag and waits until all are blocked. A thread that wants to run again
 //! says so first and then looks at its flag, so one of the two always sees the other.
 
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
+use std::sync::atomic::fence;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 
+use super::scheduler;
 use crate::{Env, Thread, stress, vm};
 
 /// The bits of a poll flag.
@@ -20,8 +23,8 @@ pub(super) struct Registered(pub *const Thread);
 // SAFETY: through this pointer other threads use only atomic fields, unless they have stopped the world.
 unsafe impl Send for Registered {}
 
-/// Whoever holds this may stop the world, so only a blocked thread may wait for it.
-pub(super) static THREADS: Mutex<Vec<Registered>> = Mutex::new(Vec::new());
+/// In the order of their start. Whoever holds this may stop the world, so only a blocked thread may wait for it.
+pub(super) static THREADS: Mutex<BTreeMap<u64, Registered>> = Mutex::new(BTreeMap::new());
 
 impl Thread {
     /// A poll flag while no thread is stopping the world.
@@ -31,6 +34,7 @@ impl Thread {
 
     #[inline]
     pub(super) fn block(&self) {
+        self.roots_age.store(0, Relaxed);
         self.blocked.store(true, SeqCst);
     }
 
@@ -58,6 +62,12 @@ impl Thread {
 impl Env<'_> {
     /// Runs something that may take long, letting collections go on meanwhile. `Send` keeps handles out of it.
     pub fn blocking<T>(&mut self, wait: impl FnOnce() -> T + Send) -> T {
+        let is_virtual = self.thread().is_virtual();
+        self.pausing(|| if is_virtual { scheduler::blocking(wait) } else { wait() })
+    }
+
+    /// Like [`Env::blocking`], for waits in which a virtual thread gives up its carrier. They must touch no object.
+    pub(super) fn pausing<T>(&mut self, wait: impl FnOnce() -> T) -> T {
         if self.thread().poll.load(Relaxed) & STRESS != 0 {
             stress::at_safepoint(self);
         }
@@ -71,7 +81,7 @@ impl Env<'_> {
     #[inline]
     pub fn safepoint(&mut self) {
         if self.thread().poll.load(Relaxed) != 0 {
-            self.blocking(|| ());
+            self.pausing(|| ());
         }
     }
 }
@@ -93,7 +103,7 @@ pub fn census() -> Census {
     let mut census = Census { in_compiled_code: 0, elsewhere: 0 };
     let threads = THREADS.lock();
     // SAFETY: a thread leaves the list before it is freed, and these fields are atomic.
-    let threads = threads.iter().map(|thread| unsafe { &*thread.0 });
+    let threads = threads.values().map(|thread| unsafe { &*thread.0 });
     for thread in threads.filter(|thread| !thread.blocked.load(Relaxed)) {
         *if thread.in_compiled_code.load(Relaxed) { &mut census.in_compiled_code } else { &mut census.elsewhere } += 1;
     }
@@ -104,12 +114,12 @@ pub fn census() -> Census {
 pub fn running_threads() -> Vec<u32> {
     let threads = THREADS.lock();
     // SAFETY: a thread leaves the list before it is freed, and only its id and an atomic field are read.
-    let threads = threads.iter().map(|thread| unsafe { &*thread.0 });
+    let threads = threads.values().map(|thread| unsafe { &*thread.0 });
     threads.filter(|thread| !thread.blocked.load(Relaxed)).map(Thread::id).collect()
 }
 
 /// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
-pub struct StoppedWorld(MutexGuard<'static, Vec<Registered>>);
+pub struct StoppedWorld(MutexGuard<'static, BTreeMap<u64, Registered>>);
 
 impl StoppedWorld {
     pub fn stop(env: &mut Env) -> StoppedWorld {
@@ -118,11 +128,11 @@ impl StoppedWorld {
         let world = StoppedWorld(THREADS.lock());
         current.unblock();
         let others = || world.threads().filter(|thread| !std::ptr::eq(*thread, current));
-        for thread in others() {
-            thread.poll.store(STOP, SeqCst);
-            thread.entry_limit.store(usize::MAX, SeqCst);
-        }
-        for thread in others() {
+        others().for_each(|thread| thread.poll.store(STOP, Relaxed));
+        fence(SeqCst);
+        let running: Vec<&Thread> = others().filter(|thread| !thread.blocked.load(SeqCst)).collect();
+        running.iter().for_each(|thread| thread.entry_limit.store(usize::MAX, SeqCst));
+        for thread in running {
             for round in (0..).take_while(|_| !thread.blocked.load(SeqCst)) {
                 match round {
                     ..200u32 => std::hint::spin_loop(),
@@ -137,12 +147,12 @@ impl StoppedWorld {
     /// The caller's own thread too.
     pub fn threads(&self) -> impl Iterator<Item = &Thread> {
         // SAFETY: a thread leaves the list before it is freed.
-        self.0.iter().map(|thread| unsafe { &*thread.0 })
+        self.0.values().map(|thread| unsafe { &*thread.0 })
     }
 }
 
 impl Drop for StoppedWorld {
     fn drop(&mut self) {
-        self.threads().for_each(|thread| thread.poll.store(Thread::resting_poll(), SeqCst));
+        self.threads().for_each(|thread| thread.poll.store(Thread::resting_poll(), Release));
     }
 }

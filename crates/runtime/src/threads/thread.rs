@@ -2,21 +2,19 @@
 
 use std::cell::Cell;
 use std::mem::offset_of;
+use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
-use heap::{Mutator, ObjRef, Region};
+use heap::layout::PROMOTION_AGE;
+use heap::{CollectionKind, Mutator, ObjRef};
 
+use super::identity::Identity;
 use super::signals::Signals;
+use super::stacks::{Areas, StackSize};
 use super::{Frames, locks};
 use crate::{Slot, vm};
-
-/// Frames differ in size from HotSpot's, so `-Xss` is scaled to allow at least its depth of recursion.
-const SLOT_STACK_SCALE: usize = 2;
-const NATIVE_STACK_SCALE: usize = 4;
-/// Native stack that Java frames leave for the runtime: loading a class, collecting, throwing the overflow.
-const NATIVE_STACK_RESERVE: usize = 512 << 10;
-const HANDLE_BYTES: usize = 4 << 20;
 
 /// Other threads look at it only while the world is stopped, its atomic fields apart.
 #[repr(C)]
@@ -43,6 +41,8 @@ pub struct Thread {
     pub in_compiled_code: AtomicBool,
     pub(super) next_handle: Cell<*mut u32>,
     pub(super) blocked: AtomicBool,
+    /// The minor collections that have seen the roots as they are now.
+    pub(super) roots_age: AtomicU8,
     pub(super) signals: Arc<Signals>,
     /// The bits of the object whose monitor the thread is entering or waiting in, or zero.
     pub(super) awaited: Cell<u32>,
@@ -51,8 +51,7 @@ pub struct Thread {
     pub(super) native_id: i32,
     hash_state: Cell<u64>,
     id: u32,
-    /// The handles, and after them the frames.
-    memory: Region,
+    handles: Range<usize>,
 }
 
 impl Thread {
@@ -66,19 +65,17 @@ impl Thread {
     pub const TRANSFER_WORDS: usize = 512;
     pub const TRANSFER_OFFSET: usize = offset_of!(Thread, transfer);
 
-    /// The native stack that a thread with this `-Xss` needs.
-    pub fn native_stack_size(stack_size: usize) -> usize {
-        stack_size * NATIVE_STACK_SCALE + NATIVE_STACK_RESERVE
-    }
-
-    /// A blocked thread that has yet to learn where its native stack is.
-    pub(super) fn new(id: u32, stack_size: usize) -> std::io::Result<Box<Thread>> {
-        let memory =
-            Region::reserve(HANDLE_BYTES + (stack_size * SLOT_STACK_SCALE).next_multiple_of(heap::page_size()))?;
-        Ok(Box::new(Thread {
+    /// Makes a blocked thread in its areas, which has yet to learn where its native stack is. No two have the same `serial`.
+    ///
+    /// # Safety
+    /// The areas must be the thread's own for as long as it lives.
+    pub(super) unsafe fn place(identity: &Identity, serial: u64, areas: Areas) -> *mut Thread {
+        let (id, block) = (identity.id, areas.block_and_handles.start as *mut Thread);
+        let handles = block.wrapping_add(1) as usize..areas.block_and_handles.end;
+        let thread = Thread {
             mutator: vm().heap.new_mutator(),
-            // SAFETY: the memory is new, and lives as long as the frames.
-            frames: unsafe { Frames::new(memory.start() + HANDLE_BYTES..memory.end()) },
+            // SAFETY: the caller's promise.
+            frames: unsafe { Frames::new(areas.frames) },
             poll: Thread::resting_poll().into(),
             lock_token: locks::token(id),
             exception: 0.into(),
@@ -88,21 +85,25 @@ impl Thread {
             request: 0.into(),
             in_compiled_code: false.into(),
             transfer: [const { Cell::new(Slot(0)) }; Thread::TRANSFER_WORDS],
-            next_handle: Cell::new(memory.as_ptr().cast()),
+            next_handle: Cell::new(handles.start as *mut u32),
             blocked: true.into(),
-            signals: Arc::default(),
+            roots_age: 0.into(),
+            signals: identity.signals.clone(),
             last_contended: Cell::new(0),
             awaited: 0.into(),
             native_id: 0,
-            hash_state: Cell::new(u64::from(id) << 40),
+            hash_state: Cell::new(serial.rotate_left(40)),
             id,
-            memory,
-        }))
+            handles,
+        };
+        // SAFETY: the caller's promise, and the area is aligned.
+        unsafe { block.write(thread) };
+        block
     }
 
     /// Lets Java code use the native stack below the caller.
-    pub(super) fn limit_for(stack_size: usize) -> usize {
-        stack_pointer() - stack_size * NATIVE_STACK_SCALE
+    pub(super) fn limit_for(size: StackSize) -> usize {
+        stack_pointer() - size.native_for_java()
     }
 
     /// Unique among the threads that are alive, and never zero.
@@ -111,7 +112,12 @@ impl Thread {
         self.id
     }
 
-    /// The kernel's id, or zero until the thread has begun to run.
+    #[inline]
+    pub fn is_virtual(&self) -> bool {
+        self.signals.task.get().is_some()
+    }
+
+    /// The kernel's id. It is zero until the thread has begun to run, and for a virtual thread.
     pub fn native_id(&self) -> i32 {
         self.native_id
     }
@@ -144,7 +150,7 @@ impl Thread {
     #[inline]
     pub(super) fn push_handle(&self, object: ObjRef) -> &Cell<u32> {
         let slot = self.next_handle.get();
-        assert!((slot as usize) < self.memory.start() + HANDLE_BYTES, "a loop makes handles without a scope");
+        assert!((slot as usize) < self.handles.end, "a loop makes handles without a scope");
         self.next_handle.set(slot.wrapping_add(1));
         // SAFETY: the slot is within the thread's memory, and no live handle points to it.
         let slot = unsafe { &*slot.cast::<Cell<u32>>() };
@@ -154,8 +160,15 @@ impl Thread {
 
     /// # Safety
     /// The world must be stopped.
-    pub(crate) unsafe fn visit_roots(&self, visit: &mut dyn FnMut(&mut u32)) {
-        let first_handle: *mut u32 = self.memory.as_ptr().cast();
+    pub(crate) unsafe fn visit_roots(&self, kind: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
+        if kind == CollectionKind::Minor {
+            // A thread that has slept for long holds only old objects.
+            match self.roots_age.load(Relaxed) {
+                PROMOTION_AGE => return,
+                age => self.roots_age.store(age + 1, Relaxed),
+            }
+        }
+        let first_handle = self.handles.start as *mut u32;
         // SAFETY: the thread is stopped, so nothing else is using these slots.
         unsafe {
             let count = self.next_handle.get().offset_from_unsigned(first_handle);

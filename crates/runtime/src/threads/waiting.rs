@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use super::identity;
 use super::lifecycle::{ID, STATUS};
 use super::locks::not_owner;
 use super::safepoint::Registered;
-use super::signals::{BY_ID, Signal};
+use super::signals::{Signal, Waker};
 use crate::objects::known::THREAD;
 use crate::{Env, KnownField, Obj, Result, Thread, throw};
 
@@ -31,8 +32,24 @@ fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
 }
 
 fn signal(thread: Obj, signal: Signal) {
-    let ids = BY_ID.read();
-    ids.get(thread.get(&ID) as usize).and_then(Option::as_ref).inspect(|signals| signals.raise(signal));
+    identity::signal(|| thread.get(&ID) as u32, signal);
+}
+
+impl Thread {
+    pub(crate) fn waker(&self) -> Waker {
+        Waker(self.signals.clone())
+    }
+
+    /// Waits for a [`Waker`] of this thread, which is blocked.
+    pub(super) fn sleep_until_woken(&self) {
+        self.wait_for_signal(Signal::WAKE, None);
+        self.signals.take(Signal::WAKE);
+    }
+
+    fn wait_for_signal(&self, wanted: Signal, deadline: Option<Instant>) {
+        // SAFETY: other threads reach a block only while the world is stopped or its thread waits, and never wait on it.
+        unsafe { self.signals.wait(wanted, deadline) };
+    }
 }
 
 fn replace_status(env: &Env, thread: &Thread, status: i32) -> i32 {
@@ -43,11 +60,26 @@ fn replace_status(env: &Env, thread: &Thread, status: i32) -> i32 {
 }
 
 impl Env<'_> {
-    /// Like [`Env::blocking`], showing `status` to `Thread.getState` meanwhile.
-    pub fn waiting<T>(&mut self, status: ThreadStatus, wait: impl FnOnce() -> T + Send) -> T {
-        self.showing(status, |env| env.blocking(wait))
+    pub(crate) fn sleep_until_woken(&mut self) {
+        let thread = self.thread();
+        self.pausing(|| thread.sleep_until_woken());
     }
 
+    /// Sleeps whatever happens meanwhile.
+    pub(super) fn nap(&mut self, duration: Duration) {
+        let thread = self.thread();
+        self.pausing(|| thread.wait_for_signal(Signal::empty(), deadline_after(Some(duration))));
+    }
+
+    pub fn yield_now(&mut self) {
+        match self.thread().signals.task.get() {
+            // SAFETY: an `Env` belongs to the calling thread.
+            Some(task) => self.pausing(|| unsafe { task.yield_now() }),
+            None => self.pausing(std::thread::yield_now),
+        }
+    }
+
+    /// Shows `status` to `Thread.getState` while `body` runs.
     pub(super) fn showing<T>(&mut self, status: ThreadStatus, body: impl FnOnce(&mut Env) -> T) -> T {
         let env = &mut self.scope();
         let before = replace_status(env, env.thread(), status as i32);
@@ -71,15 +103,15 @@ impl Env<'_> {
 
     /// Waits for `wanted`, an interrupt or the deadline, and says whether it was `wanted`, which it lowers.
     fn wait_for(&mut self, wanted: Signal, deadline: Option<Instant>) -> bool {
-        let signals = &*self.thread().signals;
+        let thread = self.thread();
         loop {
-            if signals.take(wanted) {
+            if thread.signals.take(wanted) {
                 return true;
             }
             if self.is_interrupted() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return false;
             }
-            self.blocking(|| signals.wait(wanted | Signal::INTERRUPT, deadline));
+            self.pausing(|| thread.wait_for_signal(wanted | Signal::INTERRUPT, deadline));
         }
     }
 
@@ -111,20 +143,20 @@ impl Env<'_> {
             return Err(not_owner());
         }
         let (monitor, thread) = (self.inflate(object), self.thread());
-        let (_in_use, id) = (monitor.keep(), thread.id());
+        let _in_use = monitor.keep();
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };
         thread.awaited.set(object.raw().bits());
         let woken = self.showing(status, |env| {
-            monitor.waiters.lock().push_back(Registered(thread));
+            monitor.queues().waiters.push_back(Registered(thread));
             let reentries = monitor.exit_fully();
             let woken = env.wait_for(Signal::NOTIFY, deadline_after(timeout));
-            env.waiting(ThreadStatus::Blocked, || monitor.enter(id, reentries));
+            env.showing(ThreadStatus::Blocked, |env| env.pausing(|| monitor.enter(thread, reentries)));
             woken
         });
         thread.awaited.set(0);
         // A notification that came after a timeout or an interrupt must not be lost.
         if !woken && !thread.signals.take(Signal::NOTIFY) {
-            monitor.waiters.lock().retain(|waiter| !std::ptr::eq(waiter.0, thread));
+            monitor.queues().waiters.retain(|waiter| !std::ptr::eq(waiter.0, thread));
             if self.take_interrupt() {
                 throw!(InterruptedException);
             }
@@ -138,7 +170,7 @@ impl Env<'_> {
             return Err(not_owner());
         }
         if let Some(monitor) = self.monitor_of(object) {
-            let mut waiters = monitor.waiters.lock();
+            let waiters = &mut monitor.queues().waiters;
             for waiter in std::iter::from_fn(|| waiters.pop_front()).take(count) {
                 // SAFETY: the waiter cannot leave `wait` while this thread owns the monitor.
                 let waiter = unsafe { &*waiter.0 };

@@ -136,9 +136,7 @@ fn mean(programs: &[ProgramResults], row: Row, baseline: Row, group: Option<&Str
 }
 
 fn machine() -> String {
-    let facts = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model =
-        facts.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':')).map(|(_, model)| model.trim());
+    let model = os::machine::processor_model().unwrap_or_else(|| std::env::consts::ARCH.into());
     let processors = std::thread::available_parallelism().map_or(1, NonZero::get);
-    format!("{}, {}", model.unwrap_or(std::env::consts::ARCH), crate::terminal::counted(processors as u64, "processor"))
+    format!("{model}, {}", crate::terminal::counted(processors as u64, "processor"))
 }

@@ -65,9 +65,8 @@ fn locate(jdk: &Jdk) -> io::Result<(PathBuf, Key)> {
         jdk.feature_version(),
         xxh3_64(format!("{:?} {executable:?}", jdk.home()).as_bytes())
     );
-    // This link leads to the running file, even if another has taken its name. An emulator redirects only `open`.
-    let build = cache_dir::file_stamp(&File::open("/proc/self/exe")?.metadata()?);
-    let key = xxh3_128(format!("{} {build} {}", jdk.identity(), heap::page_size()).as_bytes());
+    let build = cache_dir::file_stamp(&os::process::own_executable()?.metadata()?);
+    let key = xxh3_128(format!("{} {build} {}", jdk.identity(), os::memory::page_size()).as_bytes());
     Ok((std::path::absolute(cache.path().join(FOLDER).join(name))?, key))
 }
 

@@ -14,10 +14,10 @@ pub static NATIVES: &[Native] = natives![
     "latestUserDefinedLoader0" => latest_user_defined_loader,
     "getRuntimeArguments" => runtime_arguments,
     "getNanoTimeAdjustment" => nano_time_adjustment,
-    "getuid" => |_: &mut Env| id(libc::getuid),
-    "geteuid" => |_: &mut Env| id(libc::geteuid),
-    "getgid" => |_: &mut Env| id(libc::getgid),
-    "getegid" => |_: &mut Env| id(libc::getegid),
+    "getuid" => |_: &mut Env| Ok(i64::from(rustix::process::getuid().as_raw())),
+    "geteuid" => |_: &mut Env| Ok(i64::from(rustix::process::geteuid().as_raw())),
+    "getgid" => |_: &mut Env| Ok(i64::from(rustix::process::getgid().as_raw())),
+    "getegid" => |_: &mut Env| Ok(i64::from(rustix::process::getegid().as_raw())),
 ];
 
 pub static FEATURE_NATIVES: &[Native] = natives![
@@ -31,11 +31,6 @@ pub static FEATURE_NATIVES: &[Native] = natives![
     "getCPUFeatures" => |_: &mut Env| Ok(""),
     "getVMTemporaryDirectory" => |_: &mut Env| Ok("/tmp"),
 ];
-
-fn id(get: unsafe extern "C" fn() -> u32) -> Result<i64> {
-    // SAFETY: the functions that return a user or group id have no preconditions.
-    Ok(unsafe { get() }.into())
-}
 
 fn latest_user_defined_loader<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
     let loader = env.thread().walk(|frame| {

@@ -22,7 +22,7 @@ fn close(env: &mut Env) -> Result<()> {
     let accessing = |env: &mut Env| StoppedWorld::stop(env).threads().filter(is_accessing).map(Thread::id).collect();
     let mut awaited: Vec<u32> = accessing(env);
     while !awaited.is_empty() {
-        env.blocking(std::thread::yield_now);
+        env.yield_now();
         let still: Vec<u32> = accessing(env);
         awaited.retain(|id| still.contains(id));
     }

@@ -1,10 +1,9 @@
 //! `jdk.internal.misc.Signal`.
 
-use libc::{SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
+use os::constants::{SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
+use os::signals::{self, Disposition};
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownMethod, Result, natives};
-
-use crate::os::signals::{self, Disposition};
 
 pub static NATIVES: &[Native] = natives!["findSignal0" => find, "handle0" => handle, "raise0" => raise];
 

@@ -10,17 +10,17 @@ fn pointer(base: Option<Obj>, offset: i64) -> *mut u8 {
 
 pub fn allocate(_: &mut Env, _: Obj, bytes: i64) -> Result<i64> {
     // SAFETY: any size may be asked for.
-    Ok(unsafe { libc::malloc(bytes as usize) } as i64)
+    Ok(unsafe { os::allocator::malloc(bytes as usize) } as i64)
 }
 
 pub fn reallocate(_: &mut Env, _: Obj, address: i64, bytes: i64) -> Result<i64> {
     // SAFETY: the Java caller's promise.
-    Ok(unsafe { libc::realloc(address as *mut _, bytes as usize) } as i64)
+    Ok(unsafe { os::allocator::realloc(address as *mut _, bytes as usize) } as i64)
 }
 
 pub fn free(_: &mut Env, _: Obj, address: i64) -> Result<()> {
     // SAFETY: the Java caller's promise.
-    unsafe { libc::free(address as *mut _) };
+    unsafe { os::allocator::free(address as *mut _) };
     Ok(())
 }
 

@@ -98,6 +98,6 @@ fn unpark(env: &mut Env, _: Obj, thread: Option<Obj>) -> Result<()> {
 
 fn load_average(env: &mut Env, _: Obj, array: Obj, count: i32) -> Result<i32> {
     let samples = array.elements_mut::<f64>(env);
-    // SAFETY: no more samples are asked for than the array holds.
-    Ok(unsafe { libc::getloadavg(samples.as_mut_ptr(), count.min(samples.len() as i32)) })
+    let count = samples.len().min(count as usize);
+    Ok(os::machine::load_averages(&mut samples[..count]))
 }

@@ -1,32 +1,23 @@
 //! Native memory that the class library names by a `long`.
-//!
-//! Only the JDK's own classes can call native methods, and they check what they pass. So these types come into being
-//! only as parameters, and that is the promise which their safe methods rest on.
 
 use std::ffi::CStr;
-use std::ops::{Deref, DerefMut};
-use std::ptr::NonNull;
 
-use classfile::Kind;
-use runtime::{Env, FromSlot, IntoSlot, Result, Slot, faults};
 use rustix::mm::{self, Advice, MapFlags, MsyncFlags, ProtFlags};
 
-use super::errors::{OsResult, checked};
-use super::files::Fd;
+use crate::errors::{OsResult, checked};
+use crate::files::Fd;
 
 /// The start of memory that stays allocated during the call, and is as long as the parameters beside it say.
 #[derive(Clone, Copy)]
 pub struct Address(usize);
 
-impl FromSlot<'_> for Address {
-    const KIND: Option<Kind> = Some(Kind::Long);
-
-    unsafe fn from_slot(_: &Env, slot: Slot) -> Result<Self> {
-        Ok(Address(slot.long() as usize))
-    }
-}
-
 impl Address {
+    /// # Safety
+    /// The type's promise must hold for as long as the value is used.
+    pub unsafe fn new(address: usize) -> Address {
+        Address(address)
+    }
+
     pub fn pointer<T>(self) -> *mut T {
         self.0 as *mut T
     }
@@ -85,53 +76,4 @@ pub fn map(file: Fd, offset: i64, length: i64, protection: ProtFlags, flags: Map
     // SAFETY: the kernel chooses addresses that are not in use.
     unsafe { mm::mmap(std::ptr::null_mut(), length as usize, protection, flags, file, offset as u64) }
         .map(|start| start as i64)
-}
-
-/// A Rust value that a Java object owns. It uses the value from one thread at a time, and frees it once.
-pub struct Handle<T>(NonNull<T>);
-
-// SAFETY: it stands for a box.
-unsafe impl<T: Send> Send for Handle<T> {}
-
-impl<T> Handle<T> {
-    pub fn new(value: T) -> Self {
-        Handle(NonNull::from(Box::leak(Box::new(value))))
-    }
-
-    pub fn free(self) {
-        // SAFETY: the pointer came from a box, and its owner is giving it up.
-        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
-    }
-}
-
-impl<T> Deref for Handle<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        // SAFETY: the type's promise.
-        unsafe { self.0.as_ref() }
-    }
-}
-
-impl<T> DerefMut for Handle<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        // SAFETY: the type's promise.
-        unsafe { self.0.as_mut() }
-    }
-}
-
-impl<T> FromSlot<'_> for Handle<T> {
-    const KIND: Option<Kind> = Some(Kind::Long);
-
-    unsafe fn from_slot(_: &Env, slot: Slot) -> Result<Self> {
-        NonNull::new(slot.long() as *mut T).map(Handle).ok_or_else(faults::null_pointer)
-    }
-}
-
-impl<T> IntoSlot for Handle<T> {
-    const KIND: Option<Kind> = Some(Kind::Long);
-
-    fn into_slot(self, _: &mut Env) -> Result<Slot> {
-        Ok((self.0.as_ptr() as i64).into())
-    }
 }

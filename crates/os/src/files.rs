@@ -2,12 +2,10 @@
 
 use std::os::fd::{AsFd, BorrowedFd, FromRawFd, IntoRawFd, OwnedFd};
 
-use classfile::Kind;
-use runtime::{Env, FromSlot, Result, Slot};
 use rustix::fs::{FileType, SeekFrom};
 
-use super::errors::{OsResult, checked};
-use super::memory::Address;
+use crate::address::Address;
+use crate::errors::{OsResult, checked};
 
 /// Java code decides when it is closed. Using it afterwards is an error of the system's, as it is in C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,14 +25,6 @@ impl AsFd for Fd {
 impl From<OwnedFd> for Fd {
     fn from(file: OwnedFd) -> Fd {
         Fd(file.into_raw_fd())
-    }
-}
-
-impl FromSlot<'_> for Fd {
-    const KIND: Option<Kind> = Some(Kind::Int);
-
-    unsafe fn from_slot(_: &Env, slot: Slot) -> Result<Self> {
-        Ok(Fd(slot.int()))
     }
 }
 

@@ -1,15 +1,18 @@
-//! Starts the native thread of a `java.lang.Thread`.
-//!
-//! `std::thread` maps a signal stack once the thread is running, and aborts the process if that fails. A program
-//! that starts too many threads must get an error instead, so these threads have none.
+//! Native threads, and the word that one sleeps on.
 
 use std::ffi::{CString, c_void};
 use std::io;
 use std::mem::MaybeUninit;
+use std::sync::atomic::AtomicU32;
+use std::time::Duration;
+
+use rustix::thread::futex;
 
 /// Linux keeps this many bytes of a thread's name.
 const MAX_NAME: usize = 15;
 
+/// `std::thread` maps a signal stack once the thread is running, and aborts the process if that fails. A program
+/// that starts too many threads must get an error instead, so these threads have none.
 pub fn spawn_detached(name: &str, stack_size: usize, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let name = CString::new(&name[..name.floor_char_boundary(MAX_NAME)]).unwrap_or_default();
     create(stack_size, move || {
@@ -31,7 +34,7 @@ fn create<F: FnOnce() + Send + 'static>(stack_size: usize, body: F) -> io::Resul
     unsafe {
         libc::pthread_attr_init(attributes);
         libc::pthread_attr_setdetachstate(attributes, libc::PTHREAD_CREATE_DETACHED);
-        libc::pthread_attr_setstacksize(attributes, stack_size.next_multiple_of(heap::page_size()));
+        libc::pthread_attr_setstacksize(attributes, stack_size.next_multiple_of(crate::memory::page_size()));
         let error = libc::pthread_create(&mut thread, attributes, run::<F>, body.cast());
         libc::pthread_attr_destroy(attributes);
         if error != 0 {
@@ -40,4 +43,20 @@ fn create<F: FnOnce() + Send + 'static>(stack_size: usize, body: F) -> io::Resul
         }
     }
     Ok(())
+}
+
+/// The kernel's id of the calling thread.
+pub fn current_id() -> i32 {
+    // SAFETY: the call has no arguments and cannot fail.
+    unsafe { libc::gettid() }
+}
+
+/// Sleeps if `word` holds `value`, until [`wake_one`], the timeout, or for no reason.
+pub fn sleep_on(word: &AtomicU32, value: u32, timeout: Option<Duration>) {
+    let timeout = timeout.and_then(|timeout| timeout.try_into().ok());
+    _ = futex::wait(word, futex::Flags::PRIVATE, value, timeout.as_ref());
+}
+
+pub fn wake_one(word: &AtomicU32) {
+    _ = futex::wake(word, futex::Flags::PRIVATE, 1);
 }

@@ -1,9 +1,11 @@
 //! Signal handlers. One only notes its signal and wakes the thread that waits for the VM's end.
 
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst, fence};
+use std::thread::Thread;
 
-use super::errors::{OsResult, checked};
+use crate::errors::{OsResult, checked};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Disposition {
@@ -16,9 +18,24 @@ pub enum Disposition {
 /// How often each signal has arrived and not yet been taken.
 static ARRIVED: [AtomicU32; 65] = [const { AtomicU32::new(0) }; 65];
 
+static WAITER: OnceLock<Thread> = OnceLock::new();
+
+/// Has the calling thread unparked whenever a signal is noted. Only the first call has an effect.
+pub fn become_waiter() {
+    WAITER.get_or_init(std::thread::current);
+    fence(SeqCst);
+}
+
+/// A signal handler may call this: it takes no lock.
+pub fn wake_waiter() {
+    // With the fence in `become_waiter`: either this sees the waiter, or the waiter sees what it was to be woken for.
+    fence(SeqCst);
+    WAITER.get().map(Thread::unpark);
+}
+
 extern "C" fn note(signal: c_int) {
     ARRIVED[signal as usize].fetch_add(1, SeqCst);
-    runtime::exit::wake_waiter();
+    wake_waiter();
 }
 
 extern "C" fn do_nothing(_: c_int) {}
@@ -70,12 +87,6 @@ fn interrupt_signal() -> i32 {
 /// Must come before the first [`interrupt`].
 pub fn allow_interrupts() -> OsResult<()> {
     swap_handler(interrupt_signal(), Some(do_nothing as *const () as usize), 0).map(drop)
-}
-
-/// The kernel's id of the calling thread.
-pub fn current_thread() -> i64 {
-    // SAFETY: the call has no arguments and cannot fail.
-    unsafe { libc::syscall(libc::SYS_gettid) }
 }
 
 /// Makes the system call that a thread is blocked in fail with `EINTR`.

@@ -1,25 +1,10 @@
-//! System calls that may block, and their errors as Java exceptions.
+//! The errors of system calls.
 
 use std::ffi::CStr;
 
-use runtime::{Env, Result, Throw, exception};
-use rustix::io::{Errno, retry_on_intr};
+use rustix::io::Errno;
 
 pub type OsResult<T> = rustix::io::Result<T>;
-
-/// Makes a system call while collections go on, and repeats it if a signal interrupts it.
-pub fn system_call<T>(env: &mut Env, call: impl FnMut() -> OsResult<T> + Send) -> OsResult<T> {
-    env.blocking(|| retry_on_intr(call))
-}
-
-/// A [`system_call`] whose failure is an `IOException`.
-pub fn io_call<T>(env: &mut Env, call: impl FnMut() -> OsResult<T> + Send) -> Result<T> {
-    system_call(env, call).map_err(io_exception)
-}
-
-pub fn io_exception(error: Errno) -> Throw {
-    exception!(java.io.IOException, "{}", describe(error))
-}
 
 /// The C library's words for an error.
 pub fn describe(error: Errno) -> String {
@@ -39,6 +24,6 @@ pub fn errno_of(error: std::io::Error) -> Errno {
 }
 
 /// The result of a C function that fails by returning a negative number.
-pub(super) fn checked<T: Default + PartialOrd>(result: T) -> OsResult<T> {
+pub(crate) fn checked<T: Default + PartialOrd>(result: T) -> OsResult<T> {
     if result < T::default() { Err(errno_of(std::io::Error::last_os_error())) } else { Ok(result) }
 }

@@ -3,10 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
+use os::locale::{LOCALE, UTF_8};
 use runtime::objects::known::STRING;
 use runtime::{Env, KnownMethod, Obj, Result};
-
-use super::locale::{LOCALE, UTF_8};
 
 /// Decodes text as the class library decodes file names.
 pub fn platform_string<'s>(env: &mut Env<'s>, text: impl AsRef<OsStr>) -> Result<Obj<'s>> {

@@ -4,24 +4,21 @@ use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// What the address space must hold besides the heap: metadata, code, stacks and the JDK's image.
-const OTHER_ADDRESS_SPACE: u64 = 2 << 30;
-const SMALLEST_DEFAULT: u64 = 16 << 20;
+/// The bytes of address space that `ulimit -v` allows the process, if it is set.
+pub fn address_space() -> Option<u64> {
+    getrlimit(Resource::As).current
+}
 
-/// A quarter of the machine's or the container's memory, as on HotSpot, and no more than `ulimit -v` leaves room for.
-pub fn default_heap_size() -> usize {
-    let system = rustix::system::sysinfo();
-    let physical = system.totalram * u64::from(system.mem_unit);
-    let share = container_limit().map_or(physical, |limit| limit.min(physical)) / 4;
-    // The heap reserves more than it may fill, for its young spaces and side tables.
-    let room = heap::address_space_limit().map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
-    (share.min(room).clamp(SMALLEST_DEFAULT, heap::layout::MAX_HEAP_SIZE as u64) as usize).next_multiple_of(2 << 20)
+/// The bytes of the machine's memory, or of the container's.
+pub fn memory() -> u64 {
+    let physical = crate::machine::Memory::now().total;
+    container_limit().map_or(physical, |limit| limit.min(physical))
 }
 
 /// Under `ulimit -v`, keeps glibc from reserving 64 MB for the allocations of each thread, which leaves none for stacks.
 pub fn spare_address_space() {
     #[cfg(target_env = "gnu")]
-    if heap::address_space_limit().is_some() {
+    if address_space().is_some() {
         // SAFETY: it only sets a parameter of the allocator.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }

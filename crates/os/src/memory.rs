@@ -1,4 +1,4 @@
-//! Virtual memory and caches: all that the VM asks of the operating system and the processor about memory.
+//! Virtual memory, and making what is written there visible to other threads.
 
 use std::fs::File;
 use std::io;
@@ -17,14 +17,6 @@ pub fn page_size() -> usize {
 /// they use no barrier. x86-64 needs nothing for that.
 pub fn fence_all_threads() -> io::Result<()> {
     icache::pipeline_flush_mt()
-}
-
-/// The bytes of address space that `ulimit -v` allows the process, if it is set.
-pub fn address_space_limit() -> Option<u64> {
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: it writes only the structure that it is given.
-    unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
-    (limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur)
 }
 
 /// A range of addresses, readable and writable, whose pages read as zero and cost nothing until they are touched.
@@ -87,6 +79,24 @@ impl Region {
         self.advise(addresses, libc::MADV_HUGEPAGE);
     }
 
+    /// Has another thread take the page faults of `addresses`, in order. What they hold does not change.
+    pub fn populate_in_background(&self, addresses: Range<usize>) {
+        /// Mapping and unmapping wait for each step.
+        const STEP: usize = 2 << 20;
+        let (start, end) = (addresses.start.next_multiple_of(STEP), addresses.end.min(self.end()));
+        _ = crate::threads::spawn_detached("Page faults", 256 << 10, move || {
+            for address in (start..end).step_by(STEP) {
+                // SAFETY: this advice changes no contents, whatever is mapped there by now.
+                unsafe { libc::madvise(address as *mut _, STEP.min(end - address), libc::MADV_POPULATE_WRITE) };
+            }
+        });
+    }
+
+    /// Keeps a region that is touched only here and there from being filled with huge pages.
+    pub fn avoid_huge_pages(&self) {
+        self.advise(self.start..self.end(), libc::MADV_NOHUGEPAGE);
+    }
+
     fn advise(&self, addresses: Range<usize>, advice: i32) {
         let page = page_size();
         let (start, end) = (addresses.start.next_multiple_of(page), addresses.end / page * page);
@@ -143,27 +153,4 @@ impl Drop for Region {
         // SAFETY: the mapping belongs to this region alone.
         unsafe { libc::munmap(self.start as *mut _, self.len) };
     }
-}
-
-/// Starts loading the cache line at `address`, which need not be mapped.
-#[inline(always)]
-pub(crate) fn prefetch(address: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch neither faults nor changes memory.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(address as *const i8, std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch neither faults nor changes memory.
-    unsafe {
-        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-}
-
-/// Starts loading the cache lines on either side of the one at `address`.
-#[inline(always)]
-pub(crate) fn prefetch_neighbours(address: usize) {
-    const CACHE_LINE: usize = 64;
-    prefetch(address - CACHE_LINE);
-    prefetch(address + CACHE_LINE);
 }

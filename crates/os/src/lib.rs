@@ -1,0 +1,30 @@
+//! What the VM asks of the operating system and cannot get from `std` or `rustix` in a safe, portable form.
+//!
+//! No other crate depends on `libc` or reads `/proc`, so a port to another Unix starts here.
+
+pub mod address;
+pub mod clocks;
+pub mod errors;
+pub mod files;
+pub mod limits;
+pub mod locale;
+pub mod machine;
+pub mod memory;
+pub mod process;
+pub mod signals;
+pub mod threads;
+pub mod users;
+
+/// The numbers that the class library and the system must agree on.
+pub mod constants {
+    pub use libc::{
+        AT_FDCWD, AT_SYMLINK_NOFOLLOW, F_OK, F_RDLCK, F_UNLCK, F_WRLCK, POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT,
+        POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE,
+        SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK, inotify_event,
+    };
+}
+
+/// The C library's allocator, which frees without being told a size.
+pub mod allocator {
+    pub use libc::{free, malloc, realloc};
+}

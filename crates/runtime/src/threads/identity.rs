@@ -1,0 +1,64 @@
+//! The id and the signals that a thread has from its start to its end, even while it waits for its first turn.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::RwLock;
+
+use super::signals::{Signal, Signals};
+
+/// As many as a thin lock can name.
+pub const ID_BITS: u32 = 22;
+
+struct Table {
+    /// By id, less one.
+    entries: Vec<Option<Arc<Signals>>>,
+    free: Vec<u32>,
+}
+
+/// Never held across a safepoint.
+static TABLE: RwLock<Table> = RwLock::new(Table { entries: Vec::new(), free: Vec::new() });
+
+pub struct Identity {
+    /// Never zero, and used again once the thread has ended.
+    pub id: u32,
+    pub signals: Arc<Signals>,
+}
+
+impl Identity {
+    pub fn new() -> io::Result<Identity> {
+        let (signals, table) = (Arc::<Signals>::default(), &mut *TABLE.write());
+        let id = table.free.pop().unwrap_or(table.entries.len() as u32 + 1);
+        if id >> ID_BITS != 0 {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        table.entries.resize_with(table.entries.len().max(id as usize), || None);
+        table.entries[id as usize - 1] = Some(signals.clone());
+        Ok(Identity { id, signals })
+    }
+}
+
+impl Drop for Identity {
+    fn drop(&mut self) {
+        let table = &mut *TABLE.write();
+        table.entries[self.id as usize - 1] = None;
+        table.free.push(self.id);
+    }
+}
+
+/// `id` is asked for under the lock, so the signal cannot reach a later thread with the same id. Zero is no thread.
+pub fn signal(id: impl FnOnce() -> u32, signal: Signal) {
+    let table = TABLE.read();
+    let entry = (id() as usize).checked_sub(1).and_then(|index| table.entries.get(index)?.as_ref());
+    entry.inspect(|signals| signals.raise(signal));
+}
+
+pub fn visit_roots(visit: &mut dyn FnMut(&mut u32)) {
+    for object in TABLE.read().entries.iter().flatten().map(|signals| &signals.unstarted) {
+        if let mut bits @ 1.. = object.load(Relaxed) {
+            visit(&mut bits);
+            object.store(bits, Relaxed);
+        }
+    }
+}

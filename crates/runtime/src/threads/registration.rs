@@ -1,0 +1,69 @@
+//! Makes a thread known to the collector, for as long as it runs.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::identity::Identity;
+use super::safepoint::{Registered, THREADS};
+use super::stacks::{Areas, StackSize};
+use super::suspended::IS_IN_VM;
+use crate::{Env, Thread, vm};
+
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+pub static ALLOCATED_BY_ENDED: AtomicU64 = AtomicU64::new(0);
+
+/// A thread that is blocked, and not yet or no longer on a native stack.
+pub struct Registration {
+    thread: *mut Thread,
+    serial: u64,
+    _identity: Identity,
+}
+
+// SAFETY: the block belongs to whoever has the registration.
+unsafe impl Send for Registration {}
+
+impl Registration {
+    /// The caller must not be a running thread.
+    ///
+    /// # Safety
+    /// The areas must be the registration's own until it is dropped.
+    pub unsafe fn new(identity: Identity, areas: Areas) -> Registration {
+        let serial = NEXT_SERIAL.fetch_add(1, Relaxed);
+        // SAFETY: the caller's promise.
+        let thread = unsafe { Thread::place(&identity, serial, areas) };
+        THREADS.lock().insert(serial, Registered(thread));
+        Registration { thread, serial, _identity: identity }
+    }
+
+    pub fn thread(&self) -> &Thread {
+        // SAFETY: the block lives until the registration is dropped.
+        unsafe { &*self.thread }
+    }
+
+    /// Runs `body` on the caller's native stack, which must be of [that size](StackSize::native).
+    pub fn run<T>(self, size: StackSize, body: impl FnOnce(&mut Env) -> T) -> T {
+        // SAFETY: no other thread reads this field.
+        unsafe { (*self.thread).stack_limit = Thread::limit_for(size) };
+        self.thread().unblock();
+        if !self.thread().is_virtual() {
+            // SAFETY: other threads read the field only while this one is stopped.
+            unsafe { (*self.thread).native_id = os::threads::current_id() };
+        }
+        IS_IN_VM.set(true);
+        // SAFETY: the thread is running now, and has no other `Env`.
+        body(&mut unsafe { Env::new(self.thread()) })
+    }
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        self.thread().block();
+        let mut threads = THREADS.lock();
+        threads.remove(&self.serial);
+        ALLOCATED_BY_ENDED.fetch_add(self.thread().mutator.allocated_bytes(), Relaxed);
+        vm().heap.retire(&self.thread().mutator);
+        drop(threads);
+        // SAFETY: the block is in no list any more.
+        unsafe { self.thread.drop_in_place() };
+    }
+}

@@ -1,0 +1,160 @@
+//! The memory of one thread.
+//!
+//! ```text
+//! | unused    <-- native stack | slots -->      <-- records | block, handles --> |
+//! ```
+//!
+//! Where two areas start they share a page, so a shallow thread touches few. Only a virtual thread has its native
+//! stack here. That has no guard page, which would cost a mapping for each thread: Java frames check their depth, and
+//! the runtime's have a reserve with as much again unused below it.
+
+use std::collections::VecDeque;
+use std::io;
+use std::ops::Range;
+use std::time::Duration;
+
+use corosensei::stack::StackPointer;
+use os::memory::{Region, page_size};
+use parking_lot::{Mutex, MutexGuard};
+
+/// Frames differ in size from HotSpot's, so `-Xss` is scaled to allow at least its depth of recursion.
+const SLOT_STACK_SCALE: usize = 2;
+const NATIVE_STACK_SCALE: usize = 4;
+/// Native stack that Java frames leave for the runtime: loading a class, collecting, throwing the overflow.
+const NATIVE_STACK_RESERVE: usize = 512 << 10;
+const HANDLE_BYTES: usize = 4 << 20;
+/// How much of a shared page belongs to the area that grows down.
+const NATIVE_SHARE: usize = 3 << 10;
+const RECORDS_SHARE: usize = 5 << 9;
+const SPARE_ADDRESS_SPACE: usize = 64 << 20;
+const KEPT_SPARES: usize = 64;
+const TRIM_INTERVAL: Duration = Duration::from_secs(2);
+
+/// `-Xss`, in bytes of a HotSpot stack.
+#[derive(Clone, Copy)]
+pub struct StackSize(usize);
+
+impl StackSize {
+    /// HotSpot raises a smaller request to about the same least size.
+    pub fn new(bytes: usize) -> StackSize {
+        StackSize(bytes.clamp(144 << 10, 1 << 30))
+    }
+
+    pub fn native(self) -> usize {
+        self.native_for_java() + NATIVE_STACK_RESERVE
+    }
+
+    pub fn native_for_java(self) -> usize {
+        self.0 * NATIVE_STACK_SCALE
+    }
+}
+
+/// Where a thread keeps its block with its handles after it, and its frames.
+#[derive(Clone)]
+pub struct Areas {
+    pub block_and_handles: Range<usize>,
+    pub frames: Range<usize>,
+}
+
+pub struct Stacks {
+    memory: Region,
+    frames: Range<usize>,
+}
+
+impl Stacks {
+    pub fn for_platform_thread(size: StackSize) -> io::Result<Stacks> {
+        Stacks::reserve(size, 0)
+    }
+
+    fn reserve(size: StackSize, native_bytes: usize) -> io::Result<Stacks> {
+        if os::limits::address_space().is_some() {
+            // A refused thread is an error that the program can catch, but a failed allocation of ours ends it.
+            Region::reserve(size.0 + size.native() + SPARE_ADDRESS_SPACE)?;
+        }
+        let whole_pages = |bytes: usize| bytes.next_multiple_of(page_size());
+        let frames_start = whole_pages(native_bytes) + NATIVE_SHARE;
+        let frames_end = whole_pages(frames_start + size.0 * SLOT_STACK_SCALE) + RECORDS_SHARE;
+        let memory = Region::reserve(whole_pages(frames_end + HANDLE_BYTES))?;
+        memory.avoid_huge_pages();
+        Ok(Stacks { frames: memory.start() + frames_start..memory.start() + frames_end, memory })
+    }
+
+    pub fn areas(&self) -> Areas {
+        Areas { block_and_handles: self.frames.end..self.memory.end(), frames: self.frames.clone() }
+    }
+}
+
+// SAFETY: the range is aligned, and used for nothing else. The module's comment says what stands in for a guard page.
+unsafe impl corosensei::stack::Stack for Stacks {
+    fn base(&self) -> StackPointer {
+        StackPointer::new(self.frames.start).expect("nothing is mapped at zero")
+    }
+
+    fn limit(&self) -> StackPointer {
+        StackPointer::new(self.memory.start()).expect("nothing is mapped at zero")
+    }
+}
+
+/// The stacks of virtual threads that have ended, at the back, and those reserved for threads that have yet to run.
+/// So a queue of short threads runs on the same few pages.
+struct Pool {
+    stacks: VecDeque<Stacks>,
+    promised: usize,
+    /// Whether [`trim`] is running, and the least number of spares since it last looked.
+    is_trimmed: bool,
+    fewest_spares: usize,
+}
+
+impl Pool {
+    fn spares(&self) -> usize {
+        self.stacks.len() - self.promised
+    }
+}
+
+static POOL: Mutex<Pool> =
+    Mutex::new(Pool { stacks: VecDeque::new(), promised: 0, is_trimmed: false, fewest_spares: 0 });
+
+/// The right to the stacks of a virtual thread. All are of one size.
+pub struct Promise(());
+
+impl Promise {
+    pub fn new(size: StackSize) -> io::Result<Promise> {
+        let mut pool = POOL.lock();
+        if pool.spares() == 0 {
+            let fresh =
+                MutexGuard::unlocked(&mut pool, || Stacks::reserve(size, size.native() + NATIVE_STACK_RESERVE))?;
+            pool.stacks.push_front(fresh);
+        }
+        pool.promised += 1;
+        pool.fewest_spares = pool.fewest_spares.min(pool.spares());
+        Ok(Promise(()))
+    }
+
+    pub fn redeem(self) -> Stacks {
+        let mut pool = POOL.lock();
+        pool.promised -= 1;
+        pool.stacks.pop_back().expect("there is one for each promise")
+    }
+}
+
+/// Takes back what a promise was redeemed for.
+pub fn recycle(stacks: Stacks) {
+    let mut pool = POOL.lock();
+    pool.stacks.push_back(stacks);
+    if pool.spares() > KEPT_SPARES && !pool.is_trimmed {
+        pool.is_trimmed = os::threads::spawn_detached("Stack trimmer", NATIVE_STACK_RESERVE, trim).is_ok();
+    }
+}
+
+/// Frees the stacks that go unused for a while. Doing so at once would slow every burst of threads.
+fn trim() {
+    let mut pool = POOL.lock();
+    while pool.spares() > KEPT_SPARES {
+        pool.fewest_spares = pool.spares();
+        MutexGuard::unlocked(&mut pool, || std::thread::sleep(TRIM_INTERVAL));
+        let count = pool.fewest_spares;
+        let unused: Vec<Stacks> = pool.stacks.drain(..count).collect();
+        MutexGuard::unlocked(&mut pool, || drop(unused));
+    }
+    pool.is_trimmed = false;
+}
