@@ -54,6 +54,26 @@ fn a_suite_is_measured_in_each_row_and_exported() {
 }
 
 #[test]
+fn a_plan_makes_several_comparisons_in_one_run() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("suite")).unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write("suite/A.java", &program("A", "System.exit(args.length - 1);"));
+    write("suite/B.java", &program("B", ""));
+    write("suite/workloads.tsv", "name\tgood\nA\tone\nB\n");
+    let titles = "\u{feff}title\tfolder\tsize\trow\tbaseline\truns\r\n";
+    write("plan.tsv", &format!("{titles}First\tsuite\tgood\tjit\thotspot\t2\r\nOwn\tsuite\tgood\tjit\tinterpreter\t1"));
+    let at = folder.path().display();
+    let report = json(&format!("bench {at} --markdown {at}/out.md"));
+    let facts = |it: &serde_json::Value| format!("{} {} {}", plain(&it["title"]), plain(&it["baseline"]), it["runs"]);
+    assert_eq!(items(&report).iter().map(facts).collect::<Vec<_>>(), ["First hotspot 2", "Own interpreter 1"]);
+    assert_has(&fs::read_to_string(folder.path().join("out.md")).unwrap(), &["| First | 2 |", "## Own", "| B |"]);
+    assert_fails_with(&format!("bench {at} --rows jit"), &["not a plan.tsv"]);
+    write("plan.tsv", &format!("{titles}First\tsuite\tgood\tjti\thotspot\t2"));
+    assert_fails_with(&format!("bench {at}"), &["no row by `jti`"]);
+}
+
+#[test]
 fn a_different_output_a_failure_and_an_endless_run_are_reported() {
     let folder = tempfile::tempdir().unwrap();
     let bench = |name: &str, body: &str, options: &str| {

@@ -6,13 +6,16 @@ mod cache_command;
 mod class_file;
 mod class_path;
 mod command_line;
+mod completion;
 mod error;
 mod launch;
+mod man_page;
 mod source;
 mod text;
 mod tools;
 
 use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process;
 
@@ -28,7 +31,18 @@ pub fn launcher_main() -> ! {
 }
 
 pub fn tools_main() -> ! {
-    exit(tools::run(env::args_os().skip(1).collect()))
+    exit(run_tool(env::args_os().skip(1).collect()))
+}
+
+fn run_tool(words: Vec<OsString>) -> Result<i32, Error> {
+    let text = match words.first().and_then(|word| word.to_str()) {
+        Some("--complete") => completion::candidates(&words[1..]),
+        Some("--completions") => completion::script(&words[1..])?.into(),
+        Some("--man-page") => man_page::render(),
+        _ => return tools::run(words),
+    };
+    _ = io::stdout().write_all(text.as_bytes());
+    Ok(0)
 }
 
 fn exit(outcome: Result<i32, Error>) -> ! {
@@ -46,6 +60,7 @@ fn run() -> Result<i32, Error> {
         }
         Some(study::PROBE_COMMAND) => return tools::probe(env::args_os().skip(2)),
         Some(word) if study::Tool::NAMES.contains(&word) => return Err(tools::hand_over()),
+        Some("--complete" | "--completions" | "--man-page") => return Err(tools::hand_over()),
         _ => {}
     }
     let invocation = command_line::parse(env::args_os().skip(1), |variable| env::var_os(variable))?;

@@ -2,20 +2,22 @@
 
 use super::table::SECTIONS;
 
-const USAGE: &str = "\
-Usage: stacklift [options] <class> [args]                 run a class from the class path
-       stacklift [options] <file>.java [args]             compile a source file and run it
-       stacklift [options] <file>.class [args]            run a class file
-       stacklift [options] -jar <file>.jar [args]         run a jar
-       stacklift [options] -m <module>[/<class>] [args]   run a module
-       stacklift inspect <class>[.<method>]               show a class file, or one method's frame and bytecode
-       stacklift trace <program> [args]                   step through methods, with the stack and the locals
-       stacklift explain <class>.<method>                 show a method at each stage from source to machine code
-       stacklift bench <program> [args]                   time the interpreter, the JIT and HotSpot
-       stacklift cache [clear]                            show or empty the cache folder
-";
+pub const COMMANDS: &[(&str, &str)] = &[
+    ("[options] <class> [args]", "run a class from the class path"),
+    ("[options] <file>.java [args]", "compile a source file and run it"),
+    ("[options] <file>.class [args]", "run a class file"),
+    ("[options] -jar <file>.jar [args]", "run a jar"),
+    ("[options] -m <module>[/<class>] [args]", "run a module"),
+    ("inspect <class>[.<method>]", "show a class file, or one method's frame and bytecode"),
+    ("trace <program> [args]", "step through methods, with the stack and the locals"),
+    ("explain <class>.<method>", "show a method at each stage from source to machine code"),
+    ("bench <program> [args]", "time the interpreter, the JIT and HotSpot"),
+    ("cache [clear]", "show or empty the cache folder"),
+    ("--completions bash|zsh|fish", "print the completion script for a shell"),
+    ("--man-page", "print the manual page, for `man -l -`"),
+];
 
-const NOTES: &str = "
+pub const NOTES: &str = "\
 `stacklift inspect --help` and so on list the options of a tool.
 A <size> is a number of bytes, or ends in k, m, g or t. A <path> is a list with `:` between its entries.
 @<file> reads arguments from a file. JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS add options.
@@ -24,7 +26,10 @@ HotSpot's tuning options, such as -server or -XX:+UseG1GC, are accepted and igno
 const SYNOPSIS_WIDTH: usize = 32;
 
 pub fn help() -> String {
-    let mut text = USAGE.to_owned();
+    let mut text = String::new();
+    for (form, what) in COMMANDS {
+        text += &format!("{:6} stacklift {form:40} {what}\n", if text.is_empty() { "Usage:" } else { "" });
+    }
     for (title, specs) in SECTIONS {
         text += &format!("\n{title}:\n");
         for spec in specs.iter().filter(|spec| !spec.help.is_empty()) {
@@ -35,5 +40,5 @@ pub fn help() -> String {
             text += &format!("  {synopsis:SYNOPSIS_WIDTH$}  {}\n", spec.help);
         }
     }
-    text + NOTES
+    text + "\n" + NOTES
 }

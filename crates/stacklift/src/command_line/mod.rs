@@ -17,9 +17,10 @@ use std::path::Path;
 
 use vm::Entry;
 
-pub use self::help::help;
+pub use self::help::{COMMANDS, NOTES, help};
 pub use self::invocation::{Invocation, Request, Target};
 use self::spec::{Form, Found, Spec};
+pub use self::table::{SECTIONS, specs};
 use self::words::Words;
 use crate::error::Error;
 use crate::text;

@@ -49,6 +49,17 @@ impl Spec {
         Spec { is_vm_argument: false, ..self }
     }
 
+    /// The words that a user may begin the option with, its fixed values included.
+    pub fn beginnings(&self) -> impl Iterator<Item = String> {
+        self.names.iter().flat_map(|name| match self.form {
+            Form::Switch => vec![format!("-XX:+{name}"), format!("-XX:-{name}")],
+            Form::Joined(values) if !values.contains('<') => {
+                values.split('|').map(|it| format!("{name}{it}")).collect()
+            }
+            _ => vec![name.to_string()],
+        })
+    }
+
     /// The option's value, if the word is this option.
     pub fn find_in<'a>(&self, word: &'a OsStr) -> Option<Found<'a>> {
         self.names.iter().find_map(|name| {

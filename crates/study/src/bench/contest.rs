@@ -40,7 +40,7 @@ pub fn hold(program: &Program, workshop: &Workshop, baseline: Row, progress: &Pr
         }
         contestants.push(contestant);
     }
-    for round in 0..arguments.runs as usize {
+    for round in 0..arguments.runs() as usize {
         for turn in 0..contestants.len() {
             let contestant = &mut contestants[(round + turn) % arguments.rows.len()];
             announce(contestant.row);

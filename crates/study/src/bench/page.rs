@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::probe::{Details, Outcome};
 use super::report::{ProgramResults, Report};
-use super::tables::{self, Table, milliseconds};
+use super::tables::{self, Document, milliseconds};
 use crate::Result;
 
 #[derive(Template)]
@@ -14,9 +14,7 @@ use crate::Result;
 struct Page<'a> {
     tool: &'a str,
     title: String,
-    tables: Vec<Table>,
-    problems: Vec<String>,
-    conditions: Vec<String>,
+    document: Document,
     charts: Vec<Chart>,
 }
 
@@ -63,9 +61,7 @@ pub fn save(file: &Path, report: &Report) -> Result<()> {
         } else {
             format!("{} programs", report.programs.len())
         },
-        tables: tables::tables(report),
-        problems: tables::problems(report),
-        conditions: tables::conditions(report),
+        document: tables::document(report),
         charts: report.programs.iter().map(chart).collect(),
     };
     crate::page::save(file, &page)

@@ -8,8 +8,8 @@ use std::process::Command;
 
 use vm::{Entry, Options};
 
-use super::Arguments;
 use super::rows::Workshop;
+use super::{Arguments, tsv};
 use crate::{Error, Result, Subject};
 
 const TABLE: &str = "workloads.tsv";
@@ -54,14 +54,13 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
         launch: vec!["-cp".into(), class_path.clone(), name.into()],
         arguments: words.split_whitespace().filter(|_| words != "-").map(OsString::from).collect(),
     };
-    let mut programs: Vec<Program> = match fs::read_to_string(folder.join(TABLE)) {
-        Ok(table) => {
-            rows(&table, &arguments.size)?.into_iter().map(|[name, group, words]| program(name, group, words)).collect()
-        }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            sources.iter().filter_map(|source| Some(program(source.file_stem()?.to_str()?, "", ""))).collect()
-        }
-        Err(error) => return Err(Error::file("read", folder.join(TABLE))(error)),
+    let mut programs: Vec<Program> = match tsv::Table::read(&folder.join(TABLE))? {
+        Some(table) if table.has_column("group") => table
+            .columns(["name", "group", arguments.size()])?
+            .map(|[name, group, it]| program(name, group, it))
+            .collect(),
+        Some(table) => table.columns(["name", arguments.size()])?.map(|[name, it]| program(name, "", it)).collect(),
+        None => sources.iter().filter_map(|source| Some(program(source.file_stem()?.to_str()?, "", ""))).collect(),
     };
     let is_called = |program: &Program, name: &String| program.name == *name || program.group == *name;
     if let Some(unknown) = arguments.only.iter().find(|name| !programs.iter().any(|program| is_called(program, name))) {
@@ -76,21 +75,6 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
     use_tool(javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes).args(&sources))?;
     use_tool(Command::new(workshop.jdk.tool("jar")).arg("cf").arg(&jar).arg("-C").arg(&classes).arg("."))?;
     Ok(programs)
-}
-
-/// Each program's name, group and arguments.
-fn rows<'a>(table: &'a str, size: &str) -> Result<Vec<[&'a str; 3]>> {
-    let mut lines =
-        table.lines().filter(|line| !line.trim().is_empty()).map(|line| line.split('\t').collect::<Vec<_>>());
-    let titles = lines.next().unwrap_or_default();
-    let column = |title: &str| titles.iter().position(|other| *other == title);
-    let required = |title| {
-        column(title).ok_or_else(|| Error::new(format!("{TABLE} has no column {title}, only: {}", titles.join(", "))))
-    };
-    let columns = [Some(required("name")?), column("group"), Some(required(size)?)];
-    Ok(lines
-        .map(|cells| columns.map(|column| column.and_then(|column| cells.get(column).copied()).unwrap_or("")))
-        .collect())
 }
 
 fn use_tool(command: &mut Command) -> Result<()> {

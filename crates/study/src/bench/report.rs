@@ -84,12 +84,24 @@ impl ProgramResults {
         format!("{} {}", self.name, self.arguments.join(" ")).trim_end().into()
     }
 
-    fn correct(&self, row: Row) -> Option<&Measurement> {
+    pub fn correct(&self, row: Row) -> Option<&Measurement> {
         self.results.iter().find(|result| result.row == row && !result.is_wrong)?.measurement.as_ref()
     }
 }
 
+impl Mean {
+    /// The speed-up, the worst program and the memory.
+    pub fn figures(&self) -> [String; 3] {
+        let worst = format!("{} {:.2}x", self.worst_program, self.worst_speedup);
+        [format!("{:.2}x", self.speedup), worst, format!("{:.2}x", self.memory_ratio)]
+    }
+}
+
 impl Report {
+    pub fn has_wrong_result(&self) -> bool {
+        self.programs.iter().flat_map(|program| &program.results).any(|result| result.is_wrong)
+    }
+
     pub fn new(workshop: &Workshop, baseline: Row, programs: Vec<ProgramResults>) -> Report {
         let (arguments, mut groups) = (workshop.arguments, Vec::new());
         for group in programs.iter().map(|program| Some(&program.group)) {
@@ -105,7 +117,7 @@ impl Report {
             stacklift: env!("CARGO_PKG_VERSION"),
             jdk: workshop.jdk.version().into(),
             machine: machine(),
-            runs: arguments.runs,
+            runs: arguments.runs(),
             outputs_compared: !arguments.ignore_output,
             baseline,
             rows: arguments.rows.iter().map(|&row| RowFacts { row, warm_caches: row.caches(&workshop.jdk) }).collect(),

@@ -1,22 +1,42 @@
 //! The report as tables, which the text, the Markdown and the page all show.
 
+use std::collections::HashSet;
+
 use super::report::{Report, RowResult, Speedup};
 use super::rows::Row;
-use crate::terminal::{BAD, DIM, PLAIN, Text, cell, number, printable};
+use crate::terminal::{BAD, BOLD, DIM, PLAIN, Text, cell, number, printable};
 
-/// The first two columns are words, and the others numbers.
 pub struct Table {
+    pub heading: Option<String>,
+    /// So many columns are words, and the others numbers.
+    pub word_columns: usize,
     pub titles: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
-pub const WORD_COLUMNS: usize = 2;
+pub struct Document {
+    pub tables: Vec<Table>,
+    pub problems: Vec<String>,
+    pub conditions: Vec<String>,
+}
+
+pub fn document(report: &Report) -> Document {
+    Document { tables: tables(report), problems: problems(report), conditions: conditions(&[report]) }
+}
+
+pub fn megabytes(bytes: f64) -> String {
+    format!("{:.0}", bytes / f64::from(1 << 20))
+}
+
+pub fn ratio(speedup: Option<Speedup>) -> String {
+    speedup.map_or("-".into(), |it| format!("{}{:.2}x", if it.is_clear { "" } else { "~" }, it.ratio))
+}
 
 pub fn milliseconds(seconds: f64) -> String {
     format!("{:.*}", usize::from(seconds < 0.1), seconds * 1e3)
 }
 
-pub fn tables(report: &Report) -> Vec<Table> {
+fn tables(report: &Report) -> Vec<Table> {
     let shows_gain =
         report.baseline != Row::Interpreter && report.rows.iter().any(|facts| facts.row == Row::Interpreter);
     let versus = format!("vs {}", report.baseline.name());
@@ -38,23 +58,17 @@ pub fn tables(report: &Report) -> Vec<Table> {
     });
     let means = report.means.iter().map(|mean| {
         let group = format!("{} ({} of {})", mean.group.as_deref().unwrap_or("all"), mean.programs, mean.of_programs);
-        let worst = format!("{} {:.2}x", mean.worst_program, mean.worst_speedup);
-        vec![group, mean.row.name(), format!("{:.2}x", mean.speedup), worst, format!("{:.2}x", mean.memory_ratio)]
+        [group, mean.row.name()].into_iter().chain(mean.figures()).collect()
     });
-    let means = Table {
-        titles: ["geometric mean", "row", &versus, "worst", "memory"].map(str::to_owned).into(),
-        rows: means.collect(),
-    };
-    [Table { rows: rows.collect(), titles }, means].into_iter().filter(|table| !table.rows.is_empty()).collect()
+    let mean_titles = ["geometric mean", "row", &versus, "worst", "memory"].map(str::to_owned).into();
+    let (rows, means): (Vec<_>, Vec<_>) = (rows.collect(), means.collect());
+    let tables = [(titles, rows), (mean_titles, means)].into_iter().filter(|(_, rows)| !rows.is_empty());
+    tables.map(|(titles, rows)| Table { heading: None, word_columns: 2, titles, rows }).collect()
 }
 
 fn figures(result: &RowResult, shows_gain: bool) -> Option<Vec<String>> {
     let measured = result.measurement.as_ref()?;
-    let ratio = |speedup: Option<Speedup>| {
-        speedup
-            .filter(|_| !result.is_wrong)
-            .map_or("-".into(), |it| format!("{}{:.2}x", if it.is_clear { "" } else { "~" }, it.ratio))
-    };
+    let ratio = |speedup: Option<Speedup>| ratio(speedup.filter(|_| !result.is_wrong));
     let time = [
         milliseconds(measured.seconds.median),
         format!("{}..{}", milliseconds(measured.seconds.low), milliseconds(measured.seconds.high)),
@@ -65,7 +79,7 @@ fn figures(result: &RowResult, shows_gain: bool) -> Option<Vec<String>> {
         .details
         .as_ref()
         .map_or(["-".into(), "-".into()], |it| [it.compile_seconds, it.gc_seconds].map(milliseconds));
-    let peak = format!("{:.0}", measured.peak_bytes / f64::from(1 << 20));
+    let peak = megabytes(measured.peak_bytes);
     Some(
         time.into_iter()
             .chain(speedups)
@@ -87,59 +101,61 @@ pub fn problems(report: &Report) -> Vec<String> {
 }
 
 /// What a reader needs to judge the figures.
-pub fn conditions(report: &Report) -> Vec<String> {
-    let results = || report.programs.iter().flat_map(|program| &program.results);
-    let confidence = results().find_map(|result| Some(result.measurement.as_ref()?.seconds.confidence)).unwrap_or(0.0);
-    let outputs = match report.outputs_compared {
-        false => "The outputs were not compared.",
-        true if results().any(|result| result.is_wrong) => "Not every run gave the expected output.",
-        true => "All outputs were equal.",
-    };
-    let general = [
-        format!("Stacklift {} and HotSpot on JDK {}; {}.", report.stacklift, report.jdk, report.machine),
-        format!(
+pub fn conditions(reports: &[&Report]) -> Vec<String> {
+    let first = reports[0];
+    let mut results = first.programs.iter().flat_map(|program| &program.results);
+    let confidence = results.find_map(|result| Some(result.measurement.as_ref()?.seconds.confidence)).unwrap_or(0.0);
+    let method = match reports.len() {
+        1 => format!(
             "Medians of {} whole processes, in turns, with {:.0}% confidence intervals; ~ marks intervals that overlap.",
-            report.runs,
+            first.runs,
             (confidence * 100.0).floor()
         ),
-        outputs.into(),
-    ];
-    general
-        .into_iter()
-        .chain(report.rows.iter().map(|facts| format!("Warm caches of {}: {}.", facts.row.name(), facts.warm_caches)))
-        .collect()
-}
-
-pub fn text(report: &Report) -> Text {
-    let mut text = Text::default();
-    for Table { titles, rows } in tables(report) {
-        let cells = |style, row: Vec<String>| {
-            row.into_iter()
-                .enumerate()
-                .map(|(column, it)| if column < WORD_COLUMNS { cell(style, it) } else { number(style, it) })
-                .collect()
-        };
-        text.table([cells(DIM, titles)].into_iter().chain(rows.into_iter().map(|row| cells(PLAIN, row))));
-        text.line(PLAIN, "");
-    }
-    problems(report).into_iter().for_each(|problem| text.line(BAD, problem));
-    conditions(report).into_iter().for_each(|condition| text.line(DIM, condition));
-    text
-}
-
-pub fn markdown(report: &Report) -> String {
-    let literal = |text: &String| {
-        let escape = |letter: char| "\\`*_[]<>|&~".contains(letter).then_some('\\').into_iter().chain([letter]);
-        printable(text).chars().flat_map(escape).collect::<String>()
+        _ => "Medians of whole processes, in turns; ~ marks confidence intervals that overlap.".into(),
     };
-    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let mut text = String::new();
-    for Table { titles, rows } in tables(report) {
-        text += &line(titles.iter().map(literal).collect());
-        text +=
-            &line((0..titles.len()).map(|column| if column < WORD_COLUMNS { "---" } else { "--:" }.into()).collect());
-        text.extend(rows.iter().map(|row| line(row.iter().map(literal).collect())).chain(["\n".into()]));
+    let outputs = match first.outputs_compared {
+        false => "The outputs were not compared.",
+        true if reports.iter().any(|report| report.has_wrong_result()) => "Not every run gave the expected output.",
+        true => "All outputs were equal.",
+    };
+    let setting = format!("Stacklift {} and HotSpot on JDK {}; {}.", first.stacklift, first.jdk, first.machine);
+    let mut seen = HashSet::new();
+    let rows = reports.iter().flat_map(|report| &report.rows).filter(|facts| seen.insert(facts.row));
+    let caches = rows.map(|facts| format!("Warm caches of {}: {}.", facts.row.name(), facts.warm_caches));
+    [setting, method, outputs.into()].into_iter().chain(caches).collect()
+}
+
+impl Document {
+    pub fn text(self) -> Text {
+        let mut text = Text::default();
+        for Table { heading, word_columns, titles, rows } in self.tables {
+            let cells = |style, row: Vec<String>| {
+                let align = |(column, it)| if column < word_columns { cell(style, it) } else { number(style, it) };
+                row.into_iter().enumerate().map(align).collect()
+            };
+            heading.into_iter().for_each(|heading| text.line(BOLD, heading));
+            text.table([cells(DIM, titles)].into_iter().chain(rows.into_iter().map(|row| cells(PLAIN, row))));
+            text.line(PLAIN, "");
+        }
+        self.problems.into_iter().for_each(|problem| text.line(BAD, problem));
+        self.conditions.into_iter().for_each(|condition| text.line(DIM, condition));
+        text
     }
-    text.extend(problems(report).iter().chain(&conditions(report)).map(|note| format!("- {}\n", literal(note))));
-    text
+
+    pub fn markdown(self) -> String {
+        let literal = |text: &String| {
+            let escape = |letter: char| "\\`*_[]<>|&~".contains(letter).then_some('\\').into_iter().chain([letter]);
+            printable(text).chars().flat_map(escape).collect::<String>()
+        };
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let mut text = String::new();
+        for Table { heading, word_columns, titles, rows } in self.tables {
+            text.extend(heading.map(|heading| format!("## {}\n\n", literal(&heading))));
+            text += &line(titles.iter().map(literal).collect());
+            text += &line((0..titles.len()).map(|it| if it < word_columns { "---" } else { "--:" }.into()).collect());
+            text.extend(rows.iter().map(|row| line(row.iter().map(literal).collect())).chain(["\n".into()]));
+        }
+        text.extend(self.problems.iter().chain(&self.conditions).map(|note| format!("- {}\n", literal(note))));
+        text
+    }
 }
