@@ -18,6 +18,8 @@ use crate::translation::Translation;
 pub struct SelectedCall {
     pub method: Method,
     pub holder: Class,
+    /// What the receiver must be an instance of.
+    pub named: Class,
     pub index: u32,
 }
 
@@ -93,10 +95,10 @@ fn call(env: Option<&mut Env>, caller: Method, op: &Op, kind: InvokeKind) -> Res
         Some(_) => (Operation::InvokeIntrinsic { has_receiver }, method.bits(), 0),
         None => (Operation::InvokeExact { has_receiver }, method.bits(), 0),
     };
-    let selected = |operation, method: Method, index| {
+    let selected = |operation, method: Method, named, index| {
         (
             operation,
-            METADATA.add(SelectedCall { method, holder: method.holder(), index }).bits(),
+            METADATA.add(SelectedCall { method, holder: method.holder(), named, index }).bits(),
             new_cells::<TypeCell>(1),
         )
     };
@@ -109,8 +111,10 @@ fn call(env: Option<&mut Env>, caller: Method, op: &Op, kind: InvokeKind) -> Res
     Ok(match dispatch(env, caller, op, kind)? {
         Dispatch::Static(method) => exact(method, false),
         Dispatch::Direct(method) => exact(method, true),
-        Dispatch::Virtual { method, index } => selected(Operation::InvokeVirtual, method, index),
-        Dispatch::Interface(method) => selected(Operation::InvokeInterface, method, method.index()),
+        Dispatch::Virtual { method, index } => selected(Operation::InvokeVirtual, method, method.holder(), index),
+        Dispatch::Interface { method, named } => {
+            selected(Operation::InvokeInterface, method, named, method.vtable_index().unwrap_or(method.index()))
+        }
         Dispatch::Site { has_receiver, .. } => {
             (Operation::InvokeSite { has_receiver }, new_cells::<SiteCell>(1), slots()?)
         }

@@ -98,8 +98,8 @@ fn dispatch_of(env: &mut Env, cpu: Cpu, caller: Method, operation: Operation) ->
         Operation::Inline(_) => Dispatch::Static(unsafe { Method::from_bits(op.x()) }),
         Operation::InvokeVirtual | Operation::InvokeInterface => {
             // SAFETY: that is what `x` is in these operations.
-            let &SelectedCall { method, index, .. } = unsafe { stored(op.x()) };
-            Dispatch::Virtual { method, index }
+            let &SelectedCall { method, named, .. } = unsafe { stored(op.x()) };
+            Dispatch::Interface { method, named }
         }
         Operation::InvokeSite { has_receiver } => {
             // SAFETY: that is what `x` is in this operation.

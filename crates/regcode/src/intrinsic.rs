@@ -189,6 +189,21 @@ intrinsics! {
     "sun/security/provider/SHA2" {
         Sha256Block = "implCompress0", "([BI)V",
     }
+    "sun/security/provider/SHA5" {
+        Sha512Block = "implCompress0", "([BI)V",
+    }
+    "sun/security/provider/MD5" {
+        Md5Block = "implCompress0", "([BI)V",
+    }
+    "java/util/zip/CRC32C" {
+        Crc32c = "updateBytes", "(I[BII)I",
+    }
+    "java/util/DualPivotQuicksort" {
+        SortInts = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V",
+        SortLongs = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V",
+        SortFloats = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V",
+        SortDoubles = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V",
+    }
     also
     "java/lang/StrictMath" {
         Sqrt = "sqrt", _,

@@ -115,11 +115,19 @@ impl<'a> Checker<'a> {
                 self.require(data.table()?.all(|[start, _]| start < length), "Invalid pc in LineNumberTable")
             })?;
         }
-        self.check_local_variables(&code, "LocalVariableTable")?;
-        if self.is_at_least(5) { self.check_local_variables(&code, "LocalVariableTypeTable") } else { Ok(()) }
+        let mut variables = self.check_local_variables(&code, "LocalVariableTable")?;
+        if !self.is_at_least(5) {
+            return Ok(());
+        }
+        variables.sort_unstable();
+        let generic = self.check_local_variables(&code, "LocalVariableTypeTable")?;
+        // HotSpot accepts a table of types that has lost its table of variables.
+        let agree = variables.is_empty() || generic.iter().all(|row| variables.binary_search(row).is_ok());
+        self.require(agree, "LocalVariableTypeTable entry does not match any LocalVariableTable entry")
     }
 
-    fn check_local_variables(&self, code: &Code<'a>, table: &'static str) -> Result<()> {
+    /// Returns the range, the name and the slot of each.
+    fn check_local_variables(&self, code: &Code<'a>, table: &'static str) -> Result<Vec<[u16; 4]>> {
         let mut seen = Vec::new();
         let mut check_row = |[start, length, name_index, descriptor, slot]: [u16; 5]| {
             let (first, end) = (usize::from(start), usize::from(start) + usize::from(length));
@@ -138,9 +146,10 @@ impl<'a> Checker<'a> {
             self.read_all(table, data, |data| data.table()?.try_for_each(&mut check_row))?;
         }
         self.require(
-            !self.is_at_least(5) || repeated(seen).is_none(),
+            !self.is_at_least(5) || repeated(seen.clone()).is_none(),
             format_args!("Duplicated {table} attribute entry"),
-        )
+        )?;
+        Ok(seen)
     }
 
     fn anything(&self, data: &mut Reader<'a>) -> Result<()> {

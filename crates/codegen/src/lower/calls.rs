@@ -93,7 +93,8 @@ impl Lowerer<'_> {
         let thrown = self.throw_target(node, catcher);
         let callee = match dispatch {
             Dispatch::Static | Dispatch::Direct => self.asm.handle(I64, method),
-            Dispatch::Virtual | Dispatch::Interface(_) => self.look_up(node, method, args[0], thrown),
+            Dispatch::Virtual => self.look_up(node, method, method.holder(), args[0], thrown),
+            Dispatch::Interface(named) => self.look_up(node, method, named.handle(), args[0], thrown),
             Dispatch::InvokeBasic => self.form_of(args[0]),
             Dispatch::LinkTo(kind) => {
                 let member = args.pop().expect("a linker's last argument is the member");
@@ -123,15 +124,22 @@ impl Lowerer<'_> {
     }
 
     /// Finds a method in the receiver's tables. An empty slot is the runtime's to fill, or to throw for.
-    fn look_up(&mut self, node: Value, method: Method, receiver: clif::Value, thrown: clif::Block) -> clif::Value {
+    fn look_up(
+        &mut self,
+        node: Value,
+        method: Method,
+        named: Class,
+        receiver: clif::Value,
+        thrown: clif::Block,
+    ) -> clif::Value {
         let (class, slow, done) = (self.class_of(receiver), self.asm.cold_block(), self.asm.next_block());
+        if named != method.holder() {
+            self.require_interface(class, named, slow);
+        }
         let found = match method.vtable_index() {
             Some(index) => self.asm.load_handle(class, ClassInfo::VTABLE_OFFSET + index as usize * size_of::<u32>()),
             None => {
-                let entry = self.interface_entry(class, method.holder());
-                let interface = self.asm.load(I32, entry, InterfaceEntry::INTERFACE_OFFSET);
-                let has_it = self.asm.compare_with_handle(IntCC::Equal, interface, method.holder());
-                self.asm.leave_unless(has_it, slow);
+                let entry = self.require_interface(class, method.holder(), slow);
                 let methods = self.asm.load_handle(entry, InterfaceEntry::METHODS_OFFSET);
                 self.asm.load_handle(methods, method.index() as usize * size_of::<u32>())
             }
@@ -140,20 +148,30 @@ impl Lowerer<'_> {
         self.asm.jump(done, &[found]);
         self.asm.switch_to(slow);
         let method = self.asm.handle(I64, method);
-        let selected = self.select_method(node, method, receiver, thrown);
+        let selected = self.select_method(node, Some(named), method, receiver, thrown);
         self.asm.jump(done, &[selected]);
         self.asm.switch_to(done);
         self.asm.param(done, I64)
     }
 
+    /// The class's entry for an interface.
+    fn require_interface(&mut self, class: clif::Value, interface: Class, otherwise: clif::Block) -> clif::Value {
+        let entry = self.interface_entry(class, interface);
+        let found = self.asm.load(I32, entry, InterfaceEntry::INTERFACE_OFFSET);
+        let has_it = self.asm.compare_with_handle(IntCC::Equal, found, interface);
+        self.asm.leave_unless(has_it, otherwise);
+        entry
+    }
+
     fn select_method(
         &mut self,
         node: Value,
+        named: Option<Class>,
         method: clif::Value,
         receiver: clif::Value,
         thrown: clif::Block,
     ) -> clif::Value {
-        self.request_at(node, Service::Select, &[receiver, method]);
+        self.request_at(node, Service::Select { named }, &[receiver, method]);
         let selected = self.service_result(I64);
         self.asm.leave_unless(selected, thrown);
         selected
@@ -182,7 +200,7 @@ impl Lowerer<'_> {
         );
         self.asm.leave_if(is_basic, basic);
         let target =
-            if kind == InvokeKind::Special { target } else { self.select_method(node, target, receiver, thrown) };
+            if kind == InvokeKind::Special { target } else { self.select_method(node, None, target, receiver, thrown) };
         self.asm.jump(done, &[target]);
         self.asm.switch_to(basic);
         let form = self.form_of(receiver);

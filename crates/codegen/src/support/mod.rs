@@ -82,7 +82,9 @@ pub enum Service {
     /// `[class, class]`. It never collects.
     IsSubtype,
     /// `[receiver, method]`: what a call of the method runs. It collects only if it throws.
-    Select,
+    Select {
+        named: Option<Class>,
+    },
     NullPointer,
     /// `[index, length]`
     OutOfBounds,
@@ -183,10 +185,12 @@ impl Service {
                 let [class, of] = [0, 1].map(|index| unsafe { Class::from_bits(int(index) as u32) });
                 return Ok(class.is_subtype_of(of).into());
             }
-            Service::Select => {
+            Service::Select { named } => {
                 // SAFETY: the caller's promise.
                 let method = unsafe { Method::from_bits(int(1) as u32) };
-                return Class::of(object()?).select(method).map(|target| target.bits().into());
+                return Class::of(object()?)
+                    .select_as(named.unwrap_or(method.holder()), method)
+                    .map(|target| target.bits().into());
             }
             Service::NullPointer => return Err(faults::null_pointer()),
             Service::OutOfBounds => return Err(faults::array_index(int(0), int(1))),

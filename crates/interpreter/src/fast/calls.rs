@@ -78,7 +78,11 @@ pub fn selected(cpu: Cpu, through_interface: bool) -> Option<Flow> {
     let slot = unsafe {
         let call: &SelectedCall = stored(cpu.op.x());
         cpu.counts.then(|| stored::<TypeCell>(cpu.op.y()).count(class));
-        if through_interface {
+        let is_inherited = through_interface && call.named != call.holder;
+        if is_inherited && !class.is_plainly_subtype_of(call.named)? {
+            return None;
+        }
+        if through_interface && (!is_inherited || call.holder.is_interface()) {
             class.interface_slot(call.holder, call.index)?
         } else {
             class.vtable().get_unchecked(call.index as usize)

@@ -20,14 +20,16 @@ fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
         IsInstance | IsAssignableFrom | IsInterface | IsArray | IsPrimitive => (Memory::None, Memory::None),
         ObjectHashCode | IdentityHashCode | Mismatch | HashElements => (Memory::Any, Memory::None),
         BytesEqual | Latin1Hash | Latin1Compare | Latin1IndexOfChar | Latin1IndexOf => (bytes, Memory::None),
-        CountPositives | HasNegatives => (bytes, Memory::None),
+        CountPositives | HasNegatives | Crc32c => (bytes, Memory::None),
         InflateToChars => (bytes, chars),
         InflateToBytes => (bytes, bytes),
         CompressChars | EncodeAscii => (chars, bytes),
         MultiplyToLen | SquareToLen | MulAdd | MontgomeryMultiply | MontgomerySquare => (ints, ints),
         ShiftWordsLeft | ShiftWordsRight => (ints, ints),
-        Sha1Block | Sha256Block => (Memory::Any, ints),
-        ArrayCopy | NanoTime => (Memory::Any, Memory::Any),
+        Sha1Block | Sha256Block | Md5Block => (Memory::Any, ints),
+        ArrayCopy | NanoTime | Sha512Block | SortInts | SortLongs | SortFloats | SortDoubles => {
+            (Memory::Any, Memory::Any)
+        }
         _ => return None,
     })
 }

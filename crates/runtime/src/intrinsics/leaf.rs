@@ -8,7 +8,7 @@ use heap::ObjRef;
 use heap::layout::REFERENCE_SHIFT;
 use regcode::Intrinsic;
 
-use super::{Arguments, big, bulk, digests, reflection, strings};
+use super::{Arguments, big, bulk, digests, reflection, sorting, strings};
 use crate::{Slot, Thread};
 
 /// The Rust type of a routine's parameter.
@@ -166,6 +166,13 @@ routines! {
     HasNegatives => strings::has_negatives [bytes from length],
     Sha1Block => digests::sha1 [digest bytes from],
     Sha256Block => digests::sha256 [digest bytes from],
+    Sha512Block => digests::sha512 [digest bytes from],
+    Md5Block => digests::md5 [digest bytes from],
+    Crc32c => digests::crc32c [register bytes from end],
+    SortInts => sorting::ints [sorter array depth from to],
+    SortLongs => sorting::longs [sorter array depth from to],
+    SortFloats => sorting::floats [sorter array depth from to],
+    SortDoubles => sorting::doubles [sorter array depth from to],
     MultiplyToLen => big::multiply [x x_length y y_length z],
     SquareToLen => big::square [x length z z_length],
     MulAdd => big::mul_add [out input offset length factor],

@@ -6,6 +6,7 @@ mod bulk;
 mod digests;
 pub mod leaf;
 mod reflection;
+mod sorting;
 mod strings;
 mod unsafe_memory;
 

@@ -6,7 +6,7 @@ use super::handles::HandleCall;
 use super::sites::{self, Site};
 use super::{generated, resolve};
 use crate::meta::ClassFlags;
-use crate::{Env, Method, Result, Slot, faults, throw};
+use crate::{Class, Env, Method, Result, Slot, faults, throw};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Dispatch {
@@ -16,8 +16,8 @@ pub enum Dispatch {
     Direct(Method),
     /// Through the receiver's virtual method table.
     Virtual { method: Method, index: u32 },
-    /// Through the receiver's table for the method's interface.
-    Interface(Method),
+    /// The receiver must implement `named`, which declares the method or inherits it, perhaps from `Object`.
+    Interface { method: Method, named: Class },
     /// An `invokedynamic`, or a call of a method handle or variable handle. `has_receiver` asks for a null check.
     Site { site: Site, has_receiver: bool },
     /// One of the primitive operations of `java.lang.invoke`.
@@ -53,13 +53,13 @@ pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, kind: Invoke
         (InvokeKind::Special, _) => Dispatch::Direct(special_target(env, caller, index, method)?),
         // The verifier lets any object stand for an interface, so even a private method's receiver is checked.
         (InvokeKind::Interface, _)
-            if method.holder().is_interface() && from.flags().contains(ClassFlags::UNTRUSTED) =>
+            if from.flags().contains(ClassFlags::UNTRUSTED) && !method.access().contains(classfile::Access::FINAL) =>
         {
-            Dispatch::Interface(method)
+            Dispatch::Interface { method, named: resolve::class(env, from, from.pool().method(index)?.class_index)? }
         }
         _ if method.is_statically_bound() => Dispatch::Direct(method),
         (_, Some(index)) => Dispatch::Virtual { method, index },
-        (_, None) => Dispatch::Interface(method),
+        (_, None) => Dispatch::Interface { method, named: method.holder() },
     })
 }
 
@@ -85,11 +85,12 @@ impl Dispatch {
     #[inline]
     pub unsafe fn target(self, arguments: *mut Slot, slots: usize) -> Result<Method> {
         // SAFETY: only calls that have a receiver ask for it.
-        let receiver = || unsafe { (*arguments).reference() }.map(crate::Class::of).ok_or_else(faults::null_pointer);
+        let receiver = || unsafe { (*arguments).reference() }.map(Class::of).ok_or_else(faults::null_pointer);
         match self {
             Dispatch::Static(method) => Ok(method),
             Dispatch::Direct(method) => receiver().map(|_| method),
-            Dispatch::Virtual { method, .. } | Dispatch::Interface(method) => receiver()?.select(method),
+            Dispatch::Virtual { method, .. } => receiver()?.select(method),
+            Dispatch::Interface { method, named } => receiver()?.select_as(named, method),
             Dispatch::Site { site, has_receiver } => {
                 has_receiver.then(receiver).transpose()?;
                 // SAFETY: the caller's promise.

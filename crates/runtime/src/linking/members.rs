@@ -51,9 +51,14 @@ impl Class {
 
     /// The method that a virtual or interface call of `method` runs for a receiver of this class.
     pub fn select(self, method: Method) -> Result<Method> {
+        self.select_as(method.holder(), method)
+    }
+
+    /// Like [`Self::select`], for a call that names a subtype of the method's class.
+    pub fn select_as(self, named: Class, method: Method) -> Result<Method> {
         let holder = method.holder();
-        if !self.is_subtype_of(holder) {
-            throw!(IncompatibleClassChangeError, "Class {self} does not implement the requested interface {holder}");
+        if !self.is_subtype_of(named) {
+            throw!(IncompatibleClassChangeError, "Class {self} does not implement the requested interface {named}");
         }
         if !holder.is_interface() || method.is_static() {
             let selected =

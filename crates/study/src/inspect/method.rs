@@ -188,7 +188,7 @@ fn link(
         Dispatch::Static(_) => (Binding::LinkTime, "static".into()),
         Dispatch::Direct(target) => (Binding::LinkTime, why_direct(target, kind)),
         Dispatch::Virtual { index, .. } => (Binding::Receiver, format!("virtual table entry {index}")),
-        Dispatch::Interface(_) => (Binding::Receiver, "interface table".into()),
+        Dispatch::Interface { .. } => (Binding::Receiver, "interface table".into()),
         Dispatch::Site { .. } | Dispatch::Handle(_) => (Binding::CallSite, "java.lang.invoke".into()),
     })
 }

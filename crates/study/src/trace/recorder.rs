@@ -221,7 +221,7 @@ impl Recorder {
             // Otherwise it is the class's initialiser that is running, or that has failed.
             Dispatch::Static(method) => Some(method).filter(|_| has_called || method.holder().is_initialized())?,
             Dispatch::Direct(method) => reference.receiver.map(|_| method)?,
-            Dispatch::Virtual { method, .. } | Dispatch::Interface(method) => {
+            Dispatch::Virtual { method, .. } | Dispatch::Interface { method, .. } => {
                 let (receiver, declared) = (reference.receiver?, brief(method));
                 let selected = receiver.select(method).ok()?;
                 notes.push(format!("declared {declared}; the receiver's class {receiver} selects {}", brief(selected)));

@@ -204,7 +204,7 @@ impl Vm for View {
             calls::Dispatch::Static(method) => (method, Dispatch::Static),
             calls::Dispatch::Direct(method) => (method, Dispatch::Direct),
             calls::Dispatch::Virtual { method, .. } => (method, Dispatch::Virtual),
-            calls::Dispatch::Interface(method) => (method, Dispatch::Interface(ClassId::of(method.holder()))),
+            calls::Dispatch::Interface { method, named } => (method, Dispatch::Interface(ClassId::of(named))),
             calls::Dispatch::Site { site, .. } => {
                 appendix = site.appendix.and_then(|root| self.constants.in_root(root));
                 (site.target, Dispatch::Static)
