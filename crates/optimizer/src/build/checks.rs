@@ -102,9 +102,13 @@ impl Builder<'_> {
         let array = self.non_null(array)?;
         let length = self.emit().fold(Op::ArrayLength, Type::Int, &[array]);
         let condition = self.emit().compare(Comparison::Below, index, length);
-        let stamp = Stamp::Range(Range::new(0, (self.graph.range(length).max - 1).max(0)));
+        let stamp = self.index_stamp(length);
         let failure = (Reason::BoundsCheck, RuntimeCall::ThrowOutOfBounds);
         Ok([array, self.check(condition, (index, stamp), failure, &[index, length])?])
+    }
+
+    pub(super) fn index_stamp(&self, length: Value) -> Stamp {
+        Stamp::Range(Range::new(0, (self.graph.range(length).max - 1).max(0)))
     }
 
     pub(super) fn non_zero(&mut self, divisor: Value) -> Step<Value> {

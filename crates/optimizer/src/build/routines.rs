@@ -4,10 +4,11 @@ use classfile::{BasicType, BinaryOp};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::{Builder, Step, finish};
-use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Type, Value};
+use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Stamp, Type, Value};
 
 /// How often a routine that has declined before is taken to do so.
 const DECLINE_PROBABILITY: f32 = 0.05;
+const MAX_INLINE_COPY: i64 = 12;
 /// An object's second word holds its identity hash above a tag that is zero, if it has one and is not locked.
 const LOCK_WORD_OFFSET: i64 = 4;
 const LOCK_TAG_BITS: i64 = 2;
@@ -44,6 +45,9 @@ impl Builder<'_> {
     /// Ends the path where the routine has done the work, and goes on where it has declined.
     pub(super) fn routine(&mut self, routine: Intrinsic, args: &[Value]) -> Step {
         let Some((mut reads, mut writes)) = effects(routine) else { return Ok(()) };
+        if routine == Intrinsic::ArrayCopy {
+            self.copy_few(args)?;
+        }
         let mut args = args.to_vec();
         if routine == Intrinsic::ArrayCopy
             && let Some(elements) = self.elements_of(args[0]).or(self.elements_of(args[2]))
@@ -75,6 +79,47 @@ impl Builder<'_> {
         // Declining has no effect, so the state from before the routine still serves.
         self.path.checkpoint = before;
         if before.is_some() { self.deoptimize(Reason::Intrinsic) } else { Ok(()) }
+    }
+
+    /// Ends the path with loads and stores if it copies a short, constant number of primitives, as the text of a
+    /// concatenation or an `append` mostly is.
+    fn copy_few(&mut self, args: &[Value]) -> Step {
+        let &[source, from, destination, to, count] = args else { return Ok(()) };
+        let count = self.graph.as_integer(count).filter(|count| (0..=MAX_INLINE_COPY).contains(count));
+        let (Some(count), Some(Memory::Elements(ty))) = (count, self.elements_of(source)) else { return Ok(()) };
+        let is_alike = self.graph.object(source).class == self.graph.object(destination).class;
+        if ty == BasicType::Reference || !is_alike || !self.may_assume(Reason::Intrinsic) {
+            return Ok(());
+        }
+        let (sources, destinations) =
+            (self.guard_range(source, from, count)?, self.guard_range(destination, to, count)?);
+        // The two ranges may overlap, so all loads come first.
+        let access = Access::plain(ty, Location::Element);
+        let values: Vec<_> = sources.iter().map(|place| self.emit().fold(Op::Load(access), ty.into(), place)).collect();
+        for ([array, index], value) in destinations.into_iter().zip(values) {
+            self.store(access, &[array, index, value]);
+        }
+        self.deliver(None)
+    }
+
+    /// The array and the index of each of `count` elements, which guards have shown to exist.
+    fn guard_range(&mut self, array: Value, first: Value, count: i64) -> Step<Vec<[Value; 2]>> {
+        let is_null = self.emit().is_null(array);
+        let is_there = self.emit().not(is_null);
+        let array = self.guard(is_there, Reason::Intrinsic, Some((array, Stamp::NON_NULL)))?.unwrap_or(array);
+        let length = self.emit().fold(Op::ArrayLength, Type::Int, &[array]);
+        if count == 0 {
+            let is_past = self.emit().compare(Comparison::Below, length, first);
+            let is_within = self.emit().not(is_past);
+            return self.guard(is_within, Reason::Intrinsic, None).map(|_| Vec::new());
+        }
+        let mut last = first;
+        for step in [0, count - 1] {
+            last = self.emit().binary_with(BinaryOp::Add, last, step);
+            let (is_within, stamp) = (self.emit().compare(Comparison::Below, last, length), self.index_stamp(length));
+            last = self.guard(is_within, Reason::Intrinsic, Some((last, stamp)))?.unwrap_or(last);
+        }
+        Ok((1 - count..=0).map(|back| [array, self.emit().binary_with(BinaryOp::Add, last, back)]).collect())
     }
 
     pub(super) fn identity_hash(&mut self, routine: Intrinsic, object: Value) -> Step {

@@ -230,6 +230,12 @@ impl Graph {
         self.as_constant(value)?.as_integer()
     }
 
+    /// The number of the successor that a switch takes, if its key is a constant.
+    pub fn case_taken(&self, cases: SwitchCases, key: Value) -> Option<usize> {
+        let key = self.as_integer(key)?;
+        Some(self.switches[cases].iter().find(|case| i64::from(case.0) == key).map_or(0, |case| case.1 as usize))
+    }
+
     pub fn as_object(&self, value: Value) -> Option<ObjectId> {
         if let Constant::Object(object) = self.as_constant(value)? { Some(object) } else { None }
     }

@@ -275,12 +275,7 @@ impl Simplifier<'_> {
                 let holds = truth(self.graph, condition).or(self.fact(condition).map(|fact| fact.holds));
                 holds.map(|holds| usize::from(!holds))
             }
-            Op::Switch(cases) => self.graph.as_integer(self.graph[end].args[0]).map(|key| {
-                self.graph.switches[cases]
-                    .iter()
-                    .find(|case| i64::from(case.0) == key)
-                    .map_or(0, |case| case.1 as usize)
-            }),
+            Op::Switch(cases) => self.graph.case_taken(cases, self.graph[end].args[0]),
             _ => None,
         };
         if let Some(taken) = taken {

@@ -2,7 +2,8 @@
 //!
 //! An inlined method returns -1 or null on one path, and its caller tests for just that. The path gets its own copy of
 //! the test, which folds. A loop that ends that way then has a plain exit, and an object that was merged with null no
-//! longer is. This is jump threading, after Mueller and Whalley, "Avoiding Conditional Branches by Code Replication".
+//! longer is. A pattern switch goes straight from its type tests to its cases. This is jump threading, after Mueller
+//! and Whalley, "Avoiding Conditional Branches by Code Replication".
 
 use cranelift_entity::SecondaryMap;
 
@@ -21,13 +22,13 @@ pub fn run(graph: &mut Graph, context: &Context) {
     for &block in cfg.order() {
         let data = &graph[block];
         let is_small_test = !data.params.is_empty()
-            && graph.end(block).op == Op::Branch
+            && matches!(graph.end(block).op, Op::Branch | Op::Switch(_))
             && data.nodes.len() <= MAX_NODES
             && data.nodes.iter().all(|&node| is_repeatable(graph[node].op));
         if is_small_test && cfg.latch(block).is_none() && cfg.dominator(block).is_some_and(|above| !is_chosen[above]) {
             for &from in cfg.predecessors(block) {
-                if let Some(holds) = outcome(graph, context, from, block) {
-                    paths.push((from, block, holds));
+                if let Some(taken) = outcome(graph, context, from, block) {
+                    paths.push((from, block, taken));
                     is_chosen[block] = true;
                 }
             }
@@ -36,28 +37,31 @@ pub fn run(graph: &mut Graph, context: &Context) {
     }
     if !regions.is_empty() {
         seal(graph, &mut regions);
-        paths.into_iter().for_each(|(from, block, holds)| bypass(graph, from, block, holds));
+        paths.into_iter().for_each(|(from, block, taken)| bypass(graph, from, block, taken));
         simplify::run(graph, context);
         graph.apply_replacements();
         straighten::run(graph, context);
     }
 }
 
-/// What the block's test finds when it is reached from this predecessor.
-fn outcome(graph: &mut Graph, context: &Context, from: Block, block: Block) -> Option<bool> {
-    let (test, incoming) =
-        (&graph[graph.end(block).args[0]], Substitution::of(&graph[block].params, &graph.end(from).args));
+/// The number of the successor that the block goes on to when it is reached from this predecessor.
+fn outcome(graph: &mut Graph, context: &Context, from: Block, block: Block) -> Option<usize> {
+    let (end, incoming) = (graph.end(block), Substitution::of(&graph[block].params, &graph.end(from).args));
+    if let Op::Switch(cases) = end.op {
+        return graph.case_taken(cases, incoming.get(graph, end.args[0]));
+    }
+    let test = &graph[end.args[0]];
     let (op, ty, origin) = (test.op, test.ty, test.origin);
     let args: Args = test.args.iter().map(|&arg| incoming.get(graph, arg)).collect();
     if args == test.args || args.iter().any(|&arg| graph[arg].block == Some(block)) {
         return None;
     }
     let folded = Emitter { graph, vm: context.vm, block: from, origin }.simpler(op, ty, &args)?;
-    truth(graph, folded)
+    truth(graph, folded).map(|holds| usize::from(!holds))
 }
 
-fn bypass(graph: &mut Graph, from: Block, block: Block, holds: bool) {
-    let (edge, frequency) = (graph[block].successors[usize::from(!holds)], graph[from].frequency);
+fn bypass(graph: &mut Graph, from: Block, block: Block, taken: usize) {
+    let (edge, frequency) = (graph[block].successors[taken], graph[from].frequency);
     let mut stand_ins = Substitution::of(&graph[block].params, &graph.end(from).args);
     graph[block].nodes.clone().into_iter().for_each(|node| _ = stand_ins.copy(graph, node, from));
     stand_ins.copy_end(graph, edge, from, &[graph[edge].successors[0]]);
