@@ -147,7 +147,6 @@ UnsatisfiedLinkError: JNI
 UnsatisfiedLinkError: AWT
 SocketException: sockets
 SocketException: sockets
-UnsatisfiedLinkError: sockets
 UnknownHostException: sockets
 IOException: starting processes
 UnsupportedOperationException: listing

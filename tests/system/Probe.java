@@ -56,7 +56,6 @@ public class Probe {
         attempt(() -> { new java.awt.image.BufferedImage(1, 1, 1).createGraphics().fillRect(0, 0, 1, 1); return null; });
         attempt(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         attempt(() -> SocketChannel.open());
-        attempt(() -> Selector.open());
         attempt(() -> InetAddress.getLocalHost());
         attempt(() -> new ProcessBuilder("true").start());
         attempt(() -> ProcessHandle.current().children().count());

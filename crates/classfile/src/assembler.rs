@@ -1,7 +1,7 @@
 //! Assembles the body of a generated method.
 
 use crate::opcode::*;
-use crate::writer::{counted, words};
+use crate::pool_writer::{counted, words};
 use crate::{Access, InvokeKind, Kind, MethodType, PoolWriter};
 
 #[derive(Clone, Copy, Debug)]

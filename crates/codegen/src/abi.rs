@@ -13,6 +13,13 @@ use cranelift_codegen::isa::CallConv;
 use heap::layout::REFERENCE_SHIFT;
 use runtime::Slot;
 
+const _: () = {
+    use optimizer::layout::{ALWAYS_YOUNG_BYTES, LOCK_TAG_BITS, LOCK_WORD_OFFSET};
+    assert!(LOCK_WORD_OFFSET as usize == heap::layout::LOCK_WORD_OFFSET);
+    assert!(LOCK_TAG_BITS as u32 == runtime::threads::locks::TAG_BITS);
+    assert!(ALWAYS_YOUNG_BYTES as usize + heap::layout::ARRAY_ELEMENTS_OFFSET <= heap::layout::YOUNG_OBJECT_LIMIT);
+};
+
 /// Where all code lies. A method's entry is an offset from here, and the adapter into the interpreter is at zero.
 pub const CODE_START: usize = 0x6000_0000;
 /// A direct call reaches this far on every target.

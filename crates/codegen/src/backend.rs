@@ -1,15 +1,12 @@
 //! Drives Cranelift, and installs what it makes.
 
-use std::io;
-
+use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{DebugTag, Function};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_codegen::{CodegenError, Context};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{FuncId, Linkage, Module, ModuleError, ModuleReloc};
-use optimizer::Graph;
+use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
 use parking_lot::Mutex;
 use runtime::relocation::Moves;
 use runtime::threads::compiled::{self, CallSite};
@@ -21,38 +18,9 @@ use crate::relocatable::{self, Base, Loaded, Relocatable};
 use crate::stubs::{self, Stubs};
 use crate::support::{Unit, transitions};
 use crate::target::Target;
+use crate::{Error, Job};
 
 const CODE_ALIGNMENT: u64 = 32;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("Cranelift does not support this processor: {0}")]
-    Processor(&'static str),
-    #[error("could not reserve memory for compiled code: {0}")]
-    Memory(#[from] io::Error),
-    #[error("Cranelift failed: {0:?}")]
-    Cranelift(#[from] CodegenError),
-    #[error("{0}")]
-    Install(#[from] Box<ModuleError>),
-    #[error("too many values are live at a guard")]
-    StateTooLarge,
-    #[error("the cached code cannot be read: {0}")]
-    Cached(#[from] postcard::Error),
-}
-
-impl Error {
-    /// Cranelift has found its input malformed.
-    pub fn is_fault(&self) -> bool {
-        matches!(self, Error::Cranelift(error) if !matches!(error, CodegenError::ImplLimitExceeded | CodegenError::CodeTooLarge))
-    }
-}
-
-pub struct Job<'a> {
-    pub graph: &'a Graph,
-    pub unit: &'static Unit,
-    /// Make guards fail now and then although their condition holds.
-    pub stress_guards: bool,
-}
 
 /// Machine code that is ready to run.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,7 @@
 pub mod abi;
 mod assembler;
 mod backend;
+mod error;
 pub mod ids;
 pub mod listing;
 mod lower;
@@ -19,7 +20,9 @@ mod stubs;
 mod support;
 mod target;
 
-pub use backend::{Backend, Code, Error, Job};
+pub use backend::{Backend, Code};
+pub use error::Error;
+pub use lower::Job;
 pub use relocatable::Relocatable;
 pub use support::transitions::{call, enter_loop};
 pub use support::{Failure, Listener, Unit};

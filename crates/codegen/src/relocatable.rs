@@ -3,8 +3,6 @@
 //! Code names whatever has another address in another run through a symbol: metadata that is not the snapshot's,
 //! the descriptions that it hands to the runtime, and functions of this executable.
 
-use std::cell::Cell;
-
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::{Function, InstructionData};
 use cranelift_module::{DataId, FuncId, ModuleReloc, ModuleRelocTarget};
@@ -124,18 +122,11 @@ impl Relocatable {
     }
 }
 
-thread_local!(static LOADING: Cell<Option<&'static Unit>> = const { Cell::new(None) });
-
-/// The unit that a description belongs to, while it is being deserialised.
-pub(crate) fn unit_being_loaded() -> &'static Unit {
-    LOADING.get().expect("descriptions are deserialised only with their code")
-}
-
 impl Loaded {
     /// # Safety
     /// As for [`relocation::applying`].
     pub(crate) unsafe fn deserialize(unit: &'static Unit, bytes: &[u8], moves: Moves) -> postcard::Result<Loaded> {
-        LOADING.set(Some(unit));
+        support::LOADING.set(Some(unit));
         // SAFETY: the caller's promise.
         unsafe { relocation::applying(moves, || postcard::from_bytes(bytes)) }
     }

@@ -38,8 +38,6 @@ impl Mutator {
     pub const TOP_OFFSET: usize = offset_of!(Mutator, top);
     /// Where the 64-bit limit lies. An object fits if `top + size <= end`.
     pub const END_OFFSET: usize = offset_of!(Mutator, end);
-    /// Where the `u32` [`Mutator::young_boundary`] lies.
-    pub const YOUNG_BOUNDARY_OFFSET: usize = offset_of!(Mutator, young_boundary);
 
     /// Where the [`Mutator::BATCH`] 64-bit addresses lie that [`remember`] collects, and where their 64-bit number.
     /// Compiled code may add one itself, unless that would fill the batch.
@@ -73,12 +71,6 @@ impl Mutator {
         self.top.set(top + bytes);
         // SAFETY: the buffer is in eden.
         Some(unsafe { ObjRef::at(top) })
-    }
-
-    /// A reference is young if its bits are at least this. It never changes.
-    #[inline]
-    pub fn young_boundary(&self) -> u32 {
-        self.young_boundary
     }
 
     /// The bytes that this thread has allocated in all.

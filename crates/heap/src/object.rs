@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::Range;
-use std::sync::atomic::Ordering::{self, Relaxed, SeqCst};
+use std::sync::atomic::Ordering::{self, Relaxed};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use crate::layout::{
@@ -99,7 +99,7 @@ impl ObjRef {
     #[inline]
     pub fn lock_word(&self) -> &AtomicU32 {
         // SAFETY: every object has a header.
-        unsafe { self.atomic_u32(LOCK_WORD_OFFSET) }
+        unsafe { AtomicU32::from_ptr((self.address() + LOCK_WORD_OFFSET) as *mut u32) }
     }
 
     /// The length of an array. For an instance the answer means nothing.
@@ -132,16 +132,6 @@ impl ObjRef {
         unsafe { T::load(self.address() + offset, Relaxed) }
     }
 
-    /// Reads a volatile field or element.
-    ///
-    /// # Safety
-    /// As for [`ObjRef::get`].
-    #[inline]
-    pub unsafe fn get_volatile<T: Field>(self, offset: usize) -> T {
-        // SAFETY: the caller's promise.
-        unsafe { T::load(self.address() + offset, SeqCst) }
-    }
-
     /// Writes a plain field or element.
     ///
     /// # Safety
@@ -150,36 +140,6 @@ impl ObjRef {
     pub unsafe fn set<T: Field>(self, offset: usize, value: T) {
         // SAFETY: the caller's promise.
         unsafe { value.store(self.address() + offset, Relaxed) }
-    }
-
-    /// Writes a volatile field or element.
-    ///
-    /// # Safety
-    /// As for [`ObjRef::set`].
-    #[inline]
-    pub unsafe fn set_volatile<T: Field>(self, offset: usize, value: T) {
-        // SAFETY: the caller's promise.
-        unsafe { value.store(self.address() + offset, SeqCst) }
-    }
-
-    /// A 32-bit field, for read-modify-write operations.
-    ///
-    /// # Safety
-    /// As for [`ObjRef::set`].
-    #[inline]
-    pub unsafe fn atomic_u32(&self, offset: usize) -> &AtomicU32 {
-        // SAFETY: the caller's promise.
-        unsafe { AtomicU32::from_ptr((self.address() + offset) as *mut u32) }
-    }
-
-    /// A 64-bit field, for read-modify-write operations.
-    ///
-    /// # Safety
-    /// As for [`ObjRef::set`].
-    #[inline]
-    pub unsafe fn atomic_u64(&self, offset: usize) -> &AtomicU64 {
-        // SAFETY: the caller's promise.
-        unsafe { AtomicU64::from_ptr((self.address() + offset) as *mut u64) }
     }
 
     /// The field at `offset`, which the object's shape lists as a reference.

@@ -1,7 +1,5 @@
 //! What the collector knows about a class: the size of its objects and where their references are.
 
-use std::mem::offset_of;
-
 use crate::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, OBJECT_ALIGNMENT, REFERENCE_SIZE, array_size};
 
 /// References at offsets below this are in a shape's bitmap, and the rest in its overflow list.
@@ -46,11 +44,6 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Where the `u32` [`Shape::instance_size`] lies.
-    pub const INSTANCE_SIZE_OFFSET: usize = offset_of!(Shape, base_size);
-    /// Where the `u8` [`Shape::element_shift`] lies.
-    pub const ELEMENT_SHIFT_OFFSET: usize = offset_of!(Shape, element_shift);
-
     const EMPTY: Shape = Shape {
         base_size: ARRAY_ELEMENTS_OFFSET as u32,
         kind: Kind::Plain,

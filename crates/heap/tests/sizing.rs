@@ -4,16 +4,16 @@ mod support;
 
 use std::io::ErrorKind;
 
+use os::address::Address;
 use os::memory::{Region, page_size};
 use stacklift_heap::layout::{MAX_HEAP_SIZE, MIN_HEAP_SIZE, YOUNG_OBJECT_LIMIT};
 use stacklift_heap::{Config, Heap, Request};
 use support::{Class, KB, MB, Vm, stressed, tag};
 
 fn resident_bytes(start: usize, len: usize) -> usize {
-    let mut pages = vec![0u8; len.div_ceil(page_size())];
-    // SAFETY: there is a byte for each page.
-    assert_eq!(unsafe { libc::mincore(start as *mut _, len, pages.as_mut_ptr()) }, 0);
-    pages.iter().filter(|&&page| page & 1 != 0).count() * page_size()
+    // SAFETY: the tests ask only about the memory of a heap that is alive.
+    let is_resident = |page: &usize| unsafe { Address::new(*page) }.is_resident(1).unwrap();
+    (start..start + len).step_by(page_size()).filter(is_resident).count() * page_size()
 }
 
 #[test]

@@ -8,9 +8,9 @@ use runtime::arena::{INSTRUCTIONS, METADATA, Slice};
 use runtime::linking::resolve::FieldUse;
 use runtime::{Class, Id};
 
+use crate::cells::{BranchCell, Counter, new_cells};
 use crate::op::{Op, Operands};
 use crate::operation::{Form, Operation, Unlinked, loaded_as, returned_as, stored_as};
-use crate::profile::{BranchCell, Counter, new_cells};
 
 pub struct SwitchTable {
     keys: Slice<i32>,

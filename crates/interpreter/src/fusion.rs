@@ -244,7 +244,7 @@ impl Port {
 }
 
 /// The opcode of the best sequence that starts with `first`, if there is one.
-pub fn best_opcode(first: &'static Op) -> Option<u16> {
+fn best_opcode(first: &'static Op) -> Option<u16> {
     let mut base = BASIC_OPCODES;
     FAMILIES.iter().find_map(|family| {
         let start = base;
@@ -261,4 +261,11 @@ pub fn best_opcode(first: &'static Op) -> Option<u16> {
         })?;
         Some((start + number) as u16)
     })
+}
+
+impl Op {
+    /// Gives the instruction the best handler that its successors allow so far. Any that they ever did stays right.
+    pub fn fuse(&'static self) {
+        best_opcode(self).filter(|&best| best != self.opcode()).inspect(|&best| self.set_opcode(best));
+    }
 }

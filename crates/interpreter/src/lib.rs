@@ -6,6 +6,7 @@
 //! that may collect, block or throw returns to the [`driver`], which finishes that one instruction ([`slow`]) and
 //! starts the handlers again. Calls between interpreted methods use no native stack.
 
+mod cells;
 mod driver;
 mod encode;
 mod fast;

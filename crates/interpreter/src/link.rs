@@ -9,9 +9,9 @@ use runtime::linking::calls::{self, Dispatch};
 use runtime::linking::{constants, resolve};
 use runtime::{Class, Env, Id, Method, Result, Root};
 
+use crate::cells::{TypeCell, new_cells};
 use crate::op::Op;
 use crate::operation::{INLINE_INTRINSICS, Operation, Unlinked, loaded_as, stored_as};
-use crate::profile::{TypeCell, new_cells};
 use crate::translation::Translation;
 
 /// A method that a call selects an implementation of, and its index in the table that it is selected through.

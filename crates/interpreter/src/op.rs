@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use parking_lot::Mutex;
 use runtime::Slot;
 
-use crate::fusion;
 use crate::operation::Operation;
 
 /// Linking changes an instruction once: it writes `x` and `y`, which nothing reads until then, and last the opcode.
@@ -116,14 +115,11 @@ impl Op {
         if matches!(self.operation(), Operation::Unlinked(_)) {
             // SAFETY: no thread reads the words of an unlinked instruction, and the lock keeps out other writers.
             unsafe { *self.words.get() = [x, y] };
-            self.opcode.store(operation.opcode(), Release);
+            self.set_opcode(operation.opcode());
         }
     }
 
-    /// Gives the instruction the best handler that its successors allow so far. Any that they ever did stays right.
-    pub fn fuse(&'static self) {
-        fusion::best_opcode(self)
-            .filter(|&best| best != self.opcode())
-            .inspect(|&best| self.opcode.store(best, Release));
+    pub(crate) fn set_opcode(&self, opcode: u16) {
+        self.opcode.store(opcode, Release);
     }
 }

@@ -10,11 +10,11 @@ use runtime::objects::arrays::check_index;
 use runtime::objects::memory::Place;
 use runtime::{Class, Env, Id, Method, Obj, Result, Slot, faults};
 
+use crate::cells::stored;
 use crate::fast::Cpu;
 use crate::fusion::Port;
 use crate::link::{self, SelectedCall, SiteCell};
 use crate::operation::{Form, Operation, Unlinked};
-use crate::profile::stored;
 use crate::trace;
 
 pub enum Outcome {

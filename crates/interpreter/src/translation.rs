@@ -9,10 +9,10 @@ use runtime::arena::{CELLS, CLASS_FILES, METADATA, Slice};
 use runtime::{Id, Method, Result};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::cells::stored;
 use crate::encode::encode;
 use crate::op::Op;
 use crate::operation::Operation;
-use crate::profile::stored;
 use crate::trace;
 
 pub struct Translation {

@@ -37,7 +37,8 @@ impl<'s> Snapshot<'s> {
             let object = object_of(thread).filter(|&object| lifecycle::is_alive(object))?;
             let (lock, lock_owner) = match thread.awaited_monitor() {
                 Some(monitor) => {
-                    let owner = world.threads().find(|thread| Some(thread.id()) == locks::lock_owner(monitor));
+                    let owner =
+                        locks::lock_owner(monitor).and_then(|id| world.thread(id)).filter(|it| !it.is_virtual());
                     (Some(env.handle(monitor)), owner.and_then(object_of))
                 }
                 None => {
@@ -49,7 +50,7 @@ impl<'s> Snapshot<'s> {
             let (status, frames) = (STATUS.get(env, object), visible_frames(thread, depth));
             Some(Snapshot { object, id, native_id, allocated, status, frames, lock, lock_owner })
         };
-        world.threads().filter(|thread| !thread.is_virtual()).filter_map(snapshot).collect()
+        world.platform_threads().into_iter().filter_map(snapshot).collect()
     }
 
     pub fn is_blocked(&self) -> bool {

@@ -8,6 +8,7 @@ pub mod analysis;
 mod build;
 pub mod fold;
 pub mod ir;
+pub mod layout;
 pub mod passes;
 mod settings;
 pub mod vm;

@@ -2,10 +2,9 @@
 
 use std::ffi::CStr;
 
-use rustix::mm::{self, Advice, MapFlags, MsyncFlags, ProtFlags};
+use rustix::mm::{self, Advice, MsyncFlags};
 
 use crate::errors::{OsResult, checked};
-use crate::files::Fd;
 
 /// The start of memory that stays allocated during the call, and is as long as the parameters beside it say.
 #[derive(Clone, Copy)]
@@ -69,11 +68,4 @@ impl Address {
         checked(unsafe { libc::mincore(self.pointer(), length as usize, pages.as_mut_ptr()) })?;
         Ok(pages.iter().all(|page| page & 1 != 0))
     }
-}
-
-/// Maps part of a file anywhere, and returns its address.
-pub fn map(file: Fd, offset: i64, length: i64, protection: ProtFlags, flags: MapFlags) -> OsResult<i64> {
-    // SAFETY: the kernel chooses addresses that are not in use.
-    unsafe { mm::mmap(std::ptr::null_mut(), length as usize, protection, flags, file, offset as u64) }
-        .map(|start| start as i64)
 }

@@ -5,6 +5,7 @@
 pub mod address;
 pub mod clocks;
 pub mod errors;
+pub mod events;
 pub mod files;
 pub mod limits;
 pub mod locale;

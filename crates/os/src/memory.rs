@@ -5,13 +5,9 @@ use std::io;
 use std::ops::Range;
 use std::os::fd::AsRawFd;
 
-const READ_WRITE: i32 = libc::PROT_READ | libc::PROT_WRITE;
+pub use rustix::param::page_size;
 
-/// The size of a page of virtual memory.
-pub fn page_size() -> usize {
-    // SAFETY: `sysconf` has no preconditions.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
-}
+const READ_WRITE: i32 = libc::PROT_READ | libc::PROT_WRITE;
 
 /// Once this returns, every thread's later loads and instruction fetches see what the caller has written, although
 /// they use no barrier. x86-64 needs nothing for that.

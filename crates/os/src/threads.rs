@@ -34,7 +34,7 @@ fn create<F: FnOnce() + Send + 'static>(stack_size: usize, body: F) -> io::Resul
     unsafe {
         libc::pthread_attr_init(attributes);
         libc::pthread_attr_setdetachstate(attributes, libc::PTHREAD_CREATE_DETACHED);
-        libc::pthread_attr_setstacksize(attributes, stack_size.next_multiple_of(crate::memory::page_size()));
+        libc::pthread_attr_setstacksize(attributes, stack_size.next_multiple_of(rustix::param::page_size()));
         let error = libc::pthread_create(&mut thread, attributes, run::<F>, body.cast());
         libc::pthread_attr_destroy(attributes);
         if error != 0 {

@@ -4,14 +4,13 @@
 //! them back in. Whatever belongs to one run lies in the *per-run* arenas, which start as zeros: a snapshot
 //! records only how much of them is spoken for.
 
+use std::io;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Deref, Range};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
-use std::{fmt, io};
 
-use heap::ObjRef;
 use os::memory::Region;
 
 const MB: u32 = 1 << 20;
@@ -355,39 +354,5 @@ impl<T: Id> Link<T> {
     #[inline]
     pub fn get_or_settle(&self, make: impl FnOnce() -> T) -> T {
         self.get().unwrap_or_else(|| self.settle(make()))
-    }
-}
-
-handle! {
-    /// A permanent slot that holds a reference or null. Every collection visits it, so a store needs no barrier.
-    Root(AtomicU32)
-}
-
-impl Root {
-    pub fn allocate() -> Root {
-        Root(ROOTS.zeroed(1).pointer(0))
-    }
-
-    /// A root for a reference that no collection has passed by.
-    pub fn pinning(object: ObjRef) -> Root {
-        Root(ROOTS.add(AtomicU32::new(object.bits())))
-    }
-
-    /// The reference as it is now; it goes stale at the next safepoint.
-    #[inline(always)]
-    pub fn peek(self) -> Option<ObjRef> {
-        // SAFETY: the collector keeps roots up to date.
-        unsafe { ObjRef::from_bits(self.cell().load(Acquire)) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn cell(self) -> &'static AtomicU32 {
-        self.0.get()
-    }
-}
-
-impl fmt::Debug for Root {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "root@{:#x}", self.bits())
     }
 }

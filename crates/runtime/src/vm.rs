@@ -1,6 +1,5 @@
 //! The one VM of the process.
 
-use std::fmt::Display;
 use std::io;
 use std::sync::OnceLock;
 use std::time::Instant;
@@ -65,11 +64,4 @@ impl Vm {
 #[inline]
 pub fn vm() -> &'static Vm {
     VM.get().expect("the VM has been started")
-}
-
-/// Ends the process over something that no Java exception can express.
-#[cold]
-pub fn fatal(cause: impl Display) -> ! {
-    eprintln!("Error: {cause}");
-    std::process::exit(1)
 }

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io;
-use std::path::Path;
 
 use vm::CacheDir;
 
@@ -25,18 +24,11 @@ pub fn run(arguments: &[OsString]) -> Result<String, Error> {
     kinds.sort();
     let mut lines = vec![format!("{} {}", if clears { "Cleared" } else { "Cached in" }, cache.path().display())];
     for kind in kinds {
-        let megabytes = size_of_tree(&kind) as f64 / f64::from(1 << 20);
+        let megabytes = vm::cache_dir::disk_usage(&kind) as f64 / f64::from(1 << 20);
         lines.push(format!("  {:<10}{megabytes:>8.1} MB", kind.file_name().unwrap_or_default().display().to_string()));
         if clears {
             fs::remove_dir_all(&kind).trying_to("remove", &kind)?;
         }
     }
     Ok(lines.join("\n"))
-}
-
-fn size_of_tree(folder: &Path) -> u64 {
-    let size = |entry: fs::DirEntry| {
-        entry.metadata().map_or(0, |found| if found.is_dir() { size_of_tree(&entry.path()) } else { found.len() })
-    };
-    fs::read_dir(folder).into_iter().flatten().flatten().map(size).sum()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use classfile::descriptor::dotted;
-use runtime::objects::known::CLASS_LOADER;
+use runtime::objects::known::{CLASS_LOADER, CLASS_NOT_FOUND};
 use runtime::{Class, Env, KnownClass, KnownMethod, Loader, Method, Obj, loading, vm};
 
 use crate::names::{self, MethodName};
@@ -21,18 +21,18 @@ pub enum Found {
 }
 
 pub fn system_loader(env: &mut Env) -> Result<Loader> {
-    static SYSTEM_LOADER: KnownMethod = CLASS_LOADER.only_method("getSystemClassLoader");
-    env.call(SYSTEM_LOADER.get(), &[]).map(Loader::of).map_err(|throw| Error::new(describe_throw(env, throw)))
+    loading::system_loader(env).map_err(|throw| Error::new(describe_throw(env, throw)))
 }
 
 /// A dot may stand for the `$` of a nested class. The class is not initialised.
 pub fn find(env: &mut Env, name: &str) -> Result<Option<Found>> {
-    static NOT_FOUND: KnownClass = KnownClass::new("java/lang/ClassNotFoundException");
     let (env, outer) =
         (&mut env.scope(), |name: &String| Some(name.rsplit_once('/')?).map(|(left, right)| format!("{left}${right}")));
     let loader = system_loader(env)?;
     for name in std::iter::successors(Some(name.replace('.', "/")), outer).filter(|name| !name.starts_with('[')) {
-        match loading::find(Some(env), loader, &name).or_else(|throw| env.catch_only(throw, &NOT_FOUND).map(|_| None)) {
+        match loading::find(Some(env), loader, &name)
+            .or_else(|throw| env.catch_only(throw, &CLASS_NOT_FOUND).map(|_| None))
+        {
             Ok(Some(class)) => return Ok(Some(Found::Loaded(class))),
             Ok(None) => {}
             Err(throw) => {

@@ -1,11 +1,10 @@
 //! Brings up the class library, by the steps that it expects of a VM.
 
-use runtime::objects::known::{CLASS, STRING, THREAD};
+use runtime::objects::known::{CLASS, STRING, SYSTEM, THREAD};
 use runtime::threads::JavaFrame;
 use runtime::threads::lifecycle::{self, PRIORITY};
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Throw, Value, loading};
 
-static SYSTEM: KnownClass = KnownClass::new("java/lang/System");
 static THREAD_GROUP: KnownClass = KnownClass::new("java/lang/ThreadGroup");
 
 static MAIN_GROUP: std::sync::OnceLock<Root> = std::sync::OnceLock::new();

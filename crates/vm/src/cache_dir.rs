@@ -30,6 +30,15 @@ impl CacheDir {
     }
 }
 
+/// The bytes that a file or a tree takes, in whole blocks.
+pub fn disk_usage(path: &Path) -> u64 {
+    const BLOCK: u64 = 4096;
+    match fs::read_dir(path) {
+        Ok(children) => BLOCK + children.flatten().map(|child| disk_usage(&child.path())).sum::<u64>(),
+        Err(_) => fs::metadata(path).map_or(0, |file| file.len().max(1).next_multiple_of(BLOCK)),
+    }
+}
+
 /// Creates a folder, and those above it, for this user alone.
 pub fn create_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)

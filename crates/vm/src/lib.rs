@@ -5,6 +5,7 @@
 mod boot;
 pub mod cache_dir;
 mod embedding;
+mod exception;
 pub mod jdk;
 mod jit;
 mod main_class;
@@ -12,10 +13,12 @@ pub mod options;
 mod run;
 mod signals;
 mod snapshot;
+mod start;
 mod stats;
 
 pub use cache_dir::CacheDir;
-pub use embedding::{Arguments, Class, Exception, Java, JavaResult, JavaType, Jvm, Method};
+pub use embedding::{Arguments, Class, Java, JavaResult, JavaType, Jvm, Method};
+pub use exception::Exception;
 pub use jdk::{Jdk, JdkError};
 pub use jit::{journal, replay};
 pub use main_class::run as run_main;

@@ -1,8 +1,7 @@
 //! Finds a program's main method and calls it.
 
 use classfile::Access;
-use runtime::objects::known::CLASS_LOADER;
-use runtime::{Class, Env, KnownClass, KnownMethod, Loader, Result, Value, exception, loading};
+use runtime::{Class, Env, KnownClass, KnownMethod, Result, Value, exception, loading};
 
 use crate::{Entry, Program};
 
@@ -26,15 +25,10 @@ pub fn run(env: &mut Env, program: &Program) -> Result<()> {
     env.call(main, &receiver.into_iter().chain(arguments).map(Value::from).collect::<Vec<_>>())
 }
 
-pub fn system_loader(env: &mut Env) -> Result<Loader> {
-    static SYSTEM_LOADER: KnownMethod = CLASS_LOADER.only_method("getSystemClassLoader");
-    env.call(SYSTEM_LOADER.get(), &[]).map(Loader::of)
-}
-
 /// The class, if it loads, links and has the classic main method. That spares nearly every run the JDK's launcher,
 /// and the reflection that it starts.
 fn plain_main_class(env: &mut Env, name: &str) -> Result<Option<Class>> {
-    let loader = system_loader(env)?;
+    let loader = loading::system_loader(env)?;
     let linked =
         loading::load(Some(env), loader, &name.replace('.', "/")).and_then(|class| class.link(env).map(|()| class));
     let is_classic = |main: runtime::Method| main.access().contains(Access::PUBLIC | Access::STATIC);

@@ -26,15 +26,22 @@ use runtime::Slot;
 use runtime::threads::compiled::CallSite;
 use smallvec::SmallVec;
 
+use crate::Error;
 use crate::abi::{self, Place, Places};
 use crate::assembler::{Assembler, transfer_offset};
 use crate::ids::Names;
 use crate::stubs::Stubs;
 use crate::support::Kept;
 use crate::target::Target;
-use crate::{Error, Job};
 use liveness::Liveness;
 use references::Holdings;
+
+pub struct Job<'a> {
+    pub graph: &'a Graph,
+    pub unit: &'static crate::Unit,
+    /// Make guards fail now and then although their condition holds.
+    pub stress_guards: bool,
+}
 
 /// What the runtime needs to know of a function, once Cranelift has laid it out.
 pub struct Lowered {

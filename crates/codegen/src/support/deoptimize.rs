@@ -21,7 +21,7 @@ use crate::abi;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Exit {
-    #[serde(skip, default = "crate::relocatable::unit_being_loaded")]
+    #[serde(skip, default = "super::unit_being_loaded")]
     pub unit: &'static Unit,
     pub failure: Option<Failure>,
     /// The innermost frame's instruction has thrown the pending exception.

@@ -204,3 +204,10 @@ impl Service {
         Ok(0)
     }
 }
+
+thread_local!(pub(crate) static LOADING: std::cell::Cell<Option<&'static Unit>> = const { std::cell::Cell::new(None) });
+
+/// The unit that a description belongs to, while it is being deserialised.
+fn unit_being_loaded() -> &'static Unit {
+    LOADING.get().expect("descriptions are deserialised only with their code")
+}

@@ -20,7 +20,7 @@ const HOT_RUNS: u32 = 2000;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct UnlinkedSite {
-    #[serde(skip, default = "crate::relocatable::unit_being_loaded")]
+    #[serde(skip, default = "super::unit_being_loaded")]
     pub unit: &'static Unit,
     pub what: Unlinked,
     /// The method whose pool and bytecode these two refer to.

@@ -7,10 +7,10 @@ use runtime::threads::Record;
 use runtime::{Class, Id, Method, Root, Slot, intrinsics};
 
 use super::cpu::{Cpu, Flow, Stop};
+use crate::cells::{TypeCell, stored};
 use crate::fusion::Port;
 use crate::link::{SelectedCall, SiteCell};
 use crate::op::Op;
-use crate::profile::{TypeCell, stored};
 
 /// Pushes a frame whose first registers are the caller's outgoing arguments.
 #[inline(always)]

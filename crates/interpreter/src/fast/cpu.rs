@@ -6,9 +6,9 @@ use heap::ObjRef;
 use runtime::threads::Record;
 use runtime::{Method, Slot, Thread};
 
+use crate::cells::Counter;
 use crate::fusion::Port;
 use crate::op::Op;
-use crate::profile::Counter;
 
 /// A backward branch stops for the driver once in this many, which is both its safepoint poll and its report.
 const LOOP_INTERVAL: u32 = 512;

@@ -15,11 +15,11 @@ use classfile::Kind;
 use runtime::{Slot, Thread};
 use seq_macro::seq;
 
+use crate::cells::{BranchCell, Counter, stored};
 use crate::encode::SwitchTable;
 use crate::fusion::{OPCODES, Part, Port, sequence};
 use crate::op::Op;
 use crate::operation::{Form, Operation};
-use crate::profile::{BranchCell, Counter, stored};
 use cpu::Flow;
 
 /// The table travels in a register, which spares each handler forming its address.

@@ -9,9 +9,9 @@ use runtime::objects::memory::Place;
 use runtime::{Class, Id, Root, Slot};
 
 use super::cpu::{Cpu, Flow};
+use crate::cells::{TypeCell, stored};
 use crate::fusion::Port;
 use crate::operation::Form;
-use crate::profile::{TypeCell, stored};
 
 /// # Safety
 /// `bits` must be an operand that holds a class.

@@ -3,7 +3,9 @@
 use classfile::{Access, BasicType, FieldType};
 use runtime::native::Native;
 use runtime::objects::known::{CLASS, PROTECTION_DOMAIN};
-use runtime::{Class, Env, KnownField, Loader, Obj, Reference, Result, exception, loading, natives, throw, vm};
+use runtime::{
+    Class, Env, KnownClass, KnownField, Loader, Obj, Reference, Result, exception, loading, natives, throw, vm,
+};
 
 use super::nesting;
 use super::reflect::{attributes, members};
@@ -30,7 +32,7 @@ pub static NATIVES: &[Native] = natives![
     "getGenericSignature0" => generic_signature,
     "getRawAnnotations" => annotations,
     "getRawTypeAnnotations" => type_annotations,
-    "getConstantPool" => crate::jdk_internal::reflect::constant_pool::of_class,
+    "getConstantPool" => constant_pool,
     "getDeclaredFields0" => members::declared_fields,
     "getDeclaredMethods0" => members::declared_methods,
     "getDeclaredConstructors0" => members::declared_constructors,
@@ -134,4 +136,15 @@ fn annotations<'s>(env: &mut Env<'s>, this: Class) -> Result<Option<Obj<'s>>> {
 
 fn type_annotations<'s>(env: &mut Env<'s>, this: Class) -> Result<Option<Obj<'s>>> {
     attributes::bytes(env, this, this.attributes(), attributes::TYPE_ANNOTATIONS)
+}
+
+fn constant_pool<'s>(env: &mut Env<'s>, mirror: Obj) -> Result<Option<Obj<'s>>> {
+    static POOL: KnownClass = KnownClass::new("jdk/internal/reflect/ConstantPool");
+    static OWNER: KnownField<Reference> = POOL.field("constantPoolOop");
+    if Class::of_mirror(mirror).file_bytes().is_empty() {
+        return Ok(None);
+    }
+    let pool = env.new_object(POOL.get())?;
+    pool.set_object(env, &OWNER, mirror);
+    Ok(Some(pool))
 }

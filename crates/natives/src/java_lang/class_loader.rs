@@ -1,5 +1,6 @@
 //! `java.lang.ClassLoader`.
 
+use os::address::Address;
 use runtime::loading::{self, Definition, Hidden};
 use runtime::native::Native;
 use runtime::objects::known::{CLASS, PROTECTION_DOMAIN, STRING};
@@ -18,16 +19,16 @@ pub static NATIVES: &[Native] = natives![
 ];
 
 /// What every way of defining a class is told about it.
-pub struct Request<'s> {
-    pub loader: Option<Obj<'s>>,
+struct Request<'s> {
+    loader: Option<Obj<'s>>,
     /// With dots or slashes.
-    pub name: Option<String>,
-    pub domain: Option<Obj<'s>>,
-    pub source: Option<String>,
+    name: Option<String>,
+    domain: Option<Obj<'s>>,
+    source: Option<String>,
 }
 
 impl Request<'_> {
-    pub fn define(self, env: &mut Env, bytes: &[u8], hidden: Option<Hidden>) -> Result<Class> {
+    fn define(self, env: &mut Env, bytes: &[u8], hidden: Option<Hidden>) -> Result<Class> {
         let name = self.name.map(|name| name.replace('.', "/"));
         let (loader, source) = (Loader::of(self.loader), self.source.as_deref().unwrap_or("__JVM_DefineClass__"));
         let class = loading::define(Some(env), Definition { bytes, name: name.as_deref(), loader, hidden, source })?;
@@ -37,13 +38,13 @@ impl Request<'_> {
 }
 
 /// A copy of part of a `byte[]`.
-pub fn class_bytes(env: &Env, array: Obj, offset: i32, length: i32) -> Result<Vec<u8>> {
+fn class_bytes(env: &Env, array: Obj, offset: i32, length: i32) -> Result<Vec<u8>> {
     let part = || array.elements(env).get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?);
     part().map(<[u8]>::to_vec).ok_or_else(|| exception!(ArrayIndexOutOfBoundsException))
 }
 
 #[expect(clippy::too_many_arguments)]
-fn define_from_array(
+pub fn define_from_array(
     env: &mut Env,
     loader: Option<Obj>,
     name: Option<String>,
@@ -70,9 +71,9 @@ fn define_from_buffer(
 ) -> Result<Class> {
     static BUFFER: KnownClass = KnownClass::new("java/nio/Buffer");
     static ADDRESS: KnownField<i64> = BUFFER.field("address");
-    let start = (buffer.get(&ADDRESS) + i64::from(offset)) as *const u8;
+    let start = (buffer.get(&ADDRESS) + i64::from(offset)) as usize;
     // SAFETY: `ClassLoader` passes the position and the remainder of a direct buffer.
-    let bytes = unsafe { std::slice::from_raw_parts(start, length as usize) };
+    let bytes = unsafe { Address::new(start) }.bytes(length);
     Request { loader, name, domain, source }.define(env, bytes, None)
 }
 

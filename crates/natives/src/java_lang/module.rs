@@ -2,7 +2,8 @@
 
 use runtime::loading::{self, Module};
 use runtime::native::{Native, nothing};
-use runtime::{Env, KnownClass, KnownField, Loader, Obj, Reference, Result, Root, natives};
+use runtime::objects::known::MODULE;
+use runtime::{Env, KnownField, Loader, Obj, Reference, Result, Root, natives};
 
 pub static NATIVES: &[Native] = natives![
     "defineModule0" => define,
@@ -17,7 +18,6 @@ fn define(
     location: Option<String>,
     packages: Option<Obj>,
 ) -> Result<()> {
-    static MODULE: KnownClass = KnownClass::new("java/lang/Module");
     static NAME: KnownField<Reference> = MODULE.field("name");
     static LOADER: KnownField<Reference> = MODULE.field("loader");
     let name = object.get_object(env, &NAME).map(Obj::to_rust_string).unwrap_or_default();

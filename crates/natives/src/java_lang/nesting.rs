@@ -1,8 +1,8 @@
 //! The methods of `java.lang.Class` that relate one class to another: inner classes, nests and sealing.
 
 use runtime::linking::resolve;
-use runtime::objects::known::OBJECT;
-use runtime::{Class, Env, KnownClass, Obj, Result, throw};
+use runtime::objects::known::{LINKAGE_ERROR, OBJECT};
+use runtime::{Class, Env, Obj, Result, throw};
 
 use super::class::class_array;
 
@@ -70,7 +70,6 @@ pub fn permitted_subclasses<'s>(env: &mut Env<'s>, this: Class) -> Result<Option
 
 /// The classes that an attribute lists, without those that cannot be loaded.
 fn listed_classes(env: &mut Env, class: Class, attribute: &'static str) -> Result<Option<Vec<Class>>> {
-    static LINKAGE_ERROR: KnownClass = KnownClass::new("java/lang/LinkageError");
     let Some(indices) = class.attributes().indices(class.pool(), attribute)? else { return Ok(None) };
     let load = |index| match resolve::class(Some(env), class, index) {
         Ok(listed) => Some(Ok(listed)),

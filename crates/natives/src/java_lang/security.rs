@@ -7,7 +7,7 @@ use runtime::objects::known::{PROTECTION_DOMAIN, THREAD};
 use runtime::{Class, Env, KnownClass, KnownField, Method, Obj, Reference, Result, natives};
 
 use super::class::{class_array, protection_domain};
-use crate::jdk_internal::reflect::caller::is_call_machinery;
+use super::reflect::machinery::is_call_machinery;
 
 pub static NATIVES: &[Native] = natives![
     "getClassContext" => class_context,

@@ -4,7 +4,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use runtime::native::{Native, nothing};
 use runtime::objects::arrays::ArrayCopy;
-use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, exit, gc, natives, vm};
+use runtime::objects::known::SYSTEM;
+use runtime::{Env, KnownField, Obj, Reference, Result, exit, gc, natives, vm};
 
 pub static SYSTEM_NATIVES: &[Native] = natives![
     "arraycopy" => arraycopy,
@@ -26,7 +27,6 @@ pub static RUNTIME_NATIVES: &[Native] = natives![
 
 pub static SHUTDOWN_NATIVES: &[Native] = natives!["beforeHalt" => nothing, "halt0" => halt];
 
-static SYSTEM: KnownClass = KnownClass::new("java/lang/System");
 static IN: KnownField<Reference> = SYSTEM.field("in");
 static OUT: KnownField<Reference> = SYSTEM.field("out");
 static ERR: KnownField<Reference> = SYSTEM.field("err");

@@ -7,7 +7,7 @@ use std::time::Duration;
 use runtime::backtrace::MAX_DEPTH;
 use runtime::native::{Native, nothing};
 use runtime::objects::known::THREAD;
-use runtime::threads::{JavaFrame, StoppedWorld, lifecycle};
+use runtime::threads::{JavaFrame, StoppedThread, StoppedWorld, lifecycle};
 use runtime::{Env, KnownField, Obj, Reference, Result, Thread, exception, natives, throw, vm};
 
 use super::stack_trace;
@@ -71,30 +71,31 @@ fn unsupported(_: &mut Env) -> Result<()> {
 /// The platform threads that are alive.
 pub fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let world = StoppedWorld::stop(env);
-    let platform = world.threads().filter(|thread| !thread.is_virtual());
+    let platform = world.platform_threads().into_iter();
     let mut threads: Vec<Obj> = platform.filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
     drop(world);
     threads.retain(|&thread| lifecycle::is_alive(thread));
     env.new_array_of(THREAD.get(), &threads, |env, thread| Ok(Some(env.handle(thread.raw()))))
 }
 
-/// The visible frames of each thread, all at one moment; `None` for one that is not alive.
-fn frames_of(env: &mut Env, threads: &[Obj]) -> Vec<Option<Vec<JavaFrame>>> {
-    let world = StoppedWorld::stop(env);
-    let thread_of = |object: &Obj| world.threads().find(|thread| thread.raw_object() == Some(object.raw()));
-    threads.iter().map(|object| Some(visible_frames(thread_of(object)?, MAX_DEPTH))).collect()
+/// The visible frames of a stopped thread, if it still is that object's.
+fn frames_of(thread: Option<&Thread>, object: Obj) -> Option<Vec<JavaFrame>> {
+    thread.filter(|thread| thread.raw_object() == Some(object.raw())).map(|thread| visible_frames(thread, MAX_DEPTH))
 }
 
 fn dump_threads<'s>(env: &mut Env<'s>, threads: Obj) -> Result<Obj<'s>> {
     let threads: Vec<Obj> = (0..threads.length()).filter_map(|index| threads.element(env, index)).collect();
-    let traces = frames_of(env, &threads);
+    let world = StoppedWorld::stop(env);
+    let traces: Vec<_> = threads.iter().map(|&it| frames_of(world.thread(lifecycle::id_of(it)), it)).collect();
+    drop(world);
     env.new_array_of(stack_trace::ELEMENT.get().array_class(), &traces, |env, frames| {
         frames.as_ref().map(|frames| stack_trace::elements(env, frames)).transpose()
     })
 }
 
 fn stack_trace_of<'s>(env: &mut Env<'s>, this: Obj) -> Result<Option<Obj<'s>>> {
-    frames_of(env, &[this]).pop().flatten().map(|frames| stack_trace::elements(env, &frames)).transpose()
+    let frames = frames_of(StoppedThread::stop(env, lifecycle::id_of(this)).thread(), this);
+    frames.map(|frames| stack_trace::elements(env, &frames)).transpose()
 }
 
 /// The JDK draws ids from this counter with `Unsafe`. It gives the main thread a lower one by itself.

@@ -1,6 +1,6 @@
 //! What a `FileChannel` does to its file. The JDKs spread these methods over the dispatchers and `FileChannelImpl`.
 
-use os::address::{self, Address};
+use os::address::Address;
 use os::constants;
 use os::errors::OsResult;
 use os::files::Fd;
@@ -135,7 +135,7 @@ fn map(env: &mut Env, Descriptor(file): Descriptor, mode: i32, offset: i64, leng
         _ if sync => MapFlags::SHARED_VALIDATE | MapFlags::SYNC,
         _ => MapFlags::SHARED,
     };
-    env.blocking(|| address::map(file, offset, length, protection, flags)).map_err(|error| match error {
+    env.blocking(|| os::files::map(file, offset, length, protection, flags)).map_err(|error| match error {
         Errno::NOMEM => faults::out_of_memory("Map failed"),
         _ => io_exception(error),
     })

@@ -8,6 +8,7 @@ use runtime::{Env, Obj, Result, natives};
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Resource, getrlimit};
 
+use super::status;
 use crate::java_io::file_descriptor::{Descriptor, NUMBER};
 use crate::system_call::{io_call, io_exception};
 
@@ -16,6 +17,7 @@ pub static NATIVES: &[Native] = natives![
     "setfdVal" => set_number,
     "configureBlocking" => |env: &mut Env, file: Descriptor, on: bool| io_call(env, || file.0.set_blocking(on)),
     "makePipe" => make_pipe,
+    "drain" => drain,
     "fdLimit" => descriptor_limit,
     "iovMax" => |_: &mut Env| Ok(constants::UIO_MAXIOV),
     "writevMax" => |_: &mut Env| Ok(i64::from(i32::MAX)),
@@ -40,6 +42,15 @@ fn set_number(_: &mut Env, descriptor: Obj, number: i32) -> Result<()> {
 fn make_pipe(env: &mut Env, blocking: bool) -> Result<i64> {
     let (read, write) = io_call(env, || pipe_with(if blocking { PipeFlags::empty() } else { PipeFlags::NONBLOCK }))?;
     Ok(i64::from(Fd::from(read).0) << 32 | i64::from(Fd::from(write).0))
+}
+
+/// Reads all that a descriptor which does not block has, and says whether it had anything.
+fn drain(env: &mut Env, file: Fd) -> Result<bool> {
+    let mut had_any = false;
+    while status::reading(env, || rustix::io::read(file, &mut [0; 16]))? > 0 {
+        had_any = true;
+    }
+    Ok(had_any)
 }
 
 fn descriptor_limit(_: &mut Env) -> Result<i32> {

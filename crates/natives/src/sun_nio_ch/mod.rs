@@ -1,5 +1,6 @@
 //! `sun.nio.ch`: the channels of files and pipes.
 
+mod events;
 mod file_dispatcher;
 mod io_util;
 pub mod status;
@@ -11,6 +12,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "FileDispatcherImpl" | "UnixFileDispatcherImpl" | "UnixDispatcher" => file_dispatcher::NATIVES,
         // A pipe reads and writes through this one.
         "SocketDispatcher" => file_dispatcher::NATIVES,
+        "EPoll" | "EventFD" => events::NATIVES,
         "FileChannelImpl" => file_dispatcher::CHANNEL,
         "FileKey" => file_dispatcher::FILE_KEY,
         "IOUtil" => io_util::NATIVES,

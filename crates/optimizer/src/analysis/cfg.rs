@@ -67,10 +67,6 @@ impl Cfg {
         self.facts[block].rank as usize - 1
     }
 
-    pub fn is_reachable(&self, block: Block) -> bool {
-        self.facts[block].rank != 0
-    }
-
     /// For a loop's header: the preheader, then the latch.
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.facts[block].predecessors

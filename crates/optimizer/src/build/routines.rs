@@ -5,13 +5,11 @@ use regcode::{Intrinsic, MemoryOrder};
 
 use super::{Builder, Step, finish};
 use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Stamp, Type, Value};
+use crate::layout::{LOCK_TAG_BITS, LOCK_WORD_OFFSET};
 
 /// How often a routine that has declined before is taken to do so.
 const DECLINE_PROBABILITY: f32 = 0.05;
 const MAX_INLINE_COPY: i64 = 12;
-/// An object's second word holds its identity hash above a tag that is zero, if it has one and is not locked.
-const LOCK_WORD_OFFSET: i64 = 4;
-const LOCK_TAG_BITS: i64 = 2;
 
 /// What a routine reads, and what it writes.
 fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {

@@ -53,20 +53,20 @@
 //! name an alias class. Objects move at any [safepoint](Op::is_safepoint), but that is code generation's concern, as
 //! no value that lives across one points into an object.
 
-mod check;
 mod graph;
+mod memory;
 mod op;
 mod print;
 mod stamp;
 mod state;
+mod types;
 mod vector;
 
-pub use check::check;
 pub use graph::{Args, Block, BlockData, Entry, Graph, Node, SwitchCases, Value};
-pub use op::{
-    Access, AtomicOp, Comparison, Constant, Fence, Function, Location, Memory, Op, RuntimeCall, Type, Unlinked,
-};
+pub use memory::{Access, Location, Memory};
+pub use op::{AtomicOp, Comparison, Fence, Function, Op, RuntimeCall, Unlinked};
 pub use print::Line;
 pub use stamp::{ObjectStamp, Range, Stamp};
 pub use state::{Decision, FrameState, Origin, Reason, Scope, ScopeData, State, VirtualObject};
+pub use types::{Constant, Type};
 pub use vector::{VECTOR_BYTES, VectorOp};

@@ -16,8 +16,8 @@ mod thread;
 
 pub(crate) use escape::loops_to_peel;
 
-use crate::ir::{self, Graph};
-use crate::{Refusal, Settings, Vm};
+use crate::ir::Graph;
+use crate::{Refusal, Settings, Vm, analysis};
 
 pub struct Context<'a> {
     pub vm: &'a dyn Vm,
@@ -111,7 +111,11 @@ pub(crate) fn run(
     let mut finish = |pass, graph: &mut Graph| {
         graph.apply_replacements();
         observe(pass, graph);
-        if context.settings.verify { ir::check(graph).map_err(|fault| Refusal::Broken { pass, fault }) } else { Ok(()) }
+        if context.settings.verify {
+            analysis::check(graph).map_err(|fault| Refusal::Broken { pass, fault })
+        } else {
+            Ok(())
+        }
     };
     finish("build", graph)?;
     let has_loop = loops::has_loop(graph);

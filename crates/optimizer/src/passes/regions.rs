@@ -26,6 +26,15 @@ pub enum StandIn {
 }
 
 impl Region {
+    /// Which of `regions` each block is in.
+    pub fn numbers(regions: &[Region]) -> SecondaryMap<Block, Option<usize>> {
+        let mut region_of = SecondaryMap::<Block, Option<usize>>::new();
+        for (number, region) in regions.iter().enumerate() {
+            region.blocks.iter().for_each(|&block| region_of[block] = Some(number));
+        }
+        region_of
+    }
+
     /// A block that ends in a branch. Its cheap arithmetic is repeated, which keeps an index a function of its counter.
     pub fn of_block(graph: &Graph, block: Block) -> Region {
         use classfile::BinaryOp::{Div, Rem};
@@ -48,10 +57,7 @@ pub fn is_repeatable(op: Op) -> bool {
 /// Puts a block on each edge that leaves a region, and adds it to the region. Only its jump takes values out.
 pub fn seal(graph: &mut Graph, regions: &mut [Region]) {
     let cfg = Cfg::of(graph);
-    let mut region_of = SecondaryMap::<Block, Option<usize>>::new();
-    for (number, region) in regions.iter().enumerate() {
-        region.blocks.iter().for_each(|&block| region_of[block] = Some(number));
-    }
+    let region_of = Region::numbers(regions);
     let mut children = SecondaryMap::<Block, Option<Vec<(Value, StandIn)>>>::new();
     for &block in cfg.order().iter().filter(|&&block| region_of[block].is_none()) {
         let Some((above, number)) = cfg.dominator(block).and_then(|above| Some((above, region_of[above]?))) else {

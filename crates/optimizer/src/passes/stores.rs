@@ -12,9 +12,8 @@ use smallvec::SmallVec;
 use super::Context;
 use crate::analysis::Cfg;
 use crate::ir::{Access, Block, Graph, Location, Memory, Op, Value};
+use crate::layout::ALWAYS_YOUNG_BYTES;
 
-/// The heap puts no smaller object straight into the old space.
-const ALWAYS_YOUNG_BYTES: i64 = 32 << 10;
 const MAX_OVERWRITTEN: usize = 16;
 
 pub fn run(graph: &mut Graph, _: &Context) {

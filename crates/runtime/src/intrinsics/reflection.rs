@@ -2,8 +2,7 @@
 
 use heap::ObjRef;
 
-use crate::objects::mirrors::MIRRORED;
-use crate::{Class, Id, Thread};
+use crate::{Class, Thread};
 
 #[inline]
 pub fn identity_hash(thread: &Thread, object: Option<ObjRef>) -> Option<i32> {
@@ -18,8 +17,8 @@ impl super::leaf::Parameter for Mirrored {
     const IS_REFERENCE: bool = true;
 
     unsafe fn of(slot: crate::Slot) -> Option<Mirrored> {
-        // SAFETY: the caller's promise, and a mirror holds the bits of its class there.
-        unsafe { slot.reference().map(|mirror| Mirrored(Class::from_bits(mirror.get(MIRRORED.get().offset())))) }
+        // SAFETY: the caller's promise.
+        Class::mirrored_by(unsafe { slot.reference() }?).map(Mirrored)
     }
 }
 

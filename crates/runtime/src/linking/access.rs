@@ -4,9 +4,9 @@ use classfile::Access;
 
 use super::resolve;
 use crate::meta::ClassFlags;
-use crate::{Class, Env, KnownClass, KnownMethod, Loader, Result, faults, throw};
+use crate::objects::known::MODULE;
+use crate::{Class, Env, KnownMethod, Loader, Result, faults, throw};
 
-static MODULE: KnownClass = KnownClass::new("java/lang/Module");
 static CAN_READ: KnownMethod = MODULE.method("canRead", "(Ljava/lang/Module;)Z");
 static IS_EXPORTED: KnownMethod = MODULE.method("isExported", "(Ljava/lang/String;Ljava/lang/Module;)Z");
 

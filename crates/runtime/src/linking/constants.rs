@@ -88,7 +88,7 @@ pub fn load_object<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Opt
     Ok(root.get(env))
 }
 
-fn mirror_of_type<'s>(env: &mut Env<'s>, from: Class, ty: Option<FieldType>) -> Result<Obj<'s>> {
+pub fn mirror_of_type<'s>(env: &mut Env<'s>, from: Class, ty: Option<FieldType>) -> Result<Obj<'s>> {
     loading::load_type(Some(env), from.loader(), ty)?.mirror(env)
 }
 

@@ -39,7 +39,7 @@ impl HandleCall {
         let object =
             |slot: Option<&Slot>| slot.and_then(|slot| unsafe { slot.reference() }).ok_or_else(faults::null_pointer);
         let method = match self {
-            HandleCall::Basic => method_of(follow(follow(object(arguments.first())?, &HANDLE_FORM)?, &FORM_ENTRY)?)?,
+            HandleCall::Basic => method_of(entry_of(object(arguments.first())?)?)?,
             HandleCall::Exact => method_of(object(arguments.last())?)?,
             HandleCall::Selected => {
                 Class::of(object(arguments.first())?).select(method_of(object(arguments.last())?)?)?
@@ -56,9 +56,14 @@ impl HandleCall {
     }
 }
 
-fn follow(object: ObjRef, field: &KnownField<Reference>) -> Result<ObjRef> {
-    // SAFETY: each caller names a field of the object's class.
-    unsafe { object.get::<Option<ObjRef>>(field.get().offset()) }.ok_or_else(faults::null_pointer)
+/// The `MemberName` of a method handle's lambda form.
+pub fn entry_of(handle: ObjRef) -> Result<ObjRef> {
+    assert!(Class::of(handle).is_subtype_of(METHOD_HANDLE.get()));
+    let follow = |object: ObjRef, field: &KnownField<Reference>| {
+        // SAFETY: the first field is a handle's, and the second that of the form which it holds.
+        unsafe { object.get::<Option<ObjRef>>(field.get().offset()) }.ok_or_else(faults::null_pointer)
+    };
+    follow(follow(handle, &HANDLE_FORM)?, &FORM_ENTRY)
 }
 
 /// The method that a resolved `MemberName` stands for.

@@ -8,9 +8,8 @@ use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{access, agreement};
-use crate::{Class, Env, Field, Id, KnownClass, Method, Result, Root, Throw, exception, faults, loading, throw, vm};
-
-pub(super) static LINKAGE_ERROR: KnownClass = KnownClass::new("java/lang/LinkageError");
+use crate::objects::known::LINKAGE_ERROR;
+use crate::{Class, Env, Field, Id, Method, Result, Root, Throw, exception, faults, loading, throw, vm};
 
 /// What was being resolved: a pool index of a class, or a bytecode offset in a method.
 type Attempt = (u32, u16);

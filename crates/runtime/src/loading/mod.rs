@@ -21,9 +21,8 @@ pub use modules::{Module, boot_unnamed_module, define_module};
 
 use classfile::FieldType;
 
-use crate::{Class, Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, exception, objects::known};
-
-static NOT_FOUND: KnownClass = KnownClass::new("java/lang/ClassNotFoundException");
+use crate::objects::known::{CLASS_LOADER, CLASS_NOT_FOUND};
+use crate::{Class, Env, KnownField, KnownMethod, Obj, Reference, Result, exception, objects::known};
 
 /// The class or array class that `loader` knows by this internal name. A missing one is a `NoClassDefFoundError`.
 pub fn load(mut env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Class> {
@@ -31,7 +30,7 @@ pub fn load(mut env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Cla
     match (find(env.as_deref_mut(), loader, name), env) {
         (Ok(found), _) => found.ok_or_else(missing),
         (Err(throw), Some(env)) => {
-            let cause = env.catch_only(throw, &NOT_FOUND)?;
+            let cause = env.catch_only(throw, &CLASS_NOT_FOUND)?;
             Err(env.caused_by(missing(), cause))
         }
         (Err(throw), None) => Err(throw),
@@ -74,4 +73,10 @@ fn ask_loader(env: &mut Env, loader: Loader, name: &str) -> Result<Option<Class>
     let name = env.new_string(&classfile::descriptor::dotted(name))?;
     let ask = |env: &mut Env| env.call_virtual(LOAD_CLASS.get(), &[object.into(), name.into()]);
     if object.get_object(env, &LOCKS).is_some() { ask(env) } else { env.synchronized(object, ask) }
+}
+
+/// The loader of the class path.
+pub fn system_loader(env: &mut Env) -> Result<Loader> {
+    static SYSTEM_LOADER: KnownMethod = CLASS_LOADER.only_method("getSystemClassLoader");
+    env.call(SYSTEM_LOADER.get(), &[]).map(Loader::of)
 }

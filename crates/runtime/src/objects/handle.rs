@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::atomic::Ordering::{self, AcqRel, Acquire, Release};
+use std::sync::atomic::Ordering::{self};
 
 use classfile::BasicType;
 use heap::ObjRef;
 
 use super::Primitive;
 use super::memory::Place;
-use crate::{Class, Env, Field, KnownField, Reference, Root, Value};
+use crate::{Class, Env, Field, KnownField, Reference, Value};
 
 /// A reference that is not null and survives collections, for as long as the scope of the [`Env`] that made it.
 ///
@@ -102,27 +102,5 @@ impl Field {
         assert!(value.kind() == ty.kind(), "the type of {self:?}");
         // SAFETY: the object has the field, and the value is of its kind.
         unsafe { self.place(object).store(&env.thread().mutator, ty, value.slot(), self.order()) }
-    }
-}
-
-impl Root {
-    pub fn holding(object: Obj) -> Root {
-        let root = Root::allocate();
-        root.set(object);
-        root
-    }
-
-    #[inline]
-    pub fn get<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
-        self.peek().map(|object| env.handle(object))
-    }
-
-    pub fn set<'v>(self, object: impl Into<Option<Obj<'v>>>) {
-        self.cell().store(ObjRef::bits_of(object.into().map(Obj::raw)), Release);
-    }
-
-    /// Fills the root unless another thread has.
-    pub fn settle(self, object: Obj) {
-        _ = self.cell().compare_exchange(0, object.raw().bits(), AcqRel, Acquire);
     }
 }

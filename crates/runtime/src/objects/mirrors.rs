@@ -1,12 +1,13 @@
 //! The `java.lang.Class` object of each class, made when it is first needed.
 
+use heap::ObjRef;
 use parking_lot::Mutex;
 
 use super::known::{CLASS, PROTECTION_DOMAIN};
 use crate::{Class, Env, Id, KnownField, Obj, Reference, Result, Root};
 
 /// The bits of the `Class` that a mirror stands for.
-pub static MIRRORED: KnownField<i32> = CLASS.field("vmclass");
+static MIRRORED: KnownField<i32> = CLASS.field("vmclass");
 static LOADER: KnownField<Reference> = CLASS.field("classLoader");
 static MODULE: KnownField<Reference> = CLASS.field("module");
 static COMPONENT: KnownField<Reference> = CLASS.field("componentType");
@@ -19,8 +20,14 @@ static WITHOUT_MODULE: Mutex<Vec<Class>> = Mutex::new(Vec::new());
 
 impl Class {
     pub fn of_mirror(mirror: Obj) -> Class {
-        // SAFETY: only `create_mirror` makes such objects and writes the field.
-        unsafe { Class::from_bits(mirror.get(&MIRRORED) as u32) }
+        Class::mirrored_by(mirror.raw()).expect("the object is a Class")
+    }
+
+    /// `None` if the object is no `java.lang.Class`.
+    #[inline]
+    pub fn mirrored_by(object: ObjRef) -> Option<Class> {
+        // SAFETY: only `create_mirror` makes objects of that class and writes the field.
+        (Class::of(object) == CLASS.get()).then(|| unsafe { Class::from_bits(object.get(MIRRORED.get().offset())) })
     }
 
     #[inline]

@@ -7,8 +7,10 @@ mod handle;
 pub mod known;
 pub mod memory;
 pub mod mirrors;
+mod root;
 pub mod strings;
 
 pub use arrays::Primitive;
 pub use handle::Obj;
 pub use known::{KnownClass, KnownField, KnownMethod, Reference};
+pub use root::Root;

@@ -25,7 +25,7 @@ fn contents<'a>(string: ObjRef) -> (i8, &'a [u8]) {
     }
 }
 
-pub fn to_utf16(string: ObjRef) -> Vec<u16> {
+fn to_utf16(string: ObjRef) -> Vec<u16> {
     match contents(string) {
         (LATIN1, bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
         (_, bytes) => bytes.as_chunks().0.iter().map(|&unit| u16::from_ne_bytes(unit)).collect(),
@@ -43,10 +43,6 @@ pub fn to_rust_string(string: ObjRef) -> String {
 impl Obj<'_> {
     pub fn to_rust_string(self) -> String {
         to_rust_string(self.raw())
-    }
-
-    pub fn to_utf16(self) -> Vec<u16> {
-        to_utf16(self.raw())
     }
 }
 

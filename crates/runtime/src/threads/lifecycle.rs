@@ -15,7 +15,7 @@ use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
 
 /// The id of the thread, for as long as it is alive.
-pub(super) static ID: KnownField<i64> = THREAD.field("eetop");
+static ID: KnownField<i64> = THREAD.field("eetop");
 static NAME: KnownField<Reference> = THREAD.field("name");
 
 /// Counts the platform threads that have a `java.lang.Thread`.
@@ -225,8 +225,13 @@ pub fn wait_for_non_daemon_threads(env: &mut Env) {
     env.blocking(|| THREAD_ENDED.wait_while(&mut counts(), |counts| counts.live > counts.daemons));
 }
 
+/// The [`Thread::id`], or zero.
+pub fn id_of(thread: Obj) -> u32 {
+    thread.get(&ID) as u32
+}
+
 pub fn is_alive(thread: Obj) -> bool {
-    thread.get(&ID) != 0
+    id_of(thread) != 0
 }
 
 pub fn name_of(env: &Env, thread: Obj) -> String {

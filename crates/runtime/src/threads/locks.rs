@@ -7,7 +7,7 @@
 //! ```
 //!
 //! As in Bacon et al., "Thin Locks", only its owner writes a thin word, so unlocking is a plain store. A thread that
-//! needs another's thin lock inflated stops the world to do it, once spinning and napping have not helped.
+//! needs another's thin lock inflated stops the owner to do it, once spinning and napping have not helped.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::time::Duration;
@@ -16,7 +16,7 @@ use heap::ObjRef;
 
 use super::identity::ID_BITS;
 use super::monitors::Monitor;
-use super::{StoppedWorld, ThreadStatus};
+use super::{StoppedThread, ThreadStatus};
 use crate::{Env, Obj, Result, Thread, Throw, exception};
 
 pub const TAG_BITS: u32 = 2;
@@ -213,17 +213,20 @@ impl<'s> Env<'s> {
 
     /// The object's monitor, which stays its own until the next safepoint at least.
     pub(super) fn inflate(&mut self, object: Obj) -> &'static Monitor {
-        let mut world = None;
+        let mut stopped: Option<StoppedThread> = None;
         loop {
             let word = object.raw().lock_word().load(Acquire);
             let monitor = match decode(word) {
                 State::Inflated(monitor) => return monitor,
                 State::Unlocked { hash } => Monitor::take(object.raw(), hash, None),
-                State::Thin { owner, reentries } if owner == self.thread().id() || world.is_some() => {
+                State::Thin { owner, reentries }
+                    if owner == self.thread().id() || stopped.as_ref().is_some_and(|it| it.id() == owner) =>
+                {
                     Monitor::take(object.raw(), 0, Some((owner, reentries)))
                 }
-                State::Thin { .. } => {
-                    world = Some(StoppedWorld::stop(self));
+                State::Thin { owner, .. } => {
+                    drop(stopped.take());
+                    stopped = Some(StoppedThread::stop(self, owner));
                     continue;
                 }
             };

@@ -21,7 +21,7 @@ pub use env::Env;
 pub use frames::{Frames, JavaFrame, Record};
 pub use monitors::Monitor;
 pub use registration::ALLOCATED_BY_ENDED;
-pub use safepoint::{Census, StoppedWorld, census, running_threads, without_collection};
+pub use safepoint::{Census, StoppedThread, StoppedWorld, census, running_threads, without_collection};
 pub(crate) use signals::Waker;
 pub use suspended::{Suspended, is_in_vm};
 pub use thread::Thread;

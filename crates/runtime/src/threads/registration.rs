@@ -15,8 +15,7 @@ pub static ALLOCATED_BY_ENDED: AtomicU64 = AtomicU64::new(0);
 /// A thread that is blocked, and not yet or no longer on a native stack.
 pub struct Registration {
     thread: *mut Thread,
-    serial: u64,
-    _identity: Identity,
+    identity: Identity,
 }
 
 // SAFETY: the block belongs to whoever has the registration.
@@ -31,8 +30,8 @@ impl Registration {
         let serial = NEXT_SERIAL.fetch_add(1, Relaxed);
         // SAFETY: the caller's promise.
         let thread = unsafe { Thread::place(&identity, serial, areas) };
-        THREADS.lock().insert(serial, Registered(thread));
-        Registration { thread, serial, _identity: identity }
+        THREADS.lock().insert(identity.id, Registered(thread));
+        Registration { thread, identity }
     }
 
     pub fn thread(&self) -> &Thread {
@@ -59,7 +58,7 @@ impl Drop for Registration {
     fn drop(&mut self) {
         self.thread().block();
         let mut threads = THREADS.lock();
-        threads.remove(&self.serial);
+        threads.remove(&self.identity.id);
         ALLOCATED_BY_ENDED.fetch_add(self.thread().mutator.allocated_bytes(), Relaxed);
         vm().heap.retire(&self.thread().mutator);
         drop(threads);

@@ -5,6 +5,7 @@
 //! says so first and then looks at its flag, so one of the two always sees the other.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::sync::atomic::fence;
 use std::time::Duration;
@@ -23,8 +24,8 @@ pub(super) struct Registered(pub *const Thread);
 // SAFETY: through this pointer other threads use only atomic fields, unless they have stopped the world.
 unsafe impl Send for Registered {}
 
-/// In the order of their start. Whoever holds this may stop the world, so only a blocked thread may wait for it.
-pub(super) static THREADS: Mutex<BTreeMap<u64, Registered>> = Mutex::new(BTreeMap::new());
+/// By id. Whoever holds this may stop the world, so only a blocked thread may wait for it.
+pub(super) static THREADS: Mutex<BTreeMap<u32, Registered>> = Mutex::new(BTreeMap::new());
 
 impl Thread {
     /// A poll flag while no thread is stopping the world.
@@ -118,16 +119,19 @@ pub fn running_threads() -> Vec<u32> {
     threads.filter(|thread| !thread.blocked.load(Relaxed)).map(Thread::id).collect()
 }
 
-/// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
-pub struct StoppedWorld(MutexGuard<'static, BTreeMap<u64, Registered>>);
+/// The threads with these ids are stopped, and no other thread can stop any.
+struct Stop {
+    all: MutexGuard<'static, BTreeMap<u32, Registered>>,
+    ids: RangeInclusive<u32>,
+}
 
-impl StoppedWorld {
-    pub fn stop(env: &mut Env) -> StoppedWorld {
+impl Stop {
+    fn new(env: &mut Env, ids: RangeInclusive<u32>) -> Stop {
         let current = env.thread();
         current.block();
-        let world = StoppedWorld(THREADS.lock());
+        let stop = Stop { all: THREADS.lock(), ids };
         current.unblock();
-        let others = || world.threads().filter(|thread| !std::ptr::eq(*thread, current));
+        let others = || stop.threads().filter(|thread| !std::ptr::eq(*thread, current));
         others().for_each(|thread| thread.poll.store(STOP, Relaxed));
         fence(SeqCst);
         let running: Vec<&Thread> = others().filter(|thread| !thread.blocked.load(SeqCst)).collect();
@@ -141,18 +145,63 @@ impl StoppedWorld {
                 }
             }
         }
-        world
+        stop
+    }
+
+    fn threads(&self) -> impl Iterator<Item = &Thread> {
+        self.among(self.ids.clone())
+    }
+
+    fn among(&self, ids: RangeInclusive<u32>) -> impl Iterator<Item = &Thread> {
+        // SAFETY: a thread leaves the list before it is freed.
+        self.all.range(ids).map(|(_, thread)| unsafe { &*thread.0 })
+    }
+}
+
+impl Drop for Stop {
+    fn drop(&mut self) {
+        self.threads().for_each(|thread| thread.poll.store(Thread::resting_poll(), Release));
+    }
+}
+
+/// While this lives, no other thread runs Java code or touches an object. Its holder must not block or allocate.
+pub struct StoppedWorld(Stop);
+
+impl StoppedWorld {
+    pub fn stop(env: &mut Env) -> StoppedWorld {
+        StoppedWorld(Stop::new(env, 0..=u32::MAX))
     }
 
     /// The caller's own thread too.
     pub fn threads(&self) -> impl Iterator<Item = &Thread> {
-        // SAFETY: a thread leaves the list before it is freed.
-        self.0.values().map(|thread| unsafe { &*thread.0 })
+        self.0.threads()
+    }
+
+    /// In the order of their start.
+    pub fn platform_threads(&self) -> Vec<&Thread> {
+        let mut threads: Vec<&Thread> = self.threads().filter(|thread| !thread.is_virtual()).collect();
+        threads.sort_unstable_by_key(|thread| thread.serial);
+        threads
+    }
+
+    pub fn thread(&self, id: u32) -> Option<&Thread> {
+        self.0.among(id..=id).next()
     }
 }
 
-impl Drop for StoppedWorld {
-    fn drop(&mut self) {
-        self.threads().for_each(|thread| thread.poll.store(Thread::resting_poll(), Release));
+/// Like [`StoppedWorld`], for one thread, which may have ended or not yet begun.
+pub struct StoppedThread(Stop);
+
+impl StoppedThread {
+    pub fn stop(env: &mut Env, id: u32) -> StoppedThread {
+        StoppedThread(Stop::new(env, id..=id))
+    }
+
+    pub fn id(&self) -> u32 {
+        *self.0.ids.start()
+    }
+
+    pub fn thread(&self) -> Option<&Thread> {
+        self.0.threads().next()
     }
 }

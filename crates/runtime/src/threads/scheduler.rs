@@ -220,7 +220,7 @@ fn spin_for(duration: Duration) {
 fn sleep(scheduler: &mut MutexGuard<Scheduler>) -> Option<()> {
     scheduler.awake -= 1;
     scheduler.asleep += 1;
-    if scheduler.awake == 0 {
+    if scheduler.awake + scheduler.extra < scheduler.allowed_carriers() {
         scheduler.extra = 0;
     }
     // A task that this carrier has put back needs another to run it.

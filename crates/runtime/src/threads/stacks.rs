@@ -27,7 +27,7 @@ const HANDLE_BYTES: usize = 4 << 20;
 const NATIVE_SHARE: usize = 3 << 10;
 const RECORDS_SHARE: usize = 5 << 9;
 const SPARE_ADDRESS_SPACE: usize = 64 << 20;
-const KEPT_SPARES: usize = 64;
+const KEPT_WARM: usize = 64;
 const TRIM_INTERVAL: Duration = Duration::from_secs(2);
 
 /// `-Xss`, in bytes of a HotSpot stack.
@@ -95,24 +95,20 @@ unsafe impl corosensei::stack::Stack for Stacks {
     }
 }
 
-/// The stacks of virtual threads that have ended, at the back, and those reserved for threads that have yet to run.
-/// So a queue of short threads runs on the same few pages.
+/// The stacks of virtual threads that have ended or have yet to run. A queue of short threads runs on the same few.
 struct Pool {
-    stacks: VecDeque<Stacks>,
+    /// Those that have pages, the last used at the back.
+    warm: VecDeque<Stacks>,
+    /// They are never unmapped: each hole between the stacks of living threads would cost a mapping.
+    cold: Vec<Stacks>,
     promised: usize,
-    /// Whether [`trim`] is running, and the least number of spares since it last looked.
+    /// Whether [`trim`] is running, and the least number of warm stacks since it last looked.
     is_trimmed: bool,
-    fewest_spares: usize,
-}
-
-impl Pool {
-    fn spares(&self) -> usize {
-        self.stacks.len() - self.promised
-    }
+    fewest_warm: usize,
 }
 
 static POOL: Mutex<Pool> =
-    Mutex::new(Pool { stacks: VecDeque::new(), promised: 0, is_trimmed: false, fewest_spares: 0 });
+    Mutex::new(Pool { warm: VecDeque::new(), cold: Vec::new(), promised: 0, is_trimmed: false, fewest_warm: 0 });
 
 /// The right to the stacks of a virtual thread. All are of one size.
 pub struct Promise(());
@@ -120,41 +116,47 @@ pub struct Promise(());
 impl Promise {
     pub fn new(size: StackSize) -> io::Result<Promise> {
         let mut pool = POOL.lock();
-        if pool.spares() == 0 {
+        if pool.warm.len() + pool.cold.len() == pool.promised {
             let fresh =
                 MutexGuard::unlocked(&mut pool, || Stacks::reserve(size, size.native() + NATIVE_STACK_RESERVE))?;
-            pool.stacks.push_front(fresh);
+            pool.cold.push(fresh);
         }
         pool.promised += 1;
-        pool.fewest_spares = pool.fewest_spares.min(pool.spares());
         Ok(Promise(()))
     }
 
     pub fn redeem(self) -> Stacks {
-        let mut pool = POOL.lock();
+        let pool = &mut *POOL.lock();
+        let stacks = pool.warm.pop_back().or_else(|| pool.cold.pop()).expect("there is one for each promise");
         pool.promised -= 1;
-        pool.stacks.pop_back().expect("there is one for each promise")
+        pool.fewest_warm = pool.fewest_warm.min(pool.warm.len());
+        stacks
     }
 }
 
 /// Takes back what a promise was redeemed for.
 pub fn recycle(stacks: Stacks) {
     let mut pool = POOL.lock();
-    pool.stacks.push_back(stacks);
-    if pool.spares() > KEPT_SPARES && !pool.is_trimmed {
+    pool.warm.push_back(stacks);
+    if pool.warm.len() > KEPT_WARM && !pool.is_trimmed {
         pool.is_trimmed = os::threads::spawn_detached("Stack trimmer", NATIVE_STACK_RESERVE, trim).is_ok();
     }
 }
 
-/// Frees the stacks that go unused for a while. Doing so at once would slow every burst of threads.
+/// Frees the pages of stacks that go unused for a while. Doing so at once would slow every burst of threads.
 fn trim() {
     let mut pool = POOL.lock();
-    while pool.spares() > KEPT_SPARES {
-        pool.fewest_spares = pool.spares();
+    while pool.warm.len() > KEPT_WARM {
+        pool.fewest_warm = pool.warm.len();
         MutexGuard::unlocked(&mut pool, || std::thread::sleep(TRIM_INTERVAL));
-        let count = pool.fewest_spares;
-        let unused: Vec<Stacks> = pool.stacks.drain(..count).collect();
-        MutexGuard::unlocked(&mut pool, || drop(unused));
+        while pool.fewest_warm > 0
+            && let Some(stacks) = pool.warm.pop_front()
+        {
+            pool.fewest_warm -= 1;
+            stacks.memory.release(stacks.memory.start()..stacks.memory.end());
+            pool.cold.push(stacks);
+            MutexGuard::bump(&mut pool);
+        }
     }
     pool.is_trimmed = false;
 }

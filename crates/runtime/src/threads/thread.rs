@@ -51,6 +51,8 @@ pub struct Thread {
     pub(super) native_id: i32,
     hash_state: Cell<u64>,
     id: u32,
+    /// Counts the threads that have started.
+    pub(super) serial: u64,
     handles: Range<usize>,
 }
 
@@ -94,6 +96,7 @@ impl Thread {
             native_id: 0,
             hash_state: Cell::new(serial.rotate_left(40)),
             id,
+            serial,
             handles,
         };
         // SAFETY: the caller's promise, and the area is aligned.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::identity;
-use super::lifecycle::{ID, STATUS};
+use super::lifecycle::{STATUS, id_of};
 use super::locks::not_owner;
 use super::safepoint::Registered;
 use super::signals::{Signal, Waker};
@@ -32,7 +32,7 @@ fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
 }
 
 fn signal(thread: Obj, signal: Signal) {
-    identity::signal(|| thread.get(&ID) as u32, signal);
+    identity::signal(|| id_of(thread), signal);
 }
 
 impl Thread {
@@ -116,6 +116,9 @@ impl Env<'_> {
     }
 
     pub fn sleep(&mut self, duration: Duration) -> Result<()> {
+        if duration.is_zero() {
+            self.yield_now();
+        }
         self.showing(ThreadStatus::Sleeping, |env| env.wait_for(Signal::empty(), deadline_after(Some(duration))));
         if self.take_interrupt() {
             throw!(InterruptedException, "sleep interrupted");

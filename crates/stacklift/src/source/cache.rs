@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
+use vm::cache_dir::disk_usage;
 use vm::cache_dir::{self, CacheDir};
 
 use super::file::SourceFile;
@@ -147,13 +148,5 @@ impl SourceCache {
             // Dropping the bin deletes the entry, while the lock is still held. A failure only leaves the cache larger.
             let _ = fs::rename(entry, bin.path().join("evicted"));
         }
-    }
-}
-
-fn disk_usage(path: &Path) -> u64 {
-    const BLOCK: u64 = 4096;
-    match fs::read_dir(path) {
-        Ok(children) => BLOCK + children.flatten().map(|child| disk_usage(&child.path())).sum::<u64>(),
-        Err(_) => fs::metadata(path).map_or(0, |file| file.len().max(1).next_multiple_of(BLOCK)),
     }
 }

@@ -5,13 +5,12 @@ mod convert;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use runtime::objects::known::OBJECT;
 use runtime::threads::{Suspended, lifecycle};
-use runtime::{Env, KnownMethod, Throw, exception, exit, loading, vm};
+use runtime::{Env, exception, exit, loading, vm};
 
 pub use convert::{Arguments, JavaResult, JavaType};
 
-use crate::{Entry, Error, Options, Program, Statistics, boot, main_class, run};
+use crate::{Entry, Error, Exception, Options, Program, Statistics, boot, run};
 
 /// The one Java VM of this process. It can be shared between threads.
 ///
@@ -38,20 +37,6 @@ pub struct Class(runtime::Class);
 
 /// A static method that takes the tuple `A` and returns `R`.
 pub struct Method<A, R>(runtime::Method, PhantomData<fn(A) -> R>);
-
-/// A Java exception.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{description}")]
-pub struct Exception {
-    /// Such as `java.lang.ArithmeticException`.
-    pub class: String,
-    /// What its `toString` says.
-    pub description: String,
-    /// Such as `Main.divide(Main.java:7)`, innermost first.
-    pub stack_trace: Vec<String>,
-    #[source]
-    pub cause: Option<Box<Exception>>,
-}
 
 impl Jvm {
     /// Boots the class library. [`Options::mode`] chooses the tier.
@@ -101,7 +86,7 @@ impl Java<'_> {
     /// Loads and initialises a class, such as `pkg.Main`, from the class path or the JDK.
     pub fn class(&mut self, name: &str) -> Result<Class, Exception> {
         self.run(|env| {
-            let loader = main_class::system_loader(env)?;
+            let loader = loading::system_loader(env)?;
             let class = loading::load(Some(env), loader, &name.replace('.', "/"))?;
             class.initialize(env).map(|()| Class(class))
         })
@@ -128,30 +113,5 @@ impl Class {
             stack_trace: Vec::new(),
             cause: None,
         })
-    }
-}
-
-impl Exception {
-    /// Causes can form a ring.
-    const MAX_CAUSES: usize = 32;
-
-    fn caught(env: &mut Env, throw: Throw) -> Exception {
-        let env = &mut env.scope();
-        let object = env.catch(throw);
-        Exception::describe(env, object, Self::MAX_CAUSES)
-    }
-
-    fn describe(env: &mut Env, object: runtime::Obj, causes: usize) -> Exception {
-        static TO_STRING: KnownMethod = OBJECT.only_method("toString");
-        let class = object.class().to_string();
-        let description = env.call_virtual(TO_STRING.get(), &[object.into()]).map_err(|throw| env.discard(throw));
-        let frames = runtime::backtrace::Backtrace::of(env, object).into_iter().flat_map(|trace| trace.frames);
-        let cause = env.cause_of(object).filter(|_| causes > 0);
-        Exception {
-            description: description.unwrap_or_else(|()| class.clone()),
-            class,
-            stack_trace: frames.map(boot::describe_frame).collect(),
-            cause: cause.map(|cause| Exception::describe(env, cause, causes - 1).into()),
-        }
     }
 }

@@ -11,10 +11,10 @@ use runtime::Method;
 use super::Jit;
 use super::policy::State;
 use crate::ExecutionMode;
-use crate::run::COMPILER_THREAD;
 
 /// Inlining recurses.
 const STACK_SIZE: usize = 16 << 20;
+pub(super) const COMPILER_THREAD: &str = "stacklift compiler";
 /// Another thread is started when this many requests wait for each, while there are processors to spare.
 const REQUESTS_PER_THREAD: usize = 8;
 const MAX_THREADS: usize = 4;

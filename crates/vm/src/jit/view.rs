@@ -13,14 +13,13 @@ use optimizer::vm::{
     TypeProfile, Vm,
 };
 use regcode::{Body, Folding};
-use runtime::linking::handles::{self, FORM_ENTRY, HANDLE_FORM, HandleCall, MEMBER_NAME, METHOD_HANDLE};
+use runtime::linking::handles::{self, HandleCall, MEMBER_NAME, METHOD_HANDLE};
 use runtime::linking::resolve::{self, FieldUse};
 use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
 use runtime::objects::boxes;
-use runtime::objects::known::{CLASS, CLONEABLE, REFERENT};
-use runtime::objects::mirrors::MIRRORED;
-use runtime::{Class, Field, Id, KnownField, Loader, Method, Reference};
+use runtime::objects::known::{CLONEABLE, REFERENT};
+use runtime::{Class, Field, Loader, Method};
 use rustc_hash::FxHashMap;
 
 use super::constants::{Constants, is_trusted};
@@ -260,22 +259,13 @@ impl Vm for View {
     }
 
     fn mirrored(&self, mirror: ObjectId) -> Option<ClassId> {
-        let read = |mirror: ObjRef| {
-            // SAFETY: a mirror holds the bits of its class there.
-            (Class::of(mirror) == CLASS.get()).then(|| unsafe { Class::from_bits(mirror.get(MIRRORED.get().offset())) })
-        };
-        self.constants.inspect(mirror, read).filter(|class| !class.is_primitive()).map(ClassId::of)
+        self.constants.inspect(mirror, Class::mirrored_by).filter(|class| !class.is_primitive()).map(ClassId::of)
     }
 
     fn handle_target(&self, handle: ObjectId) -> Option<MethodId> {
-        // SAFETY: each field is one of its object's class. A handle's form may be replaced, but only by its equal.
-        let follow = |object: ObjRef, field: &KnownField<Reference>| unsafe {
-            object.get::<Option<ObjRef>>(field.get().offset())
-        };
-        self.constants.inspect(handle, |handle| {
-            let form = Class::of(handle).is_subtype_of(METHOD_HANDLE.get()).then(|| follow(handle, &HANDLE_FORM))??;
-            target_of(follow(form, &FORM_ENTRY)?)
-        })
+        // A handle's form may be replaced, but only by its equal.
+        let is_handle = |object| Class::of(object).is_subtype_of(METHOD_HANDLE.get());
+        self.constants.inspect(handle, |handle| target_of(is_handle(handle).then(|| handles::entry_of(handle))?.ok()?))
     }
 
     fn member_target(&self, member: ObjectId) -> Option<MethodId> {

@@ -8,7 +8,7 @@ use runtime::threads::lifecycle;
 use runtime::{Env, Result};
 
 use super::training;
-use crate::{Entry, Jdk, Options, Program, boot, cache_dir, run};
+use crate::{Entry, Jdk, Options, Program, boot, cache_dir, start};
 
 pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
     os::process::run_in_child(|| in_child(jdk, path, key))
@@ -17,7 +17,7 @@ pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
 fn in_child(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
     let options = Options { jdk: Some(jdk.clone()), max_heap_size: Some(64 << 20), ..Options::default() };
     let program = Program { entry: Entry::Class(String::new()), arguments: Vec::new() };
-    let vm = run::start(jdk, &options, &program).map_err(io::Error::other)?;
+    let vm = start::start(jdk, &options, &program).map_err(io::Error::other)?;
     snapshot::objects::begin_archiving();
     let work = move |env: &mut Env| {
         boot::boot(env).then(|| contents(env, key).map_err(|throw| boot::report(env, throw)).ok())?

@@ -1,6 +1,7 @@
 //! The `Field`, `Method`, `Constructor` and `RecordComponent` objects. A member's `slot` is its index in its class.
 
 use classfile::{Access, FieldType, Reader, RecordComponent};
+use runtime::linking::constants::mirror_of_type;
 use runtime::linking::resolve;
 use runtime::meta::ClassFlags;
 use runtime::native::Native;
@@ -73,16 +74,12 @@ pub fn parameter_types(env: &mut Env, method: Method) -> Result<Vec<Class>> {
     method.signature().parameters().map(|ty| loading::load_type(Some(env), loader, Some(ty))).collect()
 }
 
-fn type_mirror<'s>(env: &mut Env<'s>, holder: Class, ty: Option<FieldType>) -> Result<Obj<'s>> {
-    loading::load_type(Some(env), holder.loader(), ty)?.mirror(env)
-}
-
 pub fn new_field<'s>(env: &mut Env<'s>, field: Field) -> Result<Obj<'s>> {
     let holder = field.holder();
     let arguments = [
         holder.mirror(env)?.into(),
         env.intern(field.name())?.into(),
-        type_mirror(env, holder, Some(field.field_type()))?.into(),
+        mirror_of_type(env, holder, Some(field.field_type()))?.into(),
         field_modifiers(field).into(),
         field.is_trusted_final().into(),
         (field.index() as i32).into(),
@@ -110,7 +107,7 @@ pub fn new_executable<'s>(env: &mut Env<'s>, method: Method) -> Result<Obj<'s>> 
     if method.is_constructor() {
         return env.construct(CONSTRUCTOR.new.get(), &[&[mirror, parameters][..], &shared].concat());
     }
-    let (name, result) = (env.intern(method.name())?, type_mirror(env, holder, method.signature().result)?);
+    let (name, result) = (env.intern(method.name())?, mirror_of_type(env, holder, method.signature().result)?);
     let default = attributes::bytes(env, holder, own, "AnnotationDefault")?;
     let first = [mirror, name.into(), parameters, result.into()];
     env.construct(METHOD.new.get(), &[&first[..], &shared, &[default.into()]].concat())
@@ -173,7 +170,7 @@ fn new_component<'s>(env: &mut Env<'s>, class: Class, component: &RecordComponen
     let values = [
         Some(class.mirror(env)?),
         Some(env.intern(name)?),
-        Some(type_mirror(env, class, Some(FieldType::parse(descriptor)?))?),
+        Some(mirror_of_type(env, class, Some(FieldType::parse(descriptor)?))?),
         accessor.map(|accessor| new_executable(env, accessor)).transpose()?,
         attributes::signature(env, class, component.attributes)?,
         attributes::bytes(env, class, component.attributes, ANNOTATIONS)?,

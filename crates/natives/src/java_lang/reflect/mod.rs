@@ -3,6 +3,7 @@
 mod array;
 pub mod attributes;
 pub mod conversion;
+pub mod machinery;
 pub mod members;
 
 use runtime::native::Native;

@@ -11,7 +11,7 @@ use runtime::objects::known::CLASS;
 use runtime::{Class, Env, Obj, Result, exception, natives, throw};
 
 use super::unsafe_memory;
-use crate::java_lang::class_loader::{Request, class_bytes};
+use crate::java_lang::class_loader::define_from_array;
 use crate::java_lang::reflect::members::field_of;
 use crate::java_lang::system::nanoseconds_since_epoch;
 
@@ -77,8 +77,7 @@ fn define_class(
     loader: Option<Obj>,
     domain: Option<Obj>,
 ) -> Result<Class> {
-    let bytes = class_bytes(env, array, offset, length)?;
-    Request { loader, name, domain, source: None }.define(env, &bytes, None)
+    define_from_array(env, loader, name, array, offset, length, domain, None)
 }
 
 /// `time` is a deadline in milliseconds of the epoch, or a timeout in nanoseconds where zero means none.

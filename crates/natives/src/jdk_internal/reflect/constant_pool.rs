@@ -5,7 +5,7 @@
 use classfile::Constant;
 use runtime::linking::{constants, resolve};
 use runtime::native::Native;
-use runtime::{Class, Env, KnownClass, KnownField, Obj, Reference, Result, Throw, exception, natives, throw};
+use runtime::{Class, Env, Obj, Result, Throw, exception, natives, throw};
 
 macro_rules! number {
     ($kind:ident) => {
@@ -26,17 +26,6 @@ pub static NATIVES: &[Native] = natives![
     "getStringAt0" => string,
     "getClassAt0" => class,
 ];
-
-pub fn of_class<'s>(env: &mut Env<'s>, mirror: Obj) -> Result<Option<Obj<'s>>> {
-    static POOL: KnownClass = KnownClass::new("jdk/internal/reflect/ConstantPool");
-    static OWNER: KnownField<Reference> = POOL.field("constantPoolOop");
-    if Class::of_mirror(mirror).file_bytes().is_empty() {
-        return Ok(None);
-    }
-    let pool = env.new_object(POOL.get())?;
-    pool.set_object(env, &OWNER, mirror);
-    Ok(Some(pool))
-}
 
 fn wrong_type() -> Throw {
     exception!(IllegalArgumentException, "Wrong type at constant pool index")

@@ -1,8 +1,8 @@
 //! `jdk.internal.reflect`.
 
 mod accessors;
-pub mod caller;
-pub mod constant_pool;
+mod caller;
+mod constant_pool;
 
 use runtime::native::Native;
 

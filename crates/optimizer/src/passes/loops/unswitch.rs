@@ -58,10 +58,7 @@ fn invariant_test(focus: &Focus) -> Option<Block> {
 }
 
 fn find_escaping_values(graph: &Graph, regions: &mut [Region]) {
-    let mut region_of = SecondaryMap::<Block, Option<usize>>::new();
-    for (number, region) in regions.iter().enumerate() {
-        region.blocks.iter().for_each(|&block| region_of[block] = Some(number));
-    }
+    let region_of = Region::numbers(regions);
     let mut escapes = SecondaryMap::<Value, bool>::with_capacity(graph.nodes.len());
     for &block in Cfg::of(graph).order().iter().rev() {
         for node in graph.nodes_and_end(block).rev() {

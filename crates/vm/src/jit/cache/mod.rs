@@ -25,9 +25,9 @@ pub use facts::{Log, Recorder};
 pub use profiles::EarlierProfiles;
 
 use super::Jit;
+use super::queue::COMPILER_THREAD;
 use super::queue::Task;
 use super::view::View;
-use crate::run::COMPILER_THREAD;
 use crate::{CacheDir, ExecutionMode, Options, Program};
 use entry::{Check, Entry, Subject};
 use names::Classes;

@@ -1,9 +1,9 @@
-//! Checks the rules that [`ir`](super) states. Tests run this after every pass.
+//! Checks the rules that [`ir`](crate::ir) states. Tests run this after every pass.
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Block, Graph, Op, Type, Value};
-use crate::analysis::Cfg;
+use super::Cfg;
+use crate::ir::{Block, Graph, Op, Type, Value};
 
 type Checked = Result<(), String>;
 

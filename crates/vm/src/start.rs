@@ -1,0 +1,62 @@
+//! Turns the options into a VM that has yet to boot.
+
+use os::limits;
+use runtime::{Config, StartError, Vm};
+
+use crate::{Jdk, Options, Program};
+
+const DEFAULT_STACK_SIZE: usize = 1 << 20;
+
+pub fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static Vm, StartError> {
+    exit_on_panic();
+    limits::spare_address_space();
+    Vm::start(runtime_config(jdk, options, program), heap_config(options), &interpreter::Interpreter, natives::lookup)
+}
+
+/// A Java thread that has panicked may hold locks that the others need, so the whole process ends. The compiler
+/// recovers, and its method stays interpreted.
+fn exit_on_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        if runtime::threads::is_in_vm() {
+            std::process::abort();
+        }
+    }));
+}
+
+fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
+    Config {
+        java_home: jdk.home().into(),
+        java_release: jdk.feature_version() as u16,
+        properties: options.launch_properties(program),
+        vm_arguments: options.vm_arguments.clone(),
+        assertions: options.assertions.clone(),
+        verify: options.verify,
+        enable_preview: options.enable_preview,
+        explain_null_pointers: options.show_code_details_in_exception_messages,
+        stack_size: options.stack_size.filter(|&size| size > 0).unwrap_or(DEFAULT_STACK_SIZE),
+        processors: options.active_processor_count,
+        verbose_gc: options.verbose_gc,
+        verbose_class: options.verbose_class,
+        stress_gc: options.stress_gc,
+    }
+}
+
+fn heap_config(options: &Options) -> heap::Config {
+    let initial_size = options.initial_heap_size.unwrap_or(0);
+    let max_size = options.max_heap_size.unwrap_or_else(|| default_heap_size().max(initial_size));
+    let (unbuffered, poison, verify) = (options.stress_gc, options.stress_gc, options.verify_heap);
+    heap::Config { initial_size, unbuffered, poison, verify, ..heap::Config::new(max_size) }
+}
+
+/// A quarter of the machine's or the container's memory, as on HotSpot, and no more than `ulimit -v` leaves room for.
+fn default_heap_size() -> usize {
+    /// What the address space must hold besides the heap: metadata, code, stacks and the JDK's image.
+    const OTHER_ADDRESS_SPACE: u64 = 2 << 30;
+    const SMALLEST: u64 = 16 << 20;
+    // The heap reserves more than it may fill, for its young spaces and side tables.
+    let room = limits::address_space().map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
+    let size = (limits::memory() / 4).min(room).clamp(SMALLEST, heap::layout::MAX_HEAP_SIZE as u64);
+    (size as usize).next_multiple_of(2 << 20)
+}
