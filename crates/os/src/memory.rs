@@ -47,6 +47,14 @@ impl Region {
         Ok(Region { start: start as usize, len })
     }
 
+    /// Gives the first `len` bytes, which must be whole pages, an owner of their own.
+    pub fn take_front(&mut self, len: usize) -> Region {
+        assert!(len <= self.len && len.is_multiple_of(page_size()), "{len} bytes are not pages of {self:x?}");
+        let front = Region { start: self.start, len };
+        (self.start, self.len) = (front.end(), self.len - len);
+        front
+    }
+
     /// The first address.
     #[inline]
     pub fn start(&self) -> usize {
@@ -146,7 +154,9 @@ impl Region {
 
 impl Drop for Region {
     fn drop(&mut self) {
-        // SAFETY: the mapping belongs to this region alone.
-        unsafe { libc::munmap(self.start as *mut _, self.len) };
+        if self.len > 0 {
+            // SAFETY: the mapping belongs to this region alone.
+            unsafe { libc::munmap(self.start as *mut _, self.len) };
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::{Class, Env, FromSlot, Method, Obj, Result, Slot, Value, faults, vm};
 impl<'s> Env<'s> {
     /// Calls exactly `method`. The receiver, if there is one, is the first argument.
     pub fn call<R: FromSlot<'s>>(&mut self, method: Method, arguments: &[Value]) -> Result<R> {
-        assert_eq!(R::KIND, method.signature().result.map(|result| result.kind()), "the result of {method}");
+        assert_eq!(R::KIND, method.result_kind(), "the result of {method}");
         let result = self.call_for_slot(method, arguments)?;
         // SAFETY: the kind was checked, and the call has only just returned.
         unsafe { R::from_slot(self, result) }
@@ -17,7 +17,7 @@ impl<'s> Env<'s> {
     pub fn call_any(&mut self, method: Method, arguments: &[Value]) -> Result<Option<Value<'s>>> {
         let result = self.call_for_slot(method, arguments)?;
         // SAFETY: the call has only just returned a value of this kind.
-        Ok(method.signature().result.map(|ty| unsafe { Value::of_kind(self, ty.kind(), result) }))
+        Ok(method.result_kind().map(|kind| unsafe { Value::of_kind(self, kind, result) }))
     }
 
     /// Calls the implementation of `method` that the first argument selects.
@@ -40,9 +40,13 @@ impl<'s> Env<'s> {
     }
 
     fn call_for_slot(&mut self, method: Method, arguments: &[Value]) -> Result<Slot> {
-        assert!(method.argument_kinds().eq(arguments.iter().map(|value| value.kind())), "the arguments of {method}");
-        let slots_of = |value: &Value| std::iter::repeat_n(value.slot(), value.kind().slots().into());
-        let slots: SmallVec<[Slot; 16]> = arguments.iter().flat_map(slots_of).collect();
+        let (mut slots, mut left) = (SmallVec::<[Slot; 16]>::new(), arguments.iter());
+        method.for_each_argument_kind(|kind| {
+            let value = left.next().filter(|value| value.kind() == kind);
+            let slot = value.unwrap_or_else(|| panic!("{method} takes other arguments")).slot();
+            (0..kind.slots()).for_each(|_| slots.push(slot));
+        });
+        assert_eq!(left.len(), 0, "{method} takes fewer arguments");
         // SAFETY: the kinds were checked, and the slots read just now.
         unsafe { self.invoke(method, &slots) }
     }

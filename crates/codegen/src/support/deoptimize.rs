@@ -94,7 +94,7 @@ impl Exit {
         let read = |source: Source| match source {
             // SAFETY: the caller's promise.
             Source::Transfer(kind, index) => unsafe {
-                Ok(Value::of_kind(env, kind, abi::to_slot(kind, env.thread().transfer[usize::from(index)].get().0)))
+                Ok(Value::of_kind(env, kind, abi::to_slot(kind, env.thread().transfer()[usize::from(index)].get().0)))
             },
             Source::Constant(Kind::Reference, _) => Ok(Value::NULL),
             Source::Constant(kind, slot) => Ok(Value::Primitive(kind, slot)),

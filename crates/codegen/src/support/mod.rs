@@ -147,7 +147,7 @@ unsafe fn called_out<T>(thread: &Thread, frame: usize, work: impl FnOnce(&mut En
 pub unsafe extern "C" fn serve(thread: &Thread, frame: usize) {
     // SAFETY: the caller's promise.
     let result = unsafe { called_out(thread, frame, |env| request::<Service>(thread).perform(env)) };
-    thread.transfer[0].set(Slot(result.unwrap_or(0)));
+    thread.transfer()[0].set(Slot(result.unwrap_or(0)));
 }
 
 fn word_of(object: Obj) -> u64 {
@@ -159,9 +159,9 @@ impl Service {
     /// The transfer buffer must hold the service's arguments.
     unsafe fn perform(&self, env: &mut Env) -> Result<u64> {
         let thread = env.thread();
-        let int = |index: usize| thread.transfer[index].get().int();
+        let int = |index: usize| thread.transfer()[index].get().int();
         // SAFETY: the caller's promise; it is read before anything can collect.
-        let raw = || unsafe { abi::to_slot(Kind::Reference, thread.transfer[0].get().0).reference() };
+        let raw = || unsafe { abi::to_slot(Kind::Reference, thread.transfer()[0].get().0).reference() };
         let object = || -> Result<ObjRef> { raw().ok_or_else(faults::null_pointer) };
         match *self {
             Service::Prologue if thread.native_stack_is_full() => return Err(faults::stack_overflow()),
@@ -173,7 +173,7 @@ impl Service {
             Service::New(class) => return env.allocate_instance(class).map(word_of),
             Service::NewArray(component) => return env.new_array(component, int(0)).map(word_of),
             Service::Box(ty) => {
-                let value = Value::Primitive(ty.kind(), abi::to_slot(ty.kind(), thread.transfer[0].get().0));
+                let value = Value::Primitive(ty.kind(), abi::to_slot(ty.kind(), thread.transfer()[0].get().0));
                 return Ok(env.boxed(ty, value)?.map_or(0, word_of));
             }
             Service::Lock => env.lock(env.handle(object()?)),

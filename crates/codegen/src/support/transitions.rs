@@ -65,7 +65,7 @@ pub unsafe fn call(env: &mut Env, method: Method, mut arguments: *const Slot) ->
         arguments = arguments.wrapping_add(kind.slots().into());
         match places.next(kind) {
             Place::Register(index) => registers[index] = word,
-            Place::Transfer(index) => thread.transfer[index].set(Slot(word)),
+            Place::Transfer(index) => thread.transfer()[index].set(Slot(word)),
         }
     });
     // SAFETY: an entry always leads to code for its method, if only to the adapter.
@@ -100,7 +100,7 @@ pub(crate) unsafe extern "C" fn interpret(
         method.for_each_argument_kind(|kind| {
             let word = match places.next(kind) {
                 Place::Register(index) => registers[index],
-                Place::Transfer(index) => thread.transfer[index].get().0,
+                Place::Transfer(index) => thread.transfer()[index].get().0,
             };
             // SAFETY: the slots are free, and there is room.
             unsafe { *next = abi::to_slot(kind, word) };

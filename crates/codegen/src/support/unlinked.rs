@@ -39,7 +39,7 @@ impl UnlinkedSite {
     /// # Safety
     /// The transfer buffer must hold the instruction's operands.
     pub unsafe fn perform(&self, env: &mut Env) -> Result<u64> {
-        let operands = self.arguments.iter().zip(&env.thread().transfer);
+        let operands = self.arguments.iter().zip(env.thread().transfer());
         // SAFETY: the caller's promise.
         let values =
             operands.map(|(&kind, word)| unsafe { Value::of_kind(env, kind, abi::to_slot(kind, word.get().0)) });

@@ -1,12 +1,12 @@
 //! The memory of one thread.
 //!
 //! ```text
-//! | unused    <-- native stack | slots -->      <-- records | block, handles --> |
+//! | unused    <-- native stack | slots -->      <-- records | block, transfer, handles --> |
 //! ```
 //!
-//! Where two areas start they share a page, so a shallow thread touches few. Only a virtual thread has its native
-//! stack here. That has no guard page, which would cost a mapping for each thread: Java frames check their depth, and
-//! the runtime's have a reserve with as much again unused below it.
+//! Where two areas start they share a page, so a shallow thread touches two, and with the default `-Xss` one page table
+//! maps both. Only a virtual thread has its native stack here. That has no guard page, which would cost a mapping for
+//! each thread: Java frames check their depth, and the runtime's have a reserve with as much again unused below it.
 
 use std::collections::VecDeque;
 use std::io;
@@ -26,6 +26,11 @@ const HANDLE_BYTES: usize = 4 << 20;
 /// How much of a shared page belongs to the area that grows down.
 const NATIVE_SHARE: usize = 3 << 10;
 const RECORDS_SHARE: usize = 5 << 9;
+/// What one table of 4 KB pages maps, and how far the frames stay from its ends.
+const TABLE_SPAN: usize = 2 << 20;
+const TABLE_MARGIN: usize = 16 << 10;
+/// Each call of `mmap` holds up the page faults of other threads.
+const LARGEST_BATCH: usize = 64;
 const SPARE_ADDRESS_SPACE: usize = 64 << 20;
 const KEPT_WARM: usize = 64;
 const TRIM_INTERVAL: Duration = Duration::from_secs(2);
@@ -63,20 +68,24 @@ pub struct Stacks {
 
 impl Stacks {
     pub fn for_platform_thread(size: StackSize) -> io::Result<Stacks> {
-        Stacks::reserve(size, 0)
+        Ok(Stacks::reserve(size, 0, 1)?.next().expect("one was reserved"))
     }
 
-    fn reserve(size: StackSize, native_bytes: usize) -> io::Result<Stacks> {
+    fn reserve(size: StackSize, native_bytes: usize, count: usize) -> io::Result<impl Iterator<Item = Stacks>> {
+        let frame_bytes = size.0 * SLOT_STACK_SCALE - 2 * TABLE_MARGIN;
+        let bytes = (native_bytes + frame_bytes + HANDLE_BYTES).next_multiple_of(TABLE_SPAN) + TABLE_SPAN;
         if os::limits::address_space().is_some() {
             // A refused thread is an error that the program can catch, but a failed allocation of ours ends it.
-            Region::reserve(size.0 + size.native() + SPARE_ADDRESS_SPACE)?;
+            Region::reserve(count * bytes + size.native() + SPARE_ADDRESS_SPACE)?;
         }
-        let whole_pages = |bytes: usize| bytes.next_multiple_of(page_size());
-        let frames_start = whole_pages(native_bytes) + NATIVE_SHARE;
-        let frames_end = whole_pages(frames_start + size.0 * SLOT_STACK_SCALE) + RECORDS_SHARE;
-        let memory = Region::reserve(whole_pages(frames_end + HANDLE_BYTES))?;
-        memory.avoid_huge_pages();
-        Ok(Stacks { frames: memory.start() + frames_start..memory.start() + frames_end, memory })
+        let mut all = Region::reserve(count * bytes)?;
+        all.avoid_huge_pages();
+        Ok((0..count).map(move |_| {
+            let memory = all.take_front(bytes);
+            let start = (memory.start() + native_bytes).next_multiple_of(TABLE_SPAN) + TABLE_MARGIN;
+            let end = (start + frame_bytes) / page_size() * page_size();
+            Stacks { memory, frames: start + NATIVE_SHARE..end + RECORDS_SHARE }
+        }))
     }
 
     pub fn areas(&self) -> Areas {
@@ -117,9 +126,10 @@ impl Promise {
     pub fn new(size: StackSize) -> io::Result<Promise> {
         let mut pool = POOL.lock();
         if pool.warm.len() + pool.cold.len() == pool.promised {
+            let (native_bytes, count) = (size.native() + NATIVE_STACK_RESERVE, pool.promised / LARGEST_BATCH + 1);
             let fresh =
-                MutexGuard::unlocked(&mut pool, || Stacks::reserve(size, size.native() + NATIVE_STACK_RESERVE))?;
-            pool.cold.push(fresh);
+                MutexGuard::unlocked(&mut pool, || Stacks::reserve(size, native_bytes, count.min(LARGEST_BATCH)))?;
+            pool.cold.extend(fresh);
         }
         pool.promised += 1;
         Ok(Promise(()))

@@ -35,8 +35,6 @@ pub struct Thread {
     pub(super) entry_limit: AtomicUsize,
     /// The address of what compiled code, or one of the interpreter's handlers, wants done.
     pub request: Cell<u32>,
-    /// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
-    pub transfer: [Cell<Slot>; Thread::TRANSFER_WORDS],
     /// Only for statistics.
     pub in_compiled_code: AtomicBool,
     pub(super) next_handle: Cell<*mut u32>,
@@ -53,8 +51,13 @@ pub struct Thread {
     id: u32,
     /// Counts the threads that have started.
     pub(super) serial: u64,
-    handles: Range<usize>,
+    /// The first handles lie here, so that a shallow thread touches no page for them. The rest follow [`Transfer`].
+    near_handles: [Cell<u32>; 64],
+    far_handles: Range<*mut u32>,
 }
+
+/// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
+type Transfer = [Cell<Slot>; Thread::TRANSFER_WORDS];
 
 impl Thread {
     pub const MUTATOR_OFFSET: usize = offset_of!(Thread, mutator);
@@ -65,7 +68,7 @@ impl Thread {
     pub const ENTRY_LIMIT_OFFSET: usize = offset_of!(Thread, entry_limit);
     pub const REQUEST_OFFSET: usize = offset_of!(Thread, request);
     pub const TRANSFER_WORDS: usize = 512;
-    pub const TRANSFER_OFFSET: usize = offset_of!(Thread, transfer);
+    pub const TRANSFER_OFFSET: usize = size_of::<Thread>();
 
     /// Makes a blocked thread in its areas, which has yet to learn where its native stack is. No two have the same `serial`.
     ///
@@ -73,7 +76,7 @@ impl Thread {
     /// The areas must be the thread's own for as long as it lives.
     pub(super) unsafe fn place(identity: &Identity, serial: u64, areas: Areas) -> *mut Thread {
         let (id, block) = (identity.id, areas.block_and_handles.start as *mut Thread);
-        let handles = block.wrapping_add(1) as usize..areas.block_and_handles.end;
+        let transfer_end = block as usize + Thread::TRANSFER_OFFSET + size_of::<Transfer>();
         let thread = Thread {
             mutator: vm().heap.new_mutator(),
             // SAFETY: the caller's promise.
@@ -86,8 +89,7 @@ impl Thread {
             entry_limit: usize::MAX.into(),
             request: 0.into(),
             in_compiled_code: false.into(),
-            transfer: [const { Cell::new(Slot(0)) }; Thread::TRANSFER_WORDS],
-            next_handle: Cell::new(handles.start as *mut u32),
+            next_handle: Cell::new(block.wrapping_byte_add(offset_of!(Thread, near_handles)).cast()),
             blocked: true.into(),
             roots_age: 0.into(),
             signals: identity.signals.clone(),
@@ -97,7 +99,8 @@ impl Thread {
             hash_state: Cell::new(serial.rotate_left(40)),
             id,
             serial,
-            handles,
+            near_handles: [const { Cell::new(0) }; _],
+            far_handles: transfer_end as *mut u32..areas.block_and_handles.end as *mut u32,
         };
         // SAFETY: the caller's promise, and the area is aligned.
         unsafe { block.write(thread) };
@@ -107,6 +110,12 @@ impl Thread {
     /// Lets Java code use the native stack below the caller.
     pub(super) fn limit_for(size: StackSize) -> usize {
         stack_pointer() - size.native_for_java()
+    }
+
+    #[inline]
+    pub fn transfer(&self) -> &Transfer {
+        // SAFETY: `place` leaves room for it there, in mapped memory, and any bits are a slot.
+        unsafe { &*self.far_handles.start.cast::<Transfer>().sub(1) }
     }
 
     /// Unique among the threads that are alive, and never zero.
@@ -151,9 +160,18 @@ impl Thread {
     }
 
     #[inline]
+    fn near_handles(&self) -> Range<*mut u32> {
+        let Range { start, end } = self.near_handles.as_ptr_range();
+        start as *mut u32..end as *mut u32
+    }
+
+    #[inline]
     pub(super) fn push_handle(&self, object: ObjRef) -> &Cell<u32> {
-        let slot = self.next_handle.get();
-        assert!((slot as usize) < self.handles.end, "a loop makes handles without a scope");
+        let mut slot = self.next_handle.get();
+        if slot >= self.near_handles().end {
+            slot = slot.max(self.far_handles.start);
+            assert!(slot < self.far_handles.end, "a loop makes handles without a scope");
+        }
         self.next_handle.set(slot.wrapping_add(1));
         // SAFETY: the slot is within the thread's memory, and no live handle points to it.
         let slot = unsafe { &*slot.cast::<Cell<u32>>() };
@@ -171,11 +189,12 @@ impl Thread {
                 age => self.roots_age.store(age + 1, Relaxed),
             }
         }
-        let first_handle = self.handles.start as *mut u32;
         // SAFETY: the thread is stopped, so nothing else is using these slots.
         unsafe {
-            let count = self.next_handle.get().offset_from_unsigned(first_handle);
-            std::slice::from_raw_parts_mut(first_handle, count).iter_mut().for_each(&mut *visit);
+            for Range { start, end } in [self.near_handles(), self.far_handles.clone()] {
+                let count = self.next_handle.get().clamp(start, end).offset_from_unsigned(start);
+                std::slice::from_raw_parts_mut(start, count).iter_mut().for_each(&mut *visit);
+            }
             visit(&mut *self.exception.as_ptr());
             visit(&mut *self.object.as_ptr());
             visit(&mut *self.awaited.as_ptr());
