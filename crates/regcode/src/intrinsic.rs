@@ -144,6 +144,9 @@ intrinsics! {
     "java/lang/reflect/Array" {
         NewArray = "newArray", _,
     }
+    "java/lang/invoke/MethodHandle" {
+        Customize = "customize", "()V",
+    }
     "java/lang/invoke/MethodHandleImpl" {
         IsCompileConstant = "isCompileConstant", _,
     }

@@ -4,6 +4,7 @@
 mod big;
 mod bulk;
 mod digests;
+mod handles;
 pub mod leaf;
 mod reflection;
 mod sorting;
