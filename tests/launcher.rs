@@ -42,6 +42,9 @@ fn help_and_version_go_to_the_streams_that_java_uses() {
     let version = folder.run("--version");
     assert!(version.success().contains(jdks::newest().version()));
     assert_eq!(folder.run("-version").stderr, version.stdout);
+    assert_eq!(folder.run("--show-version Missing").stdout, version.stdout);
+    assert!(folder.run("-showversion Missing").stderr.starts_with(&version.stdout));
+    assert!(folder.run("cache --help").success().contains("stacklift cache clear"));
 }
 
 #[test]

@@ -69,6 +69,9 @@ fn a_plan_makes_several_comparisons_in_one_run() {
     assert_eq!(items(&report).iter().map(facts).collect::<Vec<_>>(), ["First hotspot 2", "Own interpreter 1"]);
     assert_has(&fs::read_to_string(folder.path().join("out.md")).unwrap(), &["| First | 2 |", "## Own", "| B |"]);
     assert_fails_with(&format!("bench {at} --rows jit"), &["not a plan.tsv"]);
+    assert_fails_with(&format!("bench --rows jit,hotspot-repeat {at}/suite/B.java"), &["needs the program in jars"]);
+    let alone = json(&format!("bench {at}/suite --only B --size good --runs 1 --no-details --rows jit,hotspot"));
+    assert_eq!(items(&alone["means"]).len(), 1);
     write("plan.tsv", &format!("{titles}First\tsuite\tgood\tjti\thotspot\t2"));
     assert_fails_with(&format!("bench {at}"), &["no row by `jti`"]);
 }

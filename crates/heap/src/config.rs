@@ -11,7 +11,7 @@ pub struct Config {
     pub max_size: usize,
     /// `-Xms`: the old space may grow to this size, at least, before a full collection.
     pub initial_size: usize,
-    /// `-Xmn`: a fixed size for eden, in place of one that adapts.
+    /// A fixed size for eden in place of one that adapts, to make collections frequent in tests.
     pub eden_size: Option<usize>,
     /// Give threads no allocation buffers, so that every allocation takes the slow path.
     pub unbuffered: bool,

@@ -101,7 +101,11 @@ impl Heap {
 
     /// Takes over what the mutator of an ending thread has remembered.
     pub fn retire(&self, mutator: &Mutator) {
-        mutator.flush(&mut self.state.lock().cards);
+        let mut cards = Vec::new();
+        mutator.flush(&mut cards);
+        if !cards.is_empty() {
+            self.state.lock().cards.append(&mut cards);
+        }
     }
 
     /// [`Mutator::try_allocate`], and then [`Heap::allocate_slow`].

@@ -35,7 +35,7 @@ pub const HEAP_BASE: usize = 4 << 30;
 /// The first address that a reference cannot express.
 pub const ADDRESS_LIMIT: usize = 1 << (u32::BITS + REFERENCE_SHIFT);
 /// The least value of [`Config::max_size`](crate::Config::max_size).
-pub const MIN_HEAP_SIZE: usize = 1 << 20;
+pub const MIN_HEAP_SIZE: usize = 2 << 20;
 /// The greatest value of [`Config::max_size`](crate::Config::max_size).
 pub const MAX_HEAP_SIZE: usize = 27 << 30;
 

@@ -94,7 +94,7 @@ fn memory_is_taken_on_demand_and_given_back() {
 fn a_bad_maximum_is_an_error() {
     for size in [0, MIN_HEAP_SIZE - 1, MAX_HEAP_SIZE + 1, usize::MAX] {
         let message = Heap::new(Config::new(size)).err().unwrap().to_string();
-        assert_eq!(message, format!("the maximum heap size must be from 1 MB to 27 GB, not {size} bytes"));
+        assert_eq!(message, format!("the maximum heap size must be from 2 MB to 27 GB, not {size} bytes"));
     }
 }
 

@@ -42,6 +42,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "jdk/internal/loader" if name == "BootLoader" => jdk_internal::boot_loader::NATIVES,
         "jdk/internal/misc" => jdk_internal::misc::lookup(name),
         "jdk/internal/reflect" => jdk_internal::reflect::lookup(name),
+        "jdk/internal/vm" if name == "ThreadSnapshot" => jdk_internal::thread_snapshot::NATIVES,
         "java/util/concurrent/atomic" | "jdk/internal/vm" | "jdk/internal/vm/vector" => {
             jdk_internal::misc::machine::FEATURE_NATIVES
         }

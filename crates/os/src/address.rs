@@ -47,11 +47,6 @@ impl Address {
         self.0 != 0 && unsafe { self.pointer::<i32>().read_volatile() } != 0
     }
 
-    pub fn unmap(self, length: i64) -> OsResult<()> {
-        // SAFETY: the buffer that owned the mapping is gone.
-        unsafe { mm::munmap(self.pointer(), length as usize) }
-    }
-
     pub fn advise(self, length: i64, advice: Advice) -> OsResult<()> {
         // SAFETY: the pages belong to a mapped buffer, whose owner asks for this.
         unsafe { mm::madvise(self.pointer(), length as usize, advice) }

@@ -3,7 +3,6 @@
 use std::os::fd::{AsFd, BorrowedFd, FromRawFd, IntoRawFd, OwnedFd};
 
 use rustix::fs::{FileType, SeekFrom};
-use rustix::mm::{self, MapFlags, ProtFlags};
 
 use crate::address::Address;
 use crate::errors::{OsResult, checked};
@@ -118,11 +117,4 @@ impl Fd {
 pub fn change_mode_at(directory: Fd, path: &std::ffi::CStr, mode: i32, flags: i32) -> OsResult<()> {
     // SAFETY: the path ends in a zero.
     checked(unsafe { libc::fchmodat(directory.0, path.as_ptr(), mode as _, flags) }).map(drop)
-}
-
-/// Maps part of a file anywhere, and returns its address.
-pub fn map(file: Fd, offset: i64, length: i64, protection: ProtFlags, flags: MapFlags) -> OsResult<i64> {
-    // SAFETY: the kernel chooses addresses that are not in use.
-    unsafe { mm::mmap(std::ptr::null_mut(), length as usize, protection, flags, file, offset as u64) }
-        .map(|start| start as i64)
 }

@@ -10,6 +10,7 @@ pub mod files;
 pub mod limits;
 pub mod locale;
 pub mod machine;
+pub mod mapped;
 pub mod memory;
 pub mod process;
 pub mod signals;
@@ -20,8 +21,8 @@ pub mod users;
 pub mod constants {
     pub use libc::{
         AT_FDCWD, AT_SYMLINK_NOFOLLOW, F_OK, F_RDLCK, F_UNLCK, F_WRLCK, POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT,
-        POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE,
-        SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK, inotify_event,
+        POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT,
+        SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK, inotify_event,
     };
 }
 

@@ -1,6 +1,6 @@
 //! Signal handlers. One only notes its signal and wakes the thread that waits for the VM's end.
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst, fence};
 use std::thread::Thread;
@@ -73,6 +73,11 @@ pub fn set_disposition(signal: i32, disposition: Disposition) -> OsResult<Dispos
         Disposition::Note => note as *const () as usize,
     };
     swap_handler(signal, Some(handler), libc::SA_RESTART)
+}
+
+/// The handler runs on the thread that has faulted, in the middle of its access.
+pub(crate) fn catch_fault(signal: i32, handler: extern "C" fn(c_int, &libc::siginfo_t, *mut c_void)) -> OsResult<()> {
+    swap_handler(signal, Some(handler as usize), libc::SA_SIGINFO).map(drop)
 }
 
 pub fn raise(signal: i32) {

@@ -2,7 +2,7 @@
 
 use classfile::Kind;
 
-use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, exception, vm};
+use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, exception, throw, vm};
 
 /// Finds the candidates for the native methods of a class, by its internal name.
 pub type NativeLookup = fn(&str) -> &'static [Native];
@@ -98,8 +98,7 @@ fn bind(method: Method) -> Result<&'static Native> {
     let fits = |native: &&Native| {
         let Signature { parameters, result } = (native.signature)();
         let mut arguments = method.argument_kinds();
-        result == method.signature().result.map(|result| result.kind())
-            && parameters.iter().all(|&kind| kind == arguments.next())
+        result == method.result_kind() && parameters.iter().all(|&kind| kind == arguments.next())
     };
     let holder = method.holder();
     let tables = holder.loader().is_trusted().then(|| [(vm().natives)(holder.name()), SET_UP]);
@@ -132,6 +131,10 @@ pub unsafe fn call(env: &mut Env, method: Method, arguments: *const Slot) -> Res
         Some(native) => native,
         None => method.state().native.set(bind(method)?),
     };
+    // Here, so that nothing that was computed from the missing data can leave the VM.
+    if os::mapped::take_fault() {
+        throw!(InternalError, "a fault occurred in an unsafe memory access operation");
+    }
     let env = &mut env.scope();
     // SAFETY: `bind` compared the signatures.
     let run = |env: &mut Env| unsafe { (native.run)(env, arguments) };

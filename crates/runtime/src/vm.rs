@@ -28,7 +28,7 @@ pub enum StartError {
     AlreadyRunning,
     #[error("could not reserve address space for class metadata: {0}.\nRaise `ulimit -v`.")]
     Metadata(io::Error),
-    #[error("{0}.\nChoose another heap size with -Xmx, or raise `ulimit -v`.")]
+    #[error("{0}.\nChoose another heap size with -Xmx{hint}.", hint = if matches!(.0, HeapError::Reserve { .. }) { ", or raise `ulimit -v`" } else { "" })]
     Heap(#[from] HeapError),
 }
 

@@ -8,12 +8,15 @@ use vm::CacheDir;
 
 use crate::error::{Error, FileContext};
 
+const USAGE: &str = "`stacklift cache` to show what is cached, or `stacklift cache clear` to remove it";
+
 /// Returns the text to print.
 pub fn run(arguments: &[OsString]) -> Result<String, Error> {
     let clears = match arguments {
         [] => false,
         [word] if word == "clear" => true,
-        _ => return Err(Error::Usage("the command is `stacklift cache` or `stacklift cache clear`".into())),
+        [word] if word == "--help" || word == "-h" => return Ok(format!("Usage: {USAGE}")),
+        _ => return Err(Error::Usage(format!("the command is {USAGE}"))),
     };
     let Some(cache) = CacheDir::open() else {
         return Ok("Nothing is cached: there is no cache folder that only this user can write.".into());

@@ -19,7 +19,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process;
 
-use command_line::{Invocation, Request};
+use command_line::{Invocation, Request, Stream};
 use error::Error;
 use launch::Launch;
 
@@ -74,21 +74,21 @@ fn run() -> Result<i32, Error> {
         }
         Request::Run => return run_program(invocation),
         Request::Help => print_line(io::stdout(), &command_line::help()),
-        Request::VersionOnStdout => print_version(io::stdout(), &invocation)?,
-        Request::VersionOnStderr => print_version(io::stderr(), &invocation)?,
+        Request::Version(stream) => print_version(stream, &invocation)?,
     }
     Ok(0)
 }
 
 fn run_program(invocation: Invocation) -> Result<i32, Error> {
-    if invocation.show_version {
-        print_version(io::stderr(), &invocation)?;
+    if let Some(stream) = invocation.show_version {
+        print_version(stream, &invocation)?;
     }
     let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
     Ok(vm::run(options, program)?)
 }
 
-fn print_version(mut stream: impl Write, invocation: &Invocation) -> Result<(), Error> {
+fn print_version(stream: Stream, invocation: &Invocation) -> Result<(), Error> {
+    let mut stream: &mut dyn Write = if stream == Stream::Output { &mut io::stdout() } else { &mut io::stderr() };
     print_line(&mut stream, concat!("stacklift ", env!("CARGO_PKG_VERSION")));
     let jdk = invocation.find_jdk()?;
     print_line(stream, &format!("class library: JDK {} at {}", jdk.version(), jdk.home().display()));

@@ -93,7 +93,7 @@ fn dump_threads<'s>(env: &mut Env<'s>, threads: Obj) -> Result<Obj<'s>> {
     })
 }
 
-fn stack_trace_of<'s>(env: &mut Env<'s>, this: Obj) -> Result<Option<Obj<'s>>> {
+pub fn stack_trace_of<'s>(env: &mut Env<'s>, this: Obj) -> Result<Option<Obj<'s>>> {
     let frames = frames_of(StoppedThread::stop(env, lifecycle::id_of(this)).thread(), this);
     frames.map(|frames| stack_trace::elements(env, &frames)).transpose()
 }

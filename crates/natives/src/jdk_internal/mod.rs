@@ -7,3 +7,4 @@ pub mod native_libraries;
 pub mod perf;
 pub mod reflect;
 pub mod system_props;
+pub mod thread_snapshot;

@@ -135,7 +135,7 @@ fn map(env: &mut Env, Descriptor(file): Descriptor, mode: i32, offset: i64, leng
         _ if sync => MapFlags::SHARED_VALIDATE | MapFlags::SYNC,
         _ => MapFlags::SHARED,
     };
-    env.blocking(|| os::files::map(file, offset, length, protection, flags)).map_err(|error| match error {
+    env.blocking(|| os::mapped::map(file, offset, length, protection, flags)).map_err(|error| match error {
         Errno::NOMEM => faults::out_of_memory("Map failed"),
         _ => io_exception(error),
     })
@@ -149,7 +149,7 @@ fn map_channel(env: &mut Env, this: Obj, mode: i32, offset: i64, length: i64, sy
 }
 
 fn unmap(env: &mut Env, start: Address, length: i64) -> Result<i32> {
-    io_call(env, || start.unmap(length)).map(|()| 0)
+    io_call(env, || os::mapped::unmap(start, length)).map(|()| 0)
 }
 
 /// Where the kernel cannot copy between two files, Java code does.

@@ -61,7 +61,7 @@ impl Loader {
                  name was previously loaded by {}. ({rival} is in {})",
                 self.describe(),
                 rival.loader().describe(),
-                rival.describe_module()
+                rival.describe_origin()
             );
         }
         Ok(self.record_as(name, class))

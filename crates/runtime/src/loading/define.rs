@@ -72,7 +72,7 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
         if loader == Loader::BOOT && source.starts_with("jrt:") {
             return Ok(first);
         }
-        let (loader, home) = (loader.describe(), first.describe_module());
+        let (loader, home) = (loader.describe(), first.describe_origin());
         throw!(
             LinkageError,
             "loader {loader} attempted duplicate class definition for {first}. ({first} is in {home})"

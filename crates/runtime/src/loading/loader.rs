@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use heap::ObjRef;
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -131,10 +132,19 @@ impl Loader {
 
     /// As in HotSpot's messages: `'app'`, or `p.MyLoader @1b6d3586`.
     pub fn describe(self) -> String {
-        static NAME_AND_ID: KnownField<Reference> = CLASS_LOADER.field("nameAndId");
-        let Some(object) = self.state().object.and_then(Root::peek) else { return "'bootstrap'".into() };
-        // SAFETY: the field is a reference field of every loader.
-        let name = unsafe { object.get(NAME_AND_ID.get().offset()) };
-        Option::map(name, crate::objects::strings::to_rust_string).unwrap_or_else(|| Class::of(object).to_string())
+        describe(self.peek())
     }
+
+    pub(super) fn peek(self) -> Option<ObjRef> {
+        self.state().object.and_then(Root::peek)
+    }
+}
+
+/// [`Loader::describe`], for a `ClassLoader` that the VM need not know.
+pub(super) fn describe(loader: Option<ObjRef>) -> String {
+    static NAME_AND_ID: KnownField<Reference> = CLASS_LOADER.field("nameAndId");
+    let Some(object) = loader else { return "'bootstrap'".into() };
+    // SAFETY: the field is a reference field of every loader.
+    let name = unsafe { object.get(NAME_AND_ID.get().offset()) };
+    Option::map(name, crate::objects::strings::to_rust_string).unwrap_or_else(|| Class::of(object).to_string())
 }

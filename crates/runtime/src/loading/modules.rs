@@ -75,7 +75,26 @@ impl Class {
 
     /// As in HotSpot's messages: `module java.base of loader 'bootstrap'`.
     pub fn describe_module(self) -> String {
-        let module = self.module().map_or("unnamed module".into(), |module| format!("module {}", module.name));
+        let module = match self.module() {
+            Some(Module { name, version: Some(version), location, .. })
+                if !(self.loader().is_built_in() && location.as_ref().is_some_and(|it| it.starts_with("jrt:/"))) =>
+            {
+                format!("module {name}@{version}")
+            }
+            Some(module) => format!("module {}", module.name),
+            None => "unnamed module".into(),
+        };
         format!("{module} of loader {}", self.loader().describe())
+    }
+
+    /// Like [`Self::describe_module`], with the parent of a loader that the program has made.
+    pub(super) fn describe_origin(self) -> String {
+        static PARENT: KnownField<Reference> = CLASS_LOADER.field("parent");
+        let Some(loader) = self.loader().peek().filter(|_| !self.loader().is_built_in()) else {
+            return self.describe_module();
+        };
+        // SAFETY: the field is a reference field of every loader.
+        let parent = unsafe { loader.get(PARENT.get().offset()) };
+        format!("{}, parent loader {}", self.describe_module(), super::loader::describe(parent))
     }
 }

@@ -15,14 +15,17 @@ struct Table {
     /// By id, less one.
     entries: Vec<Option<Arc<Signals>>>,
     free: Vec<u32>,
+    started: u64,
 }
 
 /// Never held across a safepoint.
-static TABLE: RwLock<Table> = RwLock::new(Table { entries: Vec::new(), free: Vec::new() });
+static TABLE: RwLock<Table> = RwLock::new(Table { entries: Vec::new(), free: Vec::new(), started: 0 });
 
 pub struct Identity {
     /// Never zero, and used again once the thread has ended.
     pub id: u32,
+    /// Never used again.
+    pub serial: u64,
     pub signals: Arc<Signals>,
 }
 
@@ -35,7 +38,8 @@ impl Identity {
         }
         table.entries.resize_with(table.entries.len().max(id as usize), || None);
         table.entries[id as usize - 1] = Some(signals.clone());
-        Ok(Identity { id, signals })
+        table.started += 1;
+        Ok(Identity { id, serial: table.started, signals })
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Res
 
 /// The id of the thread, for as long as it is alive.
 static ID: KnownField<i64> = THREAD.field("eetop");
-static NAME: KnownField<Reference> = THREAD.field("name");
+pub static NAME: KnownField<Reference> = THREAD.field("name");
 
 /// Counts the platform threads that have a `java.lang.Thread`.
 pub struct Counts {
@@ -215,8 +215,15 @@ pub fn finish(env: &mut Env) {
     let exited = env.call::<()>(EXIT.get(), &[object.into()]);
     // As on HotSpot, nobody is left to hear of a failure.
     _ = exited.map_err(|throw| env.catch(throw));
-    _ = env.synchronized(object, |env| {
+    // Unlike a platform thread, a virtual one ends even while another holds its monitor.
+    if is_virtual(object) {
         unbind(env, object, ThreadStatus::Terminated);
+        env.thread().object.set(0);
+    }
+    _ = env.synchronized(object, |env| {
+        if is_alive(object) {
+            unbind(env, object, ThreadStatus::Terminated);
+        }
         env.notify(object, usize::MAX)
     });
 }

@@ -9,6 +9,7 @@ pub mod lifecycle;
 pub mod locks;
 pub(crate) mod monitors;
 mod registration;
+mod run_queue;
 mod safepoint;
 mod scheduler;
 mod signals;

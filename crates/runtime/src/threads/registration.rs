@@ -9,7 +9,6 @@ use super::stacks::{Areas, StackSize};
 use super::suspended::IS_IN_VM;
 use crate::{Env, Thread, vm};
 
-static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
 pub static ALLOCATED_BY_ENDED: AtomicU64 = AtomicU64::new(0);
 
 /// A thread that is blocked, and not yet or no longer on a native stack.
@@ -27,9 +26,8 @@ impl Registration {
     /// # Safety
     /// The areas must be the registration's own until it is dropped.
     pub unsafe fn new(identity: Identity, areas: Areas) -> Registration {
-        let serial = NEXT_SERIAL.fetch_add(1, Relaxed);
         // SAFETY: the caller's promise.
-        let thread = unsafe { Thread::place(&identity, serial, areas) };
+        let thread = unsafe { Thread::place(&identity, areas) };
         THREADS.lock().insert(identity.id, Registered(thread));
         Registration { thread, identity }
     }

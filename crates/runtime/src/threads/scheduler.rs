@@ -1,19 +1,22 @@
 //! Runs the fibers of virtual threads on a few native threads, the carriers.
 //!
-//! Ready tasks wait in one queue. As in Go's scheduler, one idle carrier searches for a while before it sleeps, and no
-//! other is woken meanwhile. A supervisor ends timed waits, and adds carriers when tasks wait in the queue while those
+//! A task that another has woken waits in that one's carrier, and the rest in a shared queue. As in Go's scheduler, one
+//! idle carrier searches all queues for a while before it sleeps, and no other is woken meanwhile. A supervisor ends
+//! timed waits, shares the tasks of a carrier that does not get to them, and adds carriers when tasks wait while those
 //! that there are block in the system or compute without a pause.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::fiber::{Fiber, Pause};
+use super::run_queue::RunQueue;
 use super::suspended::IS_IN_VM;
 
 const TICK: Duration = Duration::from_millis(1);
@@ -24,6 +27,8 @@ const NATIVE_STACK: usize = 256 << 10;
 /// A searcher looks only so often, since whoever wakes a task mostly parks soon and runs it with a warm cache.
 const SEARCH_INTERVAL: Duration = Duration::from_micros(4);
 const SEARCHES: u32 = 16;
+/// How many of its own tasks a carrier runs before one from the shared queue.
+const STREAK: usize = 32;
 
 const AWAKE: u8 = 0;
 const WOKEN: u8 = 1;
@@ -43,9 +48,7 @@ impl Task {
     /// Ends the present or the next [`Task::park`].
     pub fn unpark(self: &Arc<Task>) {
         if self.state.swap(WOKEN, SeqCst) == PARKED {
-            let mut scheduler = SCHEDULER.lock();
-            scheduler.ready.push_back(self.clone());
-            scheduler.staff();
+            enqueue(self.clone());
         }
     }
 
@@ -85,8 +88,12 @@ impl Task {
 /// The deadline, and the task's address.
 type Timer = (Instant, usize);
 
+type Queue = Arc<RunQueue<Arc<Task>>>;
+
 struct Scheduler {
     ready: VecDeque<Arc<Task>>,
+    /// Those of the awake carriers. Their locks are taken after this one.
+    queues: Vec<Queue>,
     timers: BTreeMap<Timer, Arc<Task>>,
     /// How many more carriers than processors may compute, because the queue has stalled.
     extra: usize,
@@ -96,7 +103,8 @@ struct Scheduler {
     searching: usize,
     /// The sleeping carriers that have been told to wake, and count as searching already.
     wakeups: usize,
-    tasks_taken: u64,
+    /// Whether a task has been taken since the last tick.
+    has_moved: bool,
     /// Whether the supervisor looks at the queue at every tick, and when it wakes next.
     is_watched: bool,
     alarm: Option<Instant>,
@@ -104,13 +112,14 @@ struct Scheduler {
 
 static SCHEDULER: Mutex<Scheduler> = Mutex::new(Scheduler {
     ready: VecDeque::new(),
+    queues: Vec::new(),
     timers: BTreeMap::new(),
     extra: 0,
     awake: 0,
     asleep: 0,
     searching: 0,
     wakeups: 0,
-    tasks_taken: 0,
+    has_moved: false,
     is_watched: false,
     alarm: None,
 });
@@ -120,6 +129,9 @@ static CARRIER_WAKES: Condvar = Condvar::new();
 static SUPERVISOR_WAKES: Condvar = Condvar::new();
 /// The awake carriers that are in [`blocking`].
 static BLOCKED: AtomicUsize = AtomicUsize::new(0);
+/// Whether [`Scheduler::staff`] would do nothing for one more task. It is lowered before the queues are looked at.
+static IS_STAFFED: AtomicBool = AtomicBool::new(false);
+thread_local!(static OWN_QUEUE: OnceCell<Queue> = const { OnceCell::new() });
 
 /// Must succeed before a task is unparked.
 pub fn start(processors: impl FnOnce() -> usize) -> io::Result<()> {
@@ -141,20 +153,51 @@ pub fn blocking<T>(wait: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Not inlined, so that a fiber that has changed carriers finds the thread-local queue anew.
+#[inline(never)]
+fn enqueue(task: Arc<Task>) {
+    OWN_QUEUE.with(|own| match own.get() {
+        Some(own) => own.extend([task]),
+        None => SCHEDULER.lock().ready.push_back(task),
+    });
+    if !IS_STAFFED.load(SeqCst) {
+        SCHEDULER.lock().staff();
+    }
+}
+
 impl Scheduler {
     fn allowed_carriers(&self) -> usize {
         PROCESSORS.wait() + self.extra + BLOCKED.load(Relaxed)
     }
 
-    /// Sees to it that the queue is served.
+    fn has_tasks(&self) -> bool {
+        !self.ready.is_empty() || self.queues.iter().any(|queue| !queue.is_empty())
+    }
+
+    fn has_enough_carriers(&self) -> bool {
+        self.searching > 0 || self.awake >= self.allowed_carriers()
+    }
+
+    fn take_task(&mut self, own: &Queue) -> Option<Arc<Task>> {
+        self.ready.pop_front().or_else(|| own.pop()).or_else(|| {
+            own.extend(self.queues.iter().find_map(|queue| queue.steal())?);
+            own.pop()
+        })
+    }
+
+    /// Sees to it that the queues are served.
     fn staff(&mut self) {
-        if self.ready.is_empty() {
+        let is_staffed = self.is_watched && self.has_enough_carriers();
+        if IS_STAFFED.load(Relaxed) != is_staffed {
+            IS_STAFFED.store(is_staffed, SeqCst);
+        }
+        if is_staffed || !self.has_tasks() {
             return;
         }
         if !std::mem::replace(&mut self.is_watched, true) {
             SUPERVISOR_WAKES.notify_one();
         }
-        if self.searching > 0 || self.awake >= self.allowed_carriers() {
+        if self.has_enough_carriers() {
             return;
         }
         if self.asleep > 0 {
@@ -180,21 +223,27 @@ impl Scheduler {
 
 fn carry() {
     IS_IN_VM.set(true);
+    let own = OWN_QUEUE.with(|own| own.get_or_init(|| Arc::new(RunQueue::new())).clone());
     let mut scheduler = SCHEDULER.lock();
     scheduler.searching -= 1;
-    while let Some(task) = next_task(&mut scheduler) {
-        let again = MutexGuard::unlocked(&mut scheduler, || task.run().then_some(task));
-        scheduler.ready.extend(again);
+    scheduler.queues.push(own.clone());
+    while let Some(first) = next_task(&mut scheduler, &own) {
+        let mut streak = std::iter::once(first).chain(std::iter::from_fn(|| own.pop()).take(STREAK));
+        let again = MutexGuard::unlocked(&mut scheduler, || streak.find(|task| task.run()));
+        if let Some(task) = again {
+            own.empty_into(&mut scheduler.ready);
+            scheduler.ready.push_back(task);
+        }
     }
 }
 
 /// `None` if the carrier has not been needed for a long time.
-fn next_task(scheduler: &mut MutexGuard<Scheduler>) -> Option<Arc<Task>> {
+fn next_task(scheduler: &mut MutexGuard<Scheduler>, own: &Queue) -> Option<Arc<Task>> {
     let mut searches = 0;
     loop {
         let is_allowed = scheduler.awake <= scheduler.allowed_carriers();
-        if is_allowed && let Some(task) = scheduler.ready.pop_front() {
-            scheduler.tasks_taken += 1;
+        if is_allowed && let Some(task) = scheduler.take_task(own) {
+            scheduler.has_moved = true;
             scheduler.staff();
             return Some(task);
         }
@@ -204,7 +253,10 @@ fn next_task(scheduler: &mut MutexGuard<Scheduler>) -> Option<Arc<Task>> {
             MutexGuard::unlocked(scheduler, || spin_for(SEARCH_INTERVAL));
         } else {
             searches = 0;
+            own.empty_into(&mut scheduler.ready);
+            scheduler.queues.retain(|queue| !Arc::ptr_eq(queue, own));
             sleep(scheduler)?;
+            scheduler.queues.push(own.clone());
         }
         scheduler.searching -= 1;
     }
@@ -212,6 +264,8 @@ fn next_task(scheduler: &mut MutexGuard<Scheduler>) -> Option<Arc<Task>> {
 
 fn spin_for(duration: Duration) {
     let start = Instant::now();
+    // A platform thread that would make the next task may be waiting for this processor.
+    std::thread::yield_now();
     while start.elapsed() < duration {
         std::hint::spin_loop();
     }
@@ -236,21 +290,23 @@ fn sleep(scheduler: &mut MutexGuard<Scheduler>) -> Option<()> {
 
 fn supervise() {
     let mut scheduler = SCHEDULER.lock();
-    let (mut tasks_taken, mut stalled_since) = (0, None);
+    let mut stalled_since = None;
     loop {
         let now = Instant::now();
         while let Some(timer) = scheduler.timers.first_entry().filter(|timer| timer.key().0 <= now) {
             let task = timer.remove();
             MutexGuard::unlocked(&mut scheduler, || task.unpark());
         }
-        let has_progressed = std::mem::replace(&mut tasks_taken, scheduler.tasks_taken) != tasks_taken;
+        let Scheduler { ready, queues, has_moved, .. } = &mut *scheduler;
+        queues.iter().filter(|queue| !queue.take_has_moved()).for_each(|queue| queue.empty_into(ready));
+        let has_progressed = std::mem::take(has_moved);
         if has_progressed || scheduler.ready.is_empty() {
             stalled_since = None;
         } else if now - *stalled_since.get_or_insert(now) > STALL {
             scheduler.extra += 1;
             stalled_since = None;
         }
-        scheduler.is_watched = has_progressed || !scheduler.ready.is_empty();
+        scheduler.is_watched = has_progressed || scheduler.has_tasks();
         scheduler.staff();
         let first_timer = scheduler.timers.first_key_value().map(|(timer, _)| timer.0);
         scheduler.alarm = first_timer.into_iter().chain(scheduler.is_watched.then(|| now + TICK)).min();

@@ -70,12 +70,12 @@ impl Thread {
     pub const TRANSFER_WORDS: usize = 512;
     pub const TRANSFER_OFFSET: usize = size_of::<Thread>();
 
-    /// Makes a blocked thread in its areas, which has yet to learn where its native stack is. No two have the same `serial`.
+    /// Makes a blocked thread in its areas, which has yet to learn where its native stack is.
     ///
     /// # Safety
     /// The areas must be the thread's own for as long as it lives.
-    pub(super) unsafe fn place(identity: &Identity, serial: u64, areas: Areas) -> *mut Thread {
-        let (id, block) = (identity.id, areas.block_and_handles.start as *mut Thread);
+    pub(super) unsafe fn place(identity: &Identity, areas: Areas) -> *mut Thread {
+        let (id, serial, block) = (identity.id, identity.serial, areas.block_and_handles.start as *mut Thread);
         let transfer_end = block as usize + Thread::TRANSFER_OFFSET + size_of::<Transfer>();
         let thread = Thread {
             mutator: vm().heap.new_mutator(),

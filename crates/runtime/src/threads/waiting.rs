@@ -120,10 +120,11 @@ impl Env<'_> {
             self.yield_now();
         }
         self.showing(ThreadStatus::Sleeping, |env| env.wait_for(Signal::empty(), deadline_after(Some(duration))));
-        if self.take_interrupt() {
-            throw!(InterruptedException, "sleep interrupted");
+        match self.take_interrupt() {
+            true if self.thread().is_virtual() => throw!(InterruptedException),
+            true => throw!(InterruptedException, "sleep interrupted"),
+            false => Ok(()),
         }
-        Ok(())
     }
 
     pub fn park(&mut self, timeout: Option<Duration>) {

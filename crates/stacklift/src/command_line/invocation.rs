@@ -10,7 +10,7 @@ use crate::text;
 #[derive(Debug, Default)]
 pub struct Invocation {
     pub request: Request,
-    pub show_version: bool,
+    pub show_version: Option<Stream>,
     pub options: Options,
     pub java_home: Option<PathBuf>,
     /// `-jar` was given, so the first word that is no option names a jar.
@@ -30,8 +30,13 @@ pub enum Request {
     #[default]
     Run,
     Help,
-    VersionOnStdout,
-    VersionOnStderr,
+    Version(Stream),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stream {
+    Output,
+    Error,
 }
 
 #[derive(Debug, PartialEq)]

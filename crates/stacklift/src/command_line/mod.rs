@@ -18,7 +18,7 @@ use std::path::Path;
 use vm::Entry;
 
 pub use self::help::{COMMANDS, NOTES, help};
-pub use self::invocation::{Invocation, Request, Target};
+pub use self::invocation::{Invocation, Request, Stream, Target};
 use self::spec::{Form, Found, Spec};
 pub use self::table::{SECTIONS, specs};
 use self::words::Words;

@@ -2,7 +2,7 @@
 
 use vm::{ExecutionMode, Share, Verify};
 
-use super::invocation::{Request, Target};
+use super::invocation::{Request, Stream, Target};
 use super::spec::Form::{Flag, Joined, Optional, Separate, Switch};
 use super::spec::Spec;
 use super::values::{self, choice, heap_size, number, size, stack_size, utf8};
@@ -140,10 +140,12 @@ const REPORTS: &[Spec] = &[
         |it, _| it.options.verbose_class = true),
     row!("--stats", Flag, "print a summary when the program ends", |it, _| it.options.stats = true),
     row!("PerfMap", Switch, "name compiled methods for `perf`", |it, sign| it.options.perf_map = sign == "+"),
-    row!("--version", Flag, "print the version and exit", |it, _| it.request = Request::VersionOnStdout),
-    row!("-version", Flag, "the same, on standard error", |it, _| it.request = Request::VersionOnStderr),
-    row!("-showversion" | "--show-version", Flag, "print the version and go on",
-        |it, _| it.show_version = true).launcher_only(),
+    row!("--version", Flag, "print the version and exit", |it, _| it.request = Request::Version(Stream::Output)),
+    row!("-version", Flag, "the same, on standard error", |it, _| it.request = Request::Version(Stream::Error)),
+    row!("--show-version", Flag, "print the version and go on",
+        |it, _| it.show_version = Some(Stream::Output)).launcher_only(),
+    row!("-showversion", Flag, "the same, on standard error",
+        |it, _| it.show_version = Some(Stream::Error)).launcher_only(),
     row!("--help" | "-help" | "-h" | "-?" | "-X" | "--help-extra", Flag, "print this text and exit",
         |it, _| it.request = Request::Help),
 ];

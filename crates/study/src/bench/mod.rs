@@ -120,7 +120,7 @@ fn measure(mut arguments: Arguments, subject: &Subject) -> Result<Report> {
     let workshop = Workshop::new(&arguments, &subject.options)?;
     let programs = match &arguments.suite {
         Some(folder) => programs::suite(folder, &arguments, &subject.options, &workshop)?,
-        None => vec![programs::single(subject)?],
+        None => vec![programs::single(subject, arguments.rows.contains(&Row::HotspotRepeat))?],
     };
     workshop.prime()?;
     let rounds = u64::from(arguments.runs()) + u64::from(!arguments.no_details);

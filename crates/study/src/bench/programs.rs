@@ -22,8 +22,14 @@ pub struct Program {
     pub arguments: Vec<OsString>,
 }
 
-pub fn single(subject: &Subject) -> Result<Program> {
+pub fn single(subject: &Subject, needs_jars: bool) -> Result<Program> {
     let vm::Program { entry, arguments } = subject.require_program()?;
+    let has_folders = || std::env::split_paths(&subject.options.class_path).any(|entry| !entry.is_file());
+    if needs_jars && matches!(entry, Entry::Class(_)) && has_folders() {
+        return Err(Error::new(
+            "hotspot-repeat needs the program in jars, as HotSpot archives no classes from folders",
+        ));
+    }
     let mut launch: Vec<OsString> = Vec::new();
     if !subject.options.class_path.is_empty() {
         launch.extend(["-cp".into(), subject.options.class_path.clone()]);

@@ -111,7 +111,7 @@ impl Report {
         }
         groups.truncate(if groups.len() > 1 { groups.len() } else { 0 });
         groups.push(None);
-        let compared = arguments.rows.iter().filter(|&&row| row != baseline && programs.len() > 1);
+        let compared = arguments.rows.iter().filter(|&&row| row != baseline && arguments.suite.is_some());
         let pairs = compared.flat_map(|&row| groups.iter().map(move |&group| (row, group)));
         Report {
             stacklift: env!("CARGO_PKG_VERSION"),

@@ -106,6 +106,7 @@ pub fn conditions(reports: &[&Report]) -> Vec<String> {
     let mut results = first.programs.iter().flat_map(|program| &program.results);
     let confidence = results.find_map(|result| Some(result.measurement.as_ref()?.seconds.confidence)).unwrap_or(0.0);
     let method = match reports.len() {
+        _ if reports.iter().all(|report| report.runs == 1) => "One whole process for each figure.".into(),
         1 => format!(
             "Medians of {} whole processes, in turns, with {:.0}% confidence intervals; ~ marks intervals that overlap.",
             first.runs,

@@ -1,6 +1,6 @@
 //! `jdk.internal.misc.Signal`.
 
-use os::constants::{SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
+use os::constants::{SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
 use os::signals::{self, Disposition};
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownMethod, Result, natives};
@@ -21,7 +21,7 @@ fn find(_: &mut Env, name: String) -> Result<i32> {
 /// Returns the former disposition, or -1 if the signal is not the program's to handle.
 fn handle(_: &mut Env, signal: i32, disposition: i64) -> Result<i64> {
     let former = match (signal, DISPOSITIONS.get(disposition as usize)) {
-        (SIGFPE | SIGILL | SIGSEGV | SIGQUIT, _) | (_, None) => None,
+        (SIGBUS | SIGFPE | SIGILL | SIGSEGV | SIGQUIT, _) | (_, None) => None,
         // What `nohup` or a shell's `&` has switched off stays off.
         (SIGHUP | SIGINT | SIGTERM, _) if signals::disposition(signal) == Ok(Disposition::Ignore) => {
             Some(Disposition::Ignore)

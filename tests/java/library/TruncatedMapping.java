@@ -1,0 +1,32 @@
+// Reading or writing a mapped file past its new end is an error that the program can catch, each time.
+import java.nio.*;
+import java.nio.channels.FileChannel;
+import java.nio.file.*;
+import static java.nio.file.StandardOpenOption.*;
+
+public class TruncatedMapping {
+    static void attempt(Runnable access) throws InterruptedException {
+        try {
+            access.run();
+            // The error may come some time after the access.
+            Thread.sleep(10);
+            System.out.println("no error");
+        } catch (InternalError e) {
+            System.out.println("InternalError");
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        try (FileChannel file = FileChannel.open(Path.of("mapped.bin"), CREATE, READ, WRITE)) {
+            MappedByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 20);
+            mapped.put(5, (byte) 42);
+            file.truncate(100);
+            attempt(() -> mapped.get(5));
+            attempt(() -> mapped.get(500_000));
+            attempt(() -> mapped.get(500_000));
+            attempt(() -> mapped.putLong(700_000, 1));
+            attempt(() -> mapped.get(0, new byte[300_000]));
+            System.out.println(mapped.get(5));
+        }
+    }
+}
