@@ -1,33 +1,46 @@
 //! Decides which hot method handles get code of their own.
 //!
 //! `MethodHandle.customize` makes a class that holds the handle. Classes are never unloaded, so only a limited number of
-//! handles get one, and only those that keep none of the program's objects alive.
+//! handles get one. Those that would keep some of the program's objects alive must be far hotter, and fewer still.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use heap::ObjRef;
+use rustc_hash::FxHashSet;
 
 use crate::{Class, KnownClass, KnownField, Thread};
 
-const MAX_HANDLES: usize = 4096;
+const MAX_HARMLESS: usize = 4096;
 const MAX_BYTES_EACH: usize = 8 << 10;
+const MAX_OTHERS: usize = 16;
+/// The JDK asks again after 255 calls, so this makes a million.
+const REFUSALS_OF_OTHERS: i16 = 4096;
 
 /// Declines if the handle may be customized.
 pub fn customize(_: &Thread, handle: ObjRef) -> Option<i32> {
     static HANDLE: KnownClass = KnownClass::new("java/lang/invoke/MethodHandle");
     static CALLS: KnownField<i8> = HANDLE.field("customizationCount");
-    static CUSTOMIZED: AtomicUsize = AtomicUsize::new(0);
-    if CUSTOMIZED.load(Relaxed) < MAX_HANDLES && is_harmless_to_keep(handle) {
-        CUSTOMIZED.fetch_add(1, Relaxed);
+    static REFUSALS: KnownField<i16> = HANDLE.field("vmrefusals");
+    static HARMLESS_LEFT: AtomicUsize = AtomicUsize::new(MAX_HARMLESS);
+    static OTHERS_LEFT: AtomicUsize = AtomicUsize::new(MAX_OTHERS);
+    let take = |left: &AtomicUsize| left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
+    // SAFETY: the receiver is a method handle.
+    let refusals: i16 = unsafe { handle.get(REFUSALS.get().offset()) };
+    if refusals == 0 && is_harmless_to_keep(handle) && take(&HARMLESS_LEFT)
+        || refusals == REFUSALS_OF_OTHERS && take(&OTHERS_LEFT)
+    {
         return None;
     }
-    // SAFETY: the receiver is a method handle. The JDK asks again when its count has come back up.
-    unsafe { handle.set(CALLS.get().offset(), i8::MIN) };
+    // SAFETY: as above.
+    unsafe {
+        handle.set(REFUSALS.get().offset(), refusals.saturating_add(1));
+        handle.set(CALLS.get().offset(), i8::MIN);
+    }
     Some(0)
 }
 
 fn is_harmless_to_keep(handle: ObjRef) -> bool {
-    let (mut pending, mut bytes) = (vec![handle], 0);
+    let (mut pending, mut seen, mut bytes) = (vec![handle], FxHashSet::default(), 0);
     while let Some(object) = pending.pop() {
         bytes += object.size();
         let class = Class::of(object);
@@ -35,7 +48,7 @@ fn is_harmless_to_keep(handle: ObjRef) -> bool {
             return false;
         }
         if !is_shared(class) {
-            object.for_each_reference(|part| pending.push(part));
+            object.for_each_reference(|part| pending.extend(seen.insert(part.bits()).then_some(part)));
         }
     }
     true
