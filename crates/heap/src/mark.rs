@@ -7,6 +7,7 @@ use crate::prefetch::prefetch;
 use crate::shape::Strength;
 
 const PREFETCH_DISTANCE: usize = 16;
+const DESCENDANT_DISTANCE: usize = 256;
 
 /// Marks all that `roots` and `cleared` reach, and adds the `Reference`s that it clears to `cleared`.
 /// Returns whether it met a soft reference that it could have cleared.
@@ -73,6 +74,8 @@ impl Marker<'_, '_> {
 
     #[inline(always)]
     fn scan(&mut self, object: ObjRef) {
+        // Copying has put an object's descendants after it, and the queue hides that pattern from the processor.
+        prefetch(object.address() + DESCENDANT_DISTANCE);
         let shape = object.shape();
         self.live.mark_extent(object, object.size());
         if shape.is_reference_array() {

@@ -57,6 +57,8 @@ pub struct MethodInfo {
     pub is_abstract: bool,
     /// A constructor that sets final fields.
     pub publishes: bool,
+    /// It checks that a buffer or a memory segment is still open, and then accesses it.
+    pub is_scoped: bool,
     /// The bytes of bytecode; zero if there is none.
     pub code_size: u32,
     /// The bytes of machine code, if it has been compiled on its own.

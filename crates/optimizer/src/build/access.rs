@@ -57,6 +57,10 @@ impl Builder<'_> {
         }
     }
 
+    pub(super) fn is_in_scoped_access(&self) -> bool {
+        self.frames.iter().any(|frame| self.vm.method(frame.method).is_scoped)
+    }
+
     fn remember(&mut self, object: Option<Value>, field: &FieldInfo, value: Value, life: Life) {
         let (holder, fields) = (object.map(|object| self.graph.base(object)), &mut self.path.fields);
         fields.retain(|known| (known.holder, known.field) != (holder, field.id));
@@ -74,8 +78,16 @@ impl Builder<'_> {
             return self.unlinked(what, index, ty.into(), object.as_slice());
         };
         let object = self.checked_holder(object, &field)?;
-        let (holder, op) =
-            (object.map(|object| self.graph.base(object)), Op::Load(field_access(&field, object.is_none())));
+        let access = field_access(&field, object.is_none());
+        // Whoever closes shared memory waits only for a safepoint, so its state must be read anew for each access.
+        if ty == BasicType::Int && !field.is_final && !field.is_volatile && self.is_in_scoped_access() {
+            return Ok(self.effect(
+                Op::Load(Access { order: MemoryOrder::Opaque, ..access }),
+                Type::Int,
+                object.as_slice(),
+            ));
+        }
+        let (holder, op) = (object.map(|object| self.graph.base(object)), Op::Load(access));
         let known = self.path.fields.iter().find(|known| known.holder == holder && known.field == field.id);
         if let Some(value) =
             known.map(|known| known.value).or_else(|| self.emit().simpler(op, ty.into(), object.as_slice()))

@@ -5,7 +5,9 @@ use regcode::{Intrinsic, MemoryOrder};
 
 use super::access::field_access;
 use super::{Builder, Step};
-use crate::ir::{Access, AtomicOp, Comparison, Constant, Fence, Function, Location, Op, Reason, Stamp, Type, Value};
+use crate::ir::{
+    Access, AtomicOp, Comparison, Constant, Fence, Function, Location, Memory, Op, Reason, Stamp, Type, Value,
+};
 use crate::vm::{ClassId, ObjectId};
 
 fn function_of(intrinsic: Intrinsic) -> Option<Function> {
@@ -168,7 +170,10 @@ impl Builder<'_> {
             Some(field) if ty != BasicType::Boolean => (Access { order, ..field_access(&field, false) }, vec![args[1]]),
             _ => {
                 let ty = if ty == BasicType::Boolean { BasicType::Byte } else { ty };
-                (Access { ty, location: Location::Raw, order }, args[1..3].to_vec())
+                let is_buffer = ty != BasicType::Reference && self.is_in_scoped_access()
+                    || object.non_null && self.elements_of(args[1]).is_some_and(|it| it.overlaps(Memory::Primitives));
+                let location = if is_buffer { Location::Buffer } else { Location::Raw };
+                (Access { ty, location, order }, args[1..3].to_vec())
             }
         }
     }

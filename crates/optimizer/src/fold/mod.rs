@@ -151,7 +151,7 @@ impl Emitter<'_> {
             Location::Static { field, .. } => self.vm.constant_field(None, field),
             Location::Field { field, .. } => self.vm.constant_field(Some(holder()?), field),
             Location::Element => self.vm.constant_element(holder()?, self.graph.as_integer(args[1])?.try_into().ok()?),
-            Location::CharOfBytes | Location::Raw => None,
+            Location::CharOfBytes | Location::Raw | Location::Buffer => None,
         };
         constant.filter(|constant| constant.ty() == access.ty.into())
     }

@@ -18,6 +18,8 @@ pub enum Location {
     CharOfBytes,
     /// `[object or null, long offset]`, as for `Unsafe`.
     Raw,
+    /// Like `Raw`, where the object is known to be an array of primitives, or null for memory outside the heap.
+    Buffer,
 }
 
 impl Location {
@@ -25,8 +27,13 @@ impl Location {
         match self {
             Location::Static { .. } => 0,
             Location::Field { .. } => 1,
-            Location::Element | Location::CharOfBytes | Location::Raw => 2,
+            Location::Element | Location::CharOfBytes | Location::Raw | Location::Buffer => 2,
         }
+    }
+
+    /// Whether accesses with different arguments or types may still overlap.
+    pub fn is_raw(self) -> bool {
+        matches!(self, Location::Raw | Location::Buffer)
     }
 }
 
@@ -49,6 +56,7 @@ impl Access {
             Location::Element => Memory::Elements(self.ty),
             Location::CharOfBytes => Memory::Elements(BasicType::Byte),
             Location::Raw => Memory::Any,
+            Location::Buffer => Memory::Primitives,
         }
     }
 }
@@ -59,11 +67,20 @@ pub enum Memory {
     None,
     Field(FieldId),
     Elements(BasicType),
+    /// All elements that are not references, and memory outside the heap.
+    Primitives,
     Any,
 }
 
 impl Memory {
     pub fn overlaps(self, other: Memory) -> bool {
-        self != Memory::None && other != Memory::None && (self == other || self == Memory::Any || other == Memory::Any)
+        match (self, other) {
+            (Memory::None, _) | (_, Memory::None) => false,
+            (Memory::Any, _) | (_, Memory::Any) => true,
+            (Memory::Primitives, Memory::Elements(ty)) | (Memory::Elements(ty), Memory::Primitives) => {
+                ty != BasicType::Reference
+            }
+            _ => self == other,
+        }
     }
 }

@@ -177,6 +177,7 @@ impl Printer<'_> {
             Location::Element => format!("{}[]", access.ty),
             Location::CharOfBytes => "char of byte[]".into(),
             Location::Raw => format!("raw {}", access.ty),
+            Location::Buffer => format!("{} in buffer", access.ty),
         };
         if access.order == MemoryOrder::Plain { place } else { format!("{} {place}", words(access.order)) }
     }

@@ -32,7 +32,7 @@ impl Cell {
     fn of(graph: &Graph, access: Access, args: &[Value]) -> Option<Cell> {
         let args = &args[..access.location.arguments()];
         let address = [0, 1].map(|index| args.get(index).map(|&arg| graph.base(arg)));
-        (access.order == MemoryOrder::Plain && access.location != Location::Raw).then_some(Cell {
+        (access.order == MemoryOrder::Plain && !access.location.is_raw()).then_some(Cell {
             memory: access.memory(),
             is_wide: access.location == Location::CharOfBytes,
             address,

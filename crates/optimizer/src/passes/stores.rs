@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::Context;
 use crate::analysis::Cfg;
-use crate::ir::{Access, Block, Graph, Location, Memory, Op, Value};
+use crate::ir::{Access, Block, Graph, Memory, Op, Value};
 use crate::layout::ALWAYS_YOUNG_BYTES;
 
 const MAX_OVERWRITTEN: usize = 16;
@@ -38,7 +38,7 @@ fn remove_overwritten(graph: &mut Graph, block: Block) {
     nodes.retain(|&node| {
         let node = &graph[node];
         match node.op {
-            Op::Store { access, .. } if access.order == MemoryOrder::Plain && access.location != Location::Raw => {
+            Op::Store { access, .. } if access.order == MemoryOrder::Plain && !access.location.is_raw() => {
                 let address = node.args[..access.location.arguments()].iter().map(|&arg| graph.base(arg));
                 let cell = (access, address.collect());
                 if overwritten.contains(&cell) {

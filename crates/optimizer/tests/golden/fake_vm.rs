@@ -173,6 +173,7 @@ impl Vm for FakeVm {
             is_static: access.contains(Access::STATIC),
             is_final: access.intersects(Access::FINAL | Access::PRIVATE) || self.class(*holder).is_final,
             is_abstract: access.contains(Access::ABSTRACT),
+            is_scoped: false,
             publishes: name == "<init>"
                 && self.fields.iter().any(|(.., field)| field.holder == *holder && field.is_final),
             code_size: self.code(id).map_or((name == "<init>").into(), |code| code.bytes.len() as u32),

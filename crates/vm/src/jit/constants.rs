@@ -35,6 +35,14 @@ pub fn is_trusted(field: Field) -> bool {
     !is_written && (field.is_trusted_final() || field.is_final() && holder.loader() == Loader::BOOT)
 }
 
+/// Whether a final field's zero is its value: a program never sees these objects before their constructors end.
+fn is_always_set(field: Field) -> bool {
+    let package = field.holder().package();
+    is_trusted(field)
+        && !field.is_stable()
+        && (package == "java/lang/invoke" || package.starts_with("jdk/internal/foreign"))
+}
+
 impl Constants {
     /// Looks at an object while it cannot move.
     pub fn inspect<T>(&self, object: ObjectId, look: impl FnOnce(ObjRef) -> T) -> T {
@@ -92,7 +100,7 @@ impl Constants {
             if !holder.map_or(field.is_static(), |holder| Class::of(holder).is_subtype_of(field.holder())) {
                 return None;
             }
-            let is_final = field.is_static() && field.is_final();
+            let is_final = field.is_final() && (field.is_static() || is_always_set(field));
             // SAFETY: the holder has the field.
             unsafe { self.read(Place { holder, offset: field.offset() }, field.basic(), is_final, dimensions) }
         })

@@ -46,6 +46,7 @@ impl View {
             is_final: method.is_statically_bound(),
             is_abstract: method.is_abstract(),
             publishes: method.is_constructor() && holder.fields().any(|field| field.is_final() && !field.is_static()),
+            is_scoped: annotations.contains(Annotations::SCOPED),
             code_size: method.code().map_or(0, |code| code.bytes.len() as u32),
             compiled_size: self.jit.state.lock().methods.get(&method).and_then(|history| history.code_size()),
             inlining: match annotations {

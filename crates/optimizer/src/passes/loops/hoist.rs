@@ -89,7 +89,7 @@ impl<'a, 'b> Hoister<'a, 'b> {
         let may_move = node.args.iter().all(|&arg| self.focus.is_invariant(arg))
             && match node.op {
                 Op::Guard { .. } => may_speculate && self.adopt_guard(value, block),
-                Op::Load(access) if access.order == MemoryOrder::Plain && access.location != Location::Raw => {
+                Op::Load(access) if access.order == MemoryOrder::Plain && !access.location.is_raw() => {
                     self.is_unchanged(value, access.memory(), may_speculate)
                 }
                 op => op.is_pure(),
@@ -133,7 +133,7 @@ impl<'a, 'b> Hoister<'a, 'b> {
     }
 
     fn is_unchanged(&mut self, load: Value, memory: Memory, may_speculate: bool) -> bool {
-        if self.writers.contains_key(&Memory::Any) {
+        if self.writers.keys().any(|&written| written != memory && written.overlaps(memory)) {
             return false;
         }
         if !self.writers.contains_key(&memory) {
