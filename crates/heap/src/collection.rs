@@ -77,4 +77,9 @@ pub trait Roots {
     /// Replaces every weak root by what `relocate` makes of it: `None` if the object has died. The objects themselves
     /// must not be read, by either reference, until the collection is over. A minor one may skip roots that are old.
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>);
+
+    /// Whether soft references keep this object even when memory has run out.
+    fn is_worth_keeping(&self, _object: ObjRef) -> bool {
+        false
+    }
 }

@@ -18,6 +18,14 @@ pub(crate) fn mark(live: &mut LiveMap, roots: &mut dyn Roots, clear_soft: bool, 
     roots.visit_strong(CollectionKind::Full, &mut |root| marker.reach(unsafe { ObjRef::from_bits(*root) }));
     cleared.iter().for_each(|&reference| marker.reach(Some(reference)));
     marker.drain();
+    let mut next = 0;
+    while let Some(&reference) = marker.discovered.get(next).filter(|_| clear_soft) {
+        if let Some((Strength::Soft, offset)) = reference.shape().referent() {
+            marker.reach(reference.slot(offset).get().filter(|&referent| roots.is_worth_keeping(referent)));
+            marker.drain();
+        }
+        next += 1;
+    }
     for reference in marker.discovered {
         let slot = reference.referent_slot().expect("only references are discovered");
         if slot.get().is_some_and(|referent| !marker.live.is_marked(referent.address())) {

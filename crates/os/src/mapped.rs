@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -23,7 +24,8 @@ const READ_WRITE: ProtFlags = ProtFlags::READ.union(ProtFlags::WRITE);
 
 struct Mapping {
     end: usize,
-    zeroed_pages: Vec<usize>,
+    /// From the first page that has faulted to the last: single pages could use up the system's limit on mappings.
+    zeroed: Option<Range<usize>>,
 }
 
 static EMPTY_FILE: OnceLock<OsResult<OwnedFd>> = OnceLock::new();
@@ -42,7 +44,7 @@ pub fn map(file: Fd, offset: i64, length: i64, protection: ProtFlags, flags: Map
     signals::catch_fault(libc::SIGBUS, on_fault)?;
     // SAFETY: the kernel chooses addresses that are not in use.
     let start = unsafe { mm::mmap(std::ptr::null_mut(), length as usize, protection, flags, file, offset as u64) }?;
-    mappings().insert(start as usize, Mapping { end: start as usize + length as usize, zeroed_pages: Vec::new() });
+    mappings().insert(start as usize, Mapping { end: start as usize + length as usize, zeroed: None });
     Ok(start as i64)
 }
 
@@ -55,19 +57,35 @@ pub fn unmap(start: Address, length: i64) -> OsResult<()> {
 extern "C" fn on_fault(signal: c_int, info: &libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel gives an address with this signal.
     let page = unsafe { info.si_addr() } as usize / page_size() * page_size();
-    let (mut mappings, flags) = (mappings(), MapFlags::PRIVATE | MapFlags::FIXED);
-    match mappings.range_mut(..=page).next_back().filter(|(_, mapping)| page < mapping.end) {
-        // SAFETY: the page belongs to a mapping that has no contents there.
-        Some((_, mapping)) if unsafe { mm::mmap_anonymous(page as _, page_size(), READ_WRITE, flags) }.is_ok() => {
-            mapping.zeroed_pages.push(page);
-            ANY_HAS_FAULTED.store(true, Relaxed);
-            HAS_FAULTED.set(true);
-        }
-        _ => {
-            _ = signals::set_disposition(signal, Disposition::Default);
-            signals::raise(signal);
-        }
+    let mut mappings = mappings();
+    let mapping = mappings.range_mut(..=page).next_back().map(|entry| entry.1).filter(|mapping| page < mapping.end);
+    if mapping.is_some_and(|mapping| mapping.zero_up_to(page).is_ok()) {
+        note_fault();
+    } else {
+        _ = signals::set_disposition(signal, Disposition::Default);
+        signals::raise(signal);
     }
+}
+
+impl Mapping {
+    fn zero_up_to(&mut self, page: usize) -> OsResult<()> {
+        let before = self.zeroed.clone().unwrap_or(page..page);
+        let after = before.start.min(page)..before.end.max(page + page_size());
+        for added in [after.start..before.start, before.end..after.end].into_iter().filter(|added| !added.is_empty()) {
+            let flags = MapFlags::PRIVATE | MapFlags::FIXED | MapFlags::NORESERVE;
+            // SAFETY: the pages belong to this mapping, whose user is about to hear that it has failed.
+            unsafe { mm::mmap_anonymous(added.start as _, added.len(), READ_WRITE, flags) }?;
+        }
+        self.zeroed = Some(after);
+        Ok(())
+    }
+}
+
+/// Makes the calling thread's next [`take_fault`] true. Neither is inlined, since a fiber may change threads.
+#[inline(never)]
+pub fn note_fault() {
+    ANY_HAS_FAULTED.store(true, Relaxed);
+    HAS_FAULTED.set(true);
 }
 
 /// Whether the calling thread has touched a missing page since it last asked.
@@ -81,11 +99,11 @@ pub fn take_fault() -> bool {
 fn take_own_fault() -> bool {
     let has_faulted = HAS_FAULTED.take();
     if has_faulted && let Ok(empty) = EMPTY_FILE.get_or_init(|| memfd_create("empty", MemfdFlags::CLOEXEC)) {
-        for page in mappings().values_mut().flat_map(|mapping| mapping.zeroed_pages.drain(..)) {
+        for pages in mappings().values_mut().filter_map(|mapping| mapping.zeroed.take()) {
             let flags = MapFlags::SHARED | MapFlags::FIXED;
-            // SAFETY: the page is one of the handler's, in a mapping that still exists. Offsets that follow addresses
+            // SAFETY: the pages are the handler's, in a mapping that still exists. Offsets that follow addresses
             // let the kernel merge neighbours.
-            _ = unsafe { mm::mmap(page as _, page_size(), READ_WRITE, flags, empty, page as u64) };
+            _ = unsafe { mm::mmap(pages.start as _, pages.len(), READ_WRITE, flags, empty, pages.start as u64) };
         }
     }
     has_faulted

@@ -144,8 +144,8 @@ intrinsics! {
     "java/lang/reflect/Array" {
         NewArray = "newArray", _,
     }
-    "java/lang/invoke/MethodHandle" {
-        Customize = "customize", "()V",
+    "java/lang/invoke/Invokers" {
+        Customize = "maybeCustomize", _,
     }
     "java/lang/invoke/MethodHandleImpl" {
         IsCompileConstant = "isCompileConstant", _,

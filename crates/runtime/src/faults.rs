@@ -44,3 +44,12 @@ pub fn whereabouts(first: Class, second: Class) -> String {
         format!("{first} is in {first_home}; {second} is in {second_home}")
     }
 }
+
+/// Fails once for each time that the calling thread has touched what a mapped file lacks.
+#[inline]
+pub fn check_mapped_files() -> crate::Result<()> {
+    match os::mapped::take_fault() {
+        true => Err(exception!(InternalError, "a fault occurred in an unsafe memory access operation")),
+        false => Ok(()),
+    }
+}

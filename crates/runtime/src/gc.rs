@@ -8,7 +8,7 @@ use parking_lot::{Condvar, Mutex};
 use crate::objects::known::REFERENCE;
 use crate::objects::strings;
 use crate::threads::{StoppedWorld, identity, monitors};
-use crate::{Env, KnownField, Obj, Reference, Root, arena, vm};
+use crate::{Class, Env, KnownField, Obj, Reference, Root, arena, vm};
 
 /// The most bytes that any collection has found in use, and those that the last one left.
 pub static MOST_USED_BEFORE: AtomicUsize = AtomicUsize::new(0);
@@ -36,6 +36,11 @@ impl heap::Roots for Roots<'_> {
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
         strings::update_interned(kind, relocate);
         monitors::update_objects(relocate);
+    }
+
+    /// These caches of the JDK's stand for generated classes, which are never unloaded and would be made again.
+    fn is_worth_keeping(&self, object: ObjRef) -> bool {
+        matches!(Class::of(object).name(), "java/lang/invoke/LambdaForm" | "java/lang/Class$ReflectionData")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use classfile::Kind;
 
-use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, exception, throw, vm};
+use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, exception, faults, vm};
 
 /// Finds the candidates for the native methods of a class, by its internal name.
 pub type NativeLookup = fn(&str) -> &'static [Native];
@@ -132,9 +132,7 @@ pub unsafe fn call(env: &mut Env, method: Method, arguments: *const Slot) -> Res
         None => method.state().native.set(bind(method)?),
     };
     // Here, so that nothing that was computed from the missing data can leave the VM.
-    if os::mapped::take_fault() {
-        throw!(InternalError, "a fault occurred in an unsafe memory access operation");
-    }
+    faults::check_mapped_files()?;
     let env = &mut env.scope();
     // SAFETY: `bind` compared the signatures.
     let run = |env: &mut Env| unsafe { (native.run)(env, arguments) };

@@ -24,6 +24,7 @@ public class HotHandlesAreFreed {
             sum += heat(MethodHandles.arrayLength(byte[].class).bindTo(new byte[1 << 20]));
             sum += heat(length.bindTo("x".repeat(1 << 20)));
         }
+        for (int round = 0; round < 5000; round++) sum += heat(length.bindTo("x".repeat(7500)));
         WeakReference<Object> bound = bindAndDrop();
         System.gc();
         System.out.println(sum + " " + bound.get());

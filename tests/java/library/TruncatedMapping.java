@@ -5,6 +5,8 @@ import java.nio.file.*;
 import static java.nio.file.StandardOpenOption.*;
 
 public class TruncatedMapping {
+    static long sum;
+
     static void attempt(Runnable access) throws InterruptedException {
         try {
             access.run();
@@ -18,7 +20,7 @@ public class TruncatedMapping {
 
     public static void main(String[] args) throws Exception {
         try (FileChannel file = FileChannel.open(Path.of("mapped.bin"), CREATE, READ, WRITE)) {
-            MappedByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 20);
+            MappedByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 30);
             mapped.put(5, (byte) 42);
             file.truncate(100);
             attempt(() -> mapped.get(5));
@@ -26,6 +28,9 @@ public class TruncatedMapping {
             attempt(() -> mapped.get(500_000));
             attempt(() -> mapped.putLong(700_000, 1));
             attempt(() -> mapped.get(0, new byte[300_000]));
+            attempt(() -> {
+                for (int at = 2 << 20; at < 1 << 30; at += 8192) sum += mapped.get(at);
+            });
             System.out.println(mapped.get(5));
         }
     }

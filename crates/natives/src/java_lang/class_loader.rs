@@ -107,7 +107,7 @@ fn find_bootstrap_class(_: &mut Env, name: Option<String>) -> Result<Option<Clas
 }
 
 fn find_loaded_class(_: &mut Env, this: Obj, name: Option<String>) -> Result<Option<Class>> {
-    Ok(name.as_deref().and_then(internal_name).and_then(|name| Loader::of(Some(this)).loaded(&name)))
+    Ok(name.as_deref().and_then(internal_name).and_then(|name| Loader::loaded_by(this, &name)))
 }
 
 fn assertion_directives<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {

@@ -1,4 +1,4 @@
-//! `java.lang.Module`. Its Java objects know who reads and exports what, so the VM need not be told.
+//! `java.lang.Module`. Its Java objects know who reads and exports what; only the JIT needs to hear of some of it.
 
 use runtime::loading::{self, Module};
 use runtime::native::{Native, nothing};
@@ -7,8 +7,21 @@ use runtime::{Env, KnownField, Loader, Obj, Reference, Result, Root, natives};
 
 pub static NATIVES: &[Native] = natives![
     "defineModule0" => define,
-    "addReads0" | "addExports0" | "addExportsToAll0" | "addExportsToAllUnnamed0" => nothing,
+    "addReads0" | "addExportsToAll0" => nothing,
+    "addExports0" => export,
+    "addExportsToAllUnnamed0" => |env: &mut Env, from: Obj, package: String| export(env, from, package, None),
 ];
+
+static NAME: KnownField<Reference> = MODULE.field("name");
+
+/// The JDK calls this for opening a package too.
+fn export(env: &mut Env, _from: Obj, package: String, to: Option<Obj>) -> Result<()> {
+    let target = to.and_then(|to| to.get_object(env, &NAME)).map(Obj::to_rust_string);
+    if !target.is_some_and(|name| name.starts_with("java.") || name.starts_with("jdk.")) {
+        loading::open_package(package.replace('.', "/"));
+    }
+    Ok(())
+}
 
 fn define(
     env: &mut Env,
@@ -18,7 +31,6 @@ fn define(
     location: Option<String>,
     packages: Option<Obj>,
 ) -> Result<()> {
-    static NAME: KnownField<Reference> = MODULE.field("name");
     static LOADER: KnownField<Reference> = MODULE.field("loader");
     let name = object.get_object(env, &NAME).map(Obj::to_rust_string).unwrap_or_default();
     let packages = packages.iter().flat_map(|array| (0..array.length()).filter_map(|index| array.element(env, index)));

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Module;
 use crate::objects::known::CLASS_LOADER;
-use crate::{Class, Env, KnownField, Obj, Reference, Root, snapshot};
+use crate::{Class, Env, Id, KnownField, Obj, Reference, Result, Root, snapshot};
 
 /// A class loader. Like its classes, it lives until the VM ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,10 @@ impl LoaderState {
 }
 
 static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
+/// For a loader without a number: an `int[]` of the classes that it has got from others, or null.
+static BORROWED: KnownField<Reference> = CLASS_LOADER.field("vmborrowed");
+const MAX_BORROWED: usize = 256;
+static NUMBERING: Mutex<()> = Mutex::new(());
 static BOOT: LoaderState = LoaderState::new(None, Role::Boot);
 static OTHERS: boxcar::Vec<LoaderState> = boxcar::Vec::new();
 pub(super) static DEFINED: boxcar::Vec<Class> = boxcar::Vec::new();
@@ -57,9 +61,8 @@ pub fn loaded_class_count() -> usize {
 impl Loader {
     pub const BOOT: Loader = Loader(0);
 
-    /// The loader behind a `ClassLoader`, where null is the boot loader.
+    /// The loader behind a `ClassLoader`, where null is the boot loader. From now on the object is never freed.
     pub fn of(object: Option<Obj>) -> Loader {
-        static NUMBERING: Mutex<()> = Mutex::new(());
         let Some(object) = object else { return Loader::BOOT };
         let _numbering = NUMBERING.lock();
         if object.get(&NUMBER) == 0 {
@@ -69,9 +72,39 @@ impl Loader {
                 (Loader::BOOT, "jdk/internal/reflect/DelegatingClassLoader") => Role::Reflection,
                 _ => Role::Custom,
             };
-            object.set(&NUMBER, OTHERS.push(LoaderState::new(Some(Root::holding(object)), role)) as i32 + 1);
+            let mut state = LoaderState::new(Some(Root::holding(object)), role);
+            state.classes.get_mut().extend(borrowed_by(object).into_iter().map(|class| (class.name(), class)));
+            object.set(&NUMBER, OTHERS.push(state) as i32 + 1);
         }
         Loader(object.get(&NUMBER) as u32)
+    }
+
+    /// Like [`Self::of`], unless the VM has had no need to keep the object so far.
+    pub fn if_kept(object: Option<Obj>) -> Option<Loader> {
+        let _numbering = NUMBERING.lock();
+        object.map_or(Some(Loader::BOOT), |object| Some(Loader(object.get(&NUMBER) as u32)).filter(|it| it.0 != 0))
+    }
+
+    /// [`Self::loaded`], without keeping the object.
+    pub fn loaded_by(object: Obj, name: &str) -> Option<Class> {
+        match Loader::if_kept(Some(object)) {
+            Some(loader) => loader.loaded(name),
+            None => borrowed_by(object).into_iter().find(|class| class.name() == name),
+        }
+    }
+
+    /// [`Self::record`], if possible without keeping the object.
+    pub(super) fn record_for(env: &mut Env, object: Obj, class: Class) -> Result<Class> {
+        let before = borrowed_by(object);
+        if before.len() < MAX_BORROWED && before.iter().all(|other| other.name() != class.name()) {
+            let bits: Vec<i32> = before.iter().chain([&class]).map(|class| class.bits() as i32).collect();
+            let (after, _numbering) = (env.new_array_from(&bits)?, NUMBERING.lock());
+            if object.get(&NUMBER) == 0 && borrowed_by(object) == before {
+                object.set_object(env, &BORROWED, after);
+                return Ok(class);
+            }
+        }
+        Loader::of(Some(object)).record(class)
     }
 
     pub(super) fn state(self) -> &'static LoaderState {
@@ -137,6 +170,15 @@ impl Loader {
 
     pub(super) fn peek(self) -> Option<ObjRef> {
         self.state().object.and_then(Root::peek)
+    }
+}
+
+fn borrowed_by(loader: Obj) -> Vec<Class> {
+    // SAFETY: every loader has the field, and only `record_for` sets it, to an array that never changes.
+    unsafe {
+        let Some(array) = loader.raw().get::<Option<ObjRef>>(BORROWED.get().offset()) else { return Vec::new() };
+        let bits = std::slice::from_raw_parts(array.elements::<u32>(), array.array_length() as usize);
+        bits.iter().map(|&bits| Class::from_bits(bits)).collect()
     }
 }
 

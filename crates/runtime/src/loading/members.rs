@@ -15,8 +15,8 @@ fn injected_fields(class: &str) -> &'static [(&'static str, &'static str)] {
     match class {
         "java/lang/Class" => &[("vmclass", "I"), ("protectionDomain", OBJECT), ("signers", OBJECT)],
         "java/lang/Thread" => &[("vmScopedValueCache", OBJECT)],
-        "java/lang/invoke/MethodHandle" => &[("vmrefusals", "S")],
-        "java/lang/ClassLoader" => &[("vmloader", "I")],
+        "java/lang/invoke/MethodHandle" => &[("vmcalls", "I")],
+        "java/lang/ClassLoader" => &[("vmloader", "I"), ("vmborrowed", OBJECT)],
         "java/lang/invoke/MemberName" | "java/lang/invoke/ResolvedMethodName" => &[("vmtarget", "I")],
         _ => &[],
     }

@@ -17,7 +17,7 @@ mod vtable;
 pub use boot::{boot_class, image, require_boot_class};
 pub use define::{Definition, Hidden, define};
 pub use loader::{Loader, defined_class, loaded_class_count};
-pub use modules::{Module, boot_unnamed_module, define_module};
+pub use modules::{Module, boot_unnamed_module, define_module, open_package};
 
 use classfile::FieldType;
 
@@ -62,17 +62,29 @@ pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<
         return boot_class(name);
     }
     let Some(env) = env else { return Ok(None) };
-    let class = ask_loader(&mut env.scope(), loader, name)?.filter(|class| class.name() == name);
-    class.map(|class| loader.record(class)).transpose()
+    let env = &mut env.scope();
+    let object = loader.object(env).expect("only the boot loader has no object");
+    ask_loader(env, object, name)?.map(|class| loader.record(class)).transpose()
 }
 
-fn ask_loader(env: &mut Env, loader: Loader, name: &str) -> Result<Option<Class>> {
+/// [`find`] for a `ClassLoader`, which can still be freed afterwards if it has defined nothing.
+pub fn find_through(env: &mut Env, loader: Option<Obj>, name: &str) -> Result<Option<Class>> {
+    let Some(object) = loader.filter(|_| Loader::if_kept(loader).is_none() && !name.starts_with('[')) else {
+        return find(Some(env), Loader::of(loader), name);
+    };
+    if let Some(class) = Loader::loaded_by(object, name) {
+        return Ok(Some(class));
+    }
+    ask_loader(env, object, name)?.map(|class| Loader::record_for(env, object, class)).transpose()
+}
+
+fn ask_loader(env: &mut Env, object: Obj, name: &str) -> Result<Option<Class>> {
     static LOAD_CLASS: KnownMethod = known::CLASS_LOADER.method("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
     static LOCKS: KnownField<Reference> = known::CLASS_LOADER.field("parallelLockMap");
-    let object: Obj = loader.object(env).expect("only the boot loader has no object");
-    let name = env.new_string(&classfile::descriptor::dotted(name))?;
-    let ask = |env: &mut Env| env.call_virtual(LOAD_CLASS.get(), &[object.into(), name.into()]);
-    if object.get_object(env, &LOCKS).is_some() { ask(env) } else { env.synchronized(object, ask) }
+    let dotted = env.new_string(&classfile::descriptor::dotted(name))?;
+    let ask = |env: &mut Env| env.call_virtual::<Option<Class>>(LOAD_CLASS.get(), &[object.into(), dotted.into()]);
+    let class = if object.get_object(env, &LOCKS).is_some() { ask(env) } else { env.synchronized(object, ask) }?;
+    Ok(class.filter(|class| class.name() == name))
 }
 
 /// The loader of the class path.

@@ -1,10 +1,11 @@
 //! Which module a class is in. Who reads and exports what is known to the JDK's `Module` objects alone.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use classfile::descriptor::package_of;
+use parking_lot::Mutex;
 
 use crate::objects::known::CLASS_LOADER;
 use crate::objects::mirrors;
@@ -35,6 +36,13 @@ pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Ve
     }
 }
 
+static OPENED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// Notes that a package, in internal form, has been exported or opened to the program.
+pub fn open_package(package: String) {
+    OPENED.lock().insert(package);
+}
+
 /// Until then, every class comes from `java.base`.
 pub(crate) fn java_base_is_defined() -> bool {
     JAVA_BASE.get().is_some()
@@ -57,6 +65,11 @@ impl Loader {
 }
 
 impl Class {
+    /// Whether an option or a manifest may have let the program reflect on its private members.
+    pub fn is_in_opened_package(self) -> bool {
+        OPENED.lock().contains(self.package())
+    }
+
     /// `None` for an unnamed module.
     pub fn module(self) -> Option<&'static Module> {
         let element = self.element();

@@ -70,7 +70,11 @@ impl Fiber {
     /// # Safety
     /// The caller must be running on this fiber.
     pub unsafe fn pause(&self, why: Pause) {
+        let has_faulted = os::mapped::take_fault();
         // SAFETY: the yielder lies on the fiber's stack for as long as its body runs.
         unsafe { &*self.yielder.get() }.suspend(why);
+        if has_faulted {
+            os::mapped::note_fault();
+        }
     }
 }

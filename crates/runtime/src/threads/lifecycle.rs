@@ -211,6 +211,9 @@ pub fn report_uncaught(env: &mut Env, throw: Throw) {
 /// Ends the current `java.lang.Thread`, and wakes those that join it.
 pub fn finish(env: &mut Env) {
     static EXIT: KnownMethod = THREAD.method("exit", "()V");
+    if let Err(throw) = faults::check_mapped_files() {
+        report_uncaught(env, throw);
+    }
     let object = env.current_thread();
     let exited = env.call::<()>(EXIT.get(), &[object.into()]);
     // As on HotSpot, nobody is left to hear of a failure.

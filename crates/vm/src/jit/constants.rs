@@ -32,15 +32,14 @@ pub fn is_trusted(field: Field) -> bool {
         (holder.name(), field.name()),
         ("java/lang/System", "in" | "out" | "err") | ("java/lang/invoke/CallSite", _)
     );
-    !is_written && (field.is_trusted_final() || field.is_final() && holder.loader() == Loader::BOOT)
+    let is_out_of_reach = || holder.loader() == Loader::BOOT && !holder.is_in_opened_package();
+    !is_written && (field.is_trusted_final() || field.is_final() && (is_handle_part(holder) || is_out_of_reach()))
 }
 
-/// Whether a final field's zero is its value: a program never sees these objects before their constructors end.
-fn is_always_set(field: Field) -> bool {
-    let package = field.holder().package();
-    is_trusted(field)
-        && !field.is_stable()
-        && (package == "java/lang/invoke" || package.starts_with("jdk/internal/foreign"))
+/// A program never sees such objects before their constructors end, and HotSpot too trusts their final fields.
+fn is_handle_part(class: Class) -> bool {
+    class.loader() == Loader::BOOT
+        && (class.package() == "java/lang/invoke" || class.package().starts_with("jdk/internal/foreign"))
 }
 
 impl Constants {
@@ -100,7 +99,7 @@ impl Constants {
             if !holder.map_or(field.is_static(), |holder| Class::of(holder).is_subtype_of(field.holder())) {
                 return None;
             }
-            let is_final = field.is_final() && (field.is_static() || is_always_set(field));
+            let is_final = field.is_final() && (field.is_static() || !is_stable && is_handle_part(field.holder()));
             // SAFETY: the holder has the field.
             unsafe { self.read(Place { holder, offset: field.offset() }, field.basic(), is_final, dimensions) }
         })

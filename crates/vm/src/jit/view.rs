@@ -81,8 +81,10 @@ fn field_info(field: Field) -> FieldInfo {
         holder: ClassId::of(field.holder()),
         ty: field.basic(),
         offset: field.offset() as u32,
-        // The collector writes a referent.
-        is_volatile: field.is_volatile() || field == REFERENT.get(),
+        // The collector writes a referent, and a new target must reach running code.
+        is_volatile: field.is_volatile()
+            || field == REFERENT.get()
+            || (field.holder().name(), field.name()) == ("java/lang/invoke/CallSite", "target"),
         is_final: field.is_final(),
         is_trusted: field.is_trusted_final(),
         class: (field.basic() == BasicType::Reference).then(|| declared(field.holder(), field.field_type())).flatten(),
