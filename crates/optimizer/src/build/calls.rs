@@ -21,7 +21,7 @@ impl Builder<'_> {
             args[0] = self.non_null(args[0])?;
         }
         args.extend(callee.appendix.map(|appendix| self.emit().constant(Constant::Object(appendix))));
-        if callee.dispatch == Dispatch::Static {
+        if callee.dispatch == Dispatch::Static && self.vm.method(callee.method).intrinsic.is_none() {
             self.initialize(self.vm.method(callee.method).holder)?;
         }
         self.dispatch(callee.method, callee.dispatch, args)

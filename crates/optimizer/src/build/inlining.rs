@@ -37,6 +37,10 @@ impl Builder<'_> {
         if let Some(intrinsic) = info.intrinsic.filter(|_| self.settings.is_enabled("intrinsics")) {
             self.intrinsic(intrinsic, &args)?;
         }
+        // As in the interpreter, an intrinsic needs its class only when its own body runs.
+        if info.is_static && info.intrinsic.is_some() {
+            self.initialize(info.holder)?;
+        }
         if info.is_static
             && self.settings.is_enabled("escape")
             && let Some(boxing) = self.vm.boxing(method)
