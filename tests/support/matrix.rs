@@ -1,4 +1,4 @@
-//! Makes one test of each program, in each execution mode, on each JDK, named like `jdk25/int/lang/Arithmetic`.
+//! Makes one test of each program, in each execution mode, on each JDK, named like `jdk25/int/lang/IntArithmetic`.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};

@@ -10,7 +10,7 @@ use super::repository;
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Program {
-    /// Such as `lang/Arithmetic`.
+    /// Such as `lang/IntArithmetic`.
     pub name: String,
     pub main_class: String,
     /// The folder from which the paths of `files` start.
