@@ -34,7 +34,7 @@ pub const PROMOTION_AGE: u8 = 2;
 pub const HEAP_BASE: usize = 4 << 30;
 /// The first address that a reference cannot express.
 pub const ADDRESS_LIMIT: usize = 1 << (u32::BITS + REFERENCE_SHIFT);
-/// The least value of [`Config::max_size`](crate::Config::max_size).
+/// The least maximum size that a heap may be given.
 pub const MIN_HEAP_SIZE: usize = 2 << 20;
 /// The greatest value of [`Config::max_size`](crate::Config::max_size).
 pub const MAX_HEAP_SIZE: usize = 27 << 30;

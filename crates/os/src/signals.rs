@@ -1,4 +1,4 @@
-//! Signal handlers. One only notes its signal and wakes the thread that waits for the VM's end.
+//! Signal handlers. Faults apart, one only notes its signal and wakes the thread that waits for the VM's end.
 
 use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
@@ -47,7 +47,7 @@ pub fn take_arrived() -> Option<i32> {
 
 /// Returns the handler that was there.
 fn swap_handler(signal: i32, handler: Option<libc::sighandler_t>, flags: c_int) -> OsResult<Disposition> {
-    // SAFETY: zeros are a valid `sigaction`, and this module's handlers do only what a handler may.
+    // SAFETY: zeros are a valid `sigaction`, and this crate's handlers do only what a handler may.
     let old = unsafe {
         let mut old: libc::sigaction = std::mem::zeroed();
         let new = handler.map(|sa_sigaction| libc::sigaction { sa_sigaction, sa_flags: flags, ..old });

@@ -19,6 +19,7 @@ mod stats;
 pub use cache_dir::CacheDir;
 pub use embedding::{Arguments, Class, Java, JavaResult, JavaType, Jvm, Method};
 pub use exception::Exception;
+pub use heap::layout::MIN_HEAP_SIZE;
 pub use jdk::{Jdk, JdkError};
 pub use jit::{journal, replay};
 pub use main_class::run as run_main;

@@ -67,7 +67,7 @@ fn for_name(env: &mut Env, name: String, initialize: bool, loader: Option<Obj>) 
     let internal = internal_name(&name);
     let Some(class) = internal.as_ref().map_or(Ok(None), |name| loading::find_through(env, loader, name))? else {
         // `find` answers for the JDK's loaders, which name a missing class, or element, with dots.
-        if internal.is_some() && loader.is_some() && Loader::if_kept(loader).is_some_and(Loader::is_built_in) {
+        if internal.is_some() && loader.and_then(Loader::if_kept).is_some_and(Loader::is_built_in) {
             let element = name.rsplit_once("[L").map_or(&*name, |(_, element)| element.trim_end_matches(';'));
             throw!(ClassNotFoundException, "{element}");
         }

@@ -80,14 +80,14 @@ impl Loader {
     }
 
     /// Like [`Self::of`], unless the VM has had no need to keep the object so far.
-    pub fn if_kept(object: Option<Obj>) -> Option<Loader> {
+    pub fn if_kept(object: Obj) -> Option<Loader> {
         let _numbering = NUMBERING.lock();
-        object.map_or(Some(Loader::BOOT), |object| Some(Loader(object.get(&NUMBER) as u32)).filter(|it| it.0 != 0))
+        Some(object.get(&NUMBER) as u32).filter(|&number| number != 0).map(Loader)
     }
 
     /// [`Self::loaded`], without keeping the object.
     pub fn loaded_by(object: Obj, name: &str) -> Option<Class> {
-        match Loader::if_kept(Some(object)) {
+        match Loader::if_kept(object) {
             Some(loader) => loader.loaded(name),
             None => borrowed_by(object).into_iter().find(|class| class.name() == name),
         }

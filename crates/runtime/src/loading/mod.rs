@@ -69,8 +69,10 @@ pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<
 
 /// [`find`] for a `ClassLoader`, which can still be freed afterwards if it has defined nothing.
 pub fn find_through(env: &mut Env, loader: Option<Obj>, name: &str) -> Result<Option<Class>> {
-    let Some(object) = loader.filter(|_| Loader::if_kept(loader).is_none() && !name.starts_with('[')) else {
-        return find(Some(env), Loader::of(loader), name);
+    let object = match loader.map(|object| (object, Loader::if_kept(object))) {
+        Some((_, Some(kept))) => return find(Some(env), kept, name),
+        Some((object, None)) if !name.starts_with('[') => object,
+        _ => return find(Some(env), Loader::of(loader), name),
     };
     if let Some(class) = Loader::loaded_by(object, name) {
         return Ok(Some(class));

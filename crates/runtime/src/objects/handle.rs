@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::atomic::Ordering::{self};
+use std::sync::atomic::Ordering;
 
 use classfile::BasicType;
 use heap::ObjRef;

@@ -157,12 +157,18 @@ pub fn blocking<T>(wait: impl FnOnce() -> T) -> T {
 #[inline(never)]
 fn enqueue(task: Arc<Task>) {
     OWN_QUEUE.with(|own| match own.get() {
-        Some(own) => own.extend([task]),
-        None => SCHEDULER.lock().ready.push_back(task),
+        Some(own) => {
+            own.extend([task]);
+            if !IS_STAFFED.load(SeqCst) {
+                SCHEDULER.lock().staff();
+            }
+        }
+        None => {
+            let mut scheduler = SCHEDULER.lock();
+            scheduler.ready.push_back(task);
+            scheduler.staff();
+        }
     });
-    if !IS_STAFFED.load(SeqCst) {
-        SCHEDULER.lock().staff();
-    }
 }
 
 impl Scheduler {

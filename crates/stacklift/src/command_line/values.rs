@@ -7,7 +7,6 @@ use vm::{Assertions, Entry, MethodPattern};
 
 use crate::text;
 
-const MIN_HEAP_SIZE: usize = 2 << 20;
 const MIN_STACK_SIZE: usize = 136 << 10;
 const MAX_STACK_SIZE: usize = 1 << 30;
 
@@ -34,8 +33,8 @@ pub fn size(value: &OsStr) -> Result<usize, String> {
 }
 
 pub fn heap_size(bytes: usize) -> Result<usize, String> {
-    if bytes < MIN_HEAP_SIZE {
-        return Err(format!("the heap needs at least {}m", MIN_HEAP_SIZE >> 20));
+    if bytes < vm::MIN_HEAP_SIZE {
+        return Err(format!("the heap needs at least {}m", vm::MIN_HEAP_SIZE >> 20));
     }
     Ok(bytes)
 }
