@@ -1,80 +1,137 @@
-//! A cursor into a Cranelift function, with short names for what every part of lowering emits.
+//! Cranelift's `FunctionBuilder`, with short names for what every part of lowering emits.
 //!
+//! A value with several definitions is a `Variable`, and the builder makes the block parameters that merge them.
 //! Cranelift runs at `opt_level=none`: it selects instructions and allocates registers, and moves nothing.
 
-use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    Block, BlockArg, ExtFuncData, ExternalName, FuncRef, Function, GlobalValueData, Inst, InstBuilder, MemFlagsData,
-    Opcode, Signature, Type, UserExternalName, Value,
+    Block, ExtFuncData, ExternalName, FuncRef, Function, GlobalValueData, Inst, InstBuilder, MemFlagsData, Opcode,
+    Signature, Type, UserExternalName, Value,
 };
-use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::FuncId;
 use heap::layout::REFERENCE_SHIFT;
+use regcode::Reg;
 use runtime::{Id, Thread, arena};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use target_lexicon::PointerWidth;
 
 use crate::abi;
 use crate::relocatable::Base;
 
+/// What a variable stands for. The builder keeps a table of all blocks for each, so a role serves again at every merge.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// A local slot or stack entry, if the value is one. The number tells apart a block's parameters of one name.
+    Register(Option<Reg>, u32),
+    /// The reference that is saved at this offset.
+    Reference(i32),
+    /// An outcome of the branches within one node's code.
+    Result(u32),
+}
+
 pub struct Assembler<'f> {
-    pub cursor: FuncCursor<'f>,
+    pub builder: FunctionBuilder<'f>,
+    variables: FxHashMap<(Role, Type), Variable>,
 }
 
 impl<'f> Assembler<'f> {
     /// Starts the function's first block, and returns its parameters.
-    pub fn start(function: &'f mut Function) -> (Assembler<'f>, Vec<Value>) {
-        let types: Vec<Type> = function.signature.params.iter().map(|param| param.value_type).collect();
-        let mut asm = Assembler { cursor: FuncCursor::new(function) };
+    pub fn start(function: &'f mut Function, context: &'f mut FunctionBuilderContext) -> (Assembler<'f>, Vec<Value>) {
+        let mut asm = Assembler { builder: FunctionBuilder::new(function, context), variables: FxHashMap::default() };
         let block = asm.block();
+        asm.builder.append_block_params_for_function_params(block);
         asm.switch_to(block);
-        let params = types.into_iter().map(|ty| asm.param(block, ty)).collect();
+        let params = asm.builder.block_params(block).to_vec();
         (asm, params)
     }
 
+    pub fn finish(mut self) {
+        self.builder.seal_all_blocks();
+        // It matters only to the builder's own stack maps, which would reload a reference at every use.
+        self.builder.finalize(TargetFrontendConfig {
+            default_call_conv: CallConv::SystemV,
+            pointer_width: PointerWidth::U64,
+            page_size_align_log2: 12,
+        });
+    }
+
     pub fn ins(&mut self) -> impl InstBuilder<'_> {
-        self.cursor.ins()
+        self.builder.ins()
     }
 
     pub fn type_of(&self, value: Value) -> Type {
-        self.cursor.func.dfg.value_type(value)
+        self.builder.func.dfg.value_type(value)
+    }
+
+    fn variable(&mut self, role: Role, ty: Type) -> Variable {
+        *self.variables.entry((role, ty)).or_insert_with(|| self.builder.declare_var(ty))
+    }
+
+    pub fn assign(&mut self, role: Role, value: Value) {
+        let variable = self.variable(role, self.type_of(value));
+        self.builder.def_var(variable, value);
+    }
+
+    /// What was last assigned, on whichever path has led here.
+    pub fn read(&mut self, role: Role, ty: Type) -> Value {
+        let variable = self.variable(role, ty);
+        self.builder.use_var(variable)
     }
 
     pub fn block(&mut self) -> Block {
-        self.cursor.func.dfg.make_block()
+        self.builder.create_block()
     }
 
     /// A block that is laid out after all the others.
     pub fn cold_block(&mut self) -> Block {
         let block = self.block();
-        self.cursor.func.layout.set_cold(block);
+        self.builder.set_cold_block(block);
         block
+    }
+
+    pub fn is_cold(&self, block: Block) -> bool {
+        self.builder.func.layout.is_cold(block)
     }
 
     /// A block that is cold if the current one is.
     pub fn next_block(&mut self) -> Block {
-        if self.cursor.func.layout.is_cold(self.current()) { self.cold_block() } else { self.block() }
+        if self.is_cold(self.current()) { self.cold_block() } else { self.block() }
     }
 
-    pub fn param(&mut self, block: Block, ty: Type) -> Value {
-        self.cursor.func.dfg.append_block_param(block, ty)
+    fn current(&self) -> Block {
+        self.builder.current_block().expect("the builder is always in a block")
     }
 
-    pub fn current(&self) -> Block {
-        self.cursor.current_block().expect("the cursor is always in a block")
-    }
-
+    /// Starts a block, once every branch to it has been made.
     pub fn switch_to(&mut self, block: Block) {
-        if !self.cursor.func.layout.is_block_inserted(block) {
-            self.cursor.func.layout.append_block(block);
-        }
-        self.cursor.goto_bottom(block);
+        self.builder.switch_to_block(block);
+        self.builder.seal_block(block);
     }
 
-    pub fn jump(&mut self, to: Block, args: &[Value]) {
-        let args: SmallVec<[BlockArg; 8]> = args.iter().map(|&arg| arg.into()).collect();
-        self.ins().jump(to, &args);
+    /// Returns an empty block that the code so far leads to, which `switch_to_block` may take up later.
+    pub fn suspend(&mut self) -> Block {
+        if self.builder.func.layout.is_block_inserted(self.current()) {
+            let rest = self.next_block();
+            self.jump(rest, &[]);
+            self.switch_to(rest);
+        }
+        self.current()
+    }
+
+    /// The results are each a [`Role::Result`].
+    pub fn jump(&mut self, to: Block, results: &[Value]) {
+        results.iter().zip(0..).for_each(|(&result, number)| self.assign(Role::Result(number), result));
+        self.ins().jump(to, &[]);
+    }
+
+    /// Starts a block, and returns the result that each [`Self::jump`] to it has brought.
+    pub fn join(&mut self, block: Block, ty: Type) -> Value {
+        self.switch_to(block);
+        self.read(Role::Result(0), ty)
     }
 
     /// Cranelift lets `if_false` follow directly, unless it is cold.
@@ -126,7 +183,7 @@ impl<'f> Assembler<'f> {
     }
 
     fn symbol(&mut self, base: Base, address: usize) -> Value {
-        let func = &mut *self.cursor.func;
+        let func = &mut *self.builder.func;
         let name =
             ExternalName::user(func.declare_imported_user_function(UserExternalName::new(1, base.id().as_u32())));
         let offset = (address.wrapping_sub(base.address()) as i64).into();
@@ -171,7 +228,7 @@ impl<'f> Assembler<'f> {
 
     /// An address that is still in use has not been passed by a collection, and nor have the bits that it came from.
     pub fn compress(&mut self, address: Value) -> Value {
-        let dfg = &self.cursor.func.dfg;
+        let dfg = &self.builder.func.dfg;
         let expansion = dfg.value_def(address).inst().filter(|&inst| dfg.insts[inst].opcode() == Opcode::Ishl);
         let bits = expansion.map(|inst| dfg.inst_args(inst)[0]);
         let bits = bits.unwrap_or_else(|| self.ins().ushr_imm_u(address, i64::from(REFERENCE_SHIFT)));
@@ -193,7 +250,7 @@ impl<'f> Assembler<'f> {
     }
 
     pub fn import(&mut self, function: FuncId, signature: Signature) -> FuncRef {
-        let func = &mut *self.cursor.func;
+        let func = &mut *self.builder.func;
         let name = func.declare_imported_user_function(UserExternalName::new(0, function.as_u32()));
         let signature = func.import_signature(signature);
         func.import_function(ExtFuncData {
@@ -205,7 +262,7 @@ impl<'f> Assembler<'f> {
     }
 
     pub fn call_at(&mut self, address: Value, signature: Signature, args: &[Value]) -> Inst {
-        let signature = self.cursor.func.import_signature(signature);
+        let signature = self.builder.func.import_signature(signature);
         self.ins().call_indirect(signature, address, args)
     }
 
@@ -219,7 +276,7 @@ impl<'f> Assembler<'f> {
     }
 
     pub fn results(&self, call: Inst) -> &[Value] {
-        self.cursor.func.dfg.inst_results(call)
+        self.builder.func.dfg.inst_results(call)
     }
 }
 

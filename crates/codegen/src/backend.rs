@@ -5,6 +5,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{DebugTag, Function};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Linkage, Module, ModuleReloc};
 use parking_lot::Mutex;
@@ -46,7 +47,7 @@ struct Installer {
     isa: OwnedTargetIsa,
     module: Mutex<JITModule>,
     /// Each keeps the memory of its last compilation for the next.
-    idle_contexts: Mutex<Vec<Context>>,
+    idle_contexts: Mutex<Vec<(Context, FunctionBuilderContext)>>,
 }
 
 pub(crate) fn flags(verify: bool) -> settings::Flags {
@@ -101,9 +102,10 @@ impl Backend {
 
     /// Compiles and installs. The code comes as a [`Relocatable`] too, unless it is bound to this run.
     pub fn compile(&self, job: &Job) -> Result<(Code, Option<Relocatable>), Error> {
-        let mut context = self.installer.idle_contexts.lock().pop().unwrap_or_else(Context::new);
+        let idle = self.installer.idle_contexts.lock().pop();
+        let (mut context, mut frontend) = idle.unwrap_or_else(|| (Context::new(), FunctionBuilderContext::new()));
         let target = Target::of(self.installer.isa.triple().architecture);
-        let mut lowered = lower::lower(job, target, self.stubs, &mut context.func)?;
+        let mut lowered = lower::lower(job, target, self.stubs, &mut context.func, &mut frontend)?;
         let is_bound = relocatable::embeds_address(&context.func);
         let (bytes, alignment, relocations) = self.installer.emit(&mut context)?;
         let (_, code) = self.installer.install(&job.unit.to_string(), &bytes, alignment, &relocations)?;
@@ -111,7 +113,7 @@ impl Backend {
         let sites = register_call_sites(&context, code, lowered);
         let relocatable = Relocatable::new(bytes, alignment, &relocations, sites, descriptions).filter(|_| !is_bound);
         context.clear();
-        self.installer.idle_contexts.lock().push(context);
+        self.installer.idle_contexts.lock().push((context, frontend));
         Ok((code, relocatable))
     }
 

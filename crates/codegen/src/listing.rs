@@ -75,7 +75,13 @@ impl Backend {
         context.func.collect_debug_info();
         // Locations are kept as distances from this one, and a distance of -1 would stand for none.
         context.func.params.ensure_base_srcloc(SourceLoc::new(0));
-        let lowered = lower::lower(job, Target::of(architecture), self.stubs, &mut context.func)?;
+        let target = Target::of(architecture);
+        let mut lowered = lower::lower(job, target, self.stubs, &mut context.func, &mut Default::default())?;
+        // A variable that turned out to have one definition has left an alias of it.
+        lowered.holders.iter_mut().for_each(|(holder, ..)| *holder = context.func.dfg.resolve_aliases(*holder));
+        lowered.holders.sort_unstable();
+        lowered.holders.dedup();
+        context.func.dfg.resolve_all_aliases();
         let (ir, jump_tables) = describe_and_locate(&mut context.func);
         label_values(&mut context.func, &lowered);
         context.compile(&*isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;

@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{
     Block, Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::CallConv;
+use cranelift_frontend::FunctionBuilderContext;
 use cranelift_module::FuncId;
 use heap::Mutator;
 use runtime::Thread;
@@ -36,10 +37,11 @@ pub fn preserving(params: &[Type]) -> Signature {
 }
 
 fn build(signature: Signature, body: impl FnOnce(&mut Assembler, &[Value])) -> Function {
-    let mut function = Function::new();
+    let (mut function, mut context) = (Function::new(), FunctionBuilderContext::new());
     function.signature = signature;
-    let (mut asm, params) = Assembler::start(&mut function);
+    let (mut asm, params) = Assembler::start(&mut function, &mut context);
     body(&mut asm, &params);
+    asm.finish();
     function
 }
 
@@ -53,7 +55,7 @@ fn return_outcome(asm: &mut Assembler, outcome: &[Value]) {
 pub fn adapter() -> Function {
     build(abi::java_signature(register_types(), [I64, F64]), |asm, params| {
         let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size_of::<Registers>() as u32, 3);
-        let slot = asm.cursor.func.create_sized_stack_slot(slot);
+        let slot = asm.builder.create_sized_stack_slot(slot);
         let registers = asm.ins().stack_addr(I64, slot, 0);
         params[1..].iter().enumerate().for_each(|(index, &param)| asm.store(param, registers, index * 8));
         let (thread, frame) = (asm.thread(), asm.ins().get_frame_pointer(I64));

@@ -108,8 +108,7 @@ impl Lowerer<'_> {
                 self.asm.switch_to(negate);
                 let negated = self.asm.ins().ineg(a);
                 self.asm.jump(done, &[negated]);
-                self.asm.switch_to(done);
-                self.asm.param(done, self.asm.type_of(a))
+                self.asm.join(done, self.asm.type_of(a))
             }
         }
     }

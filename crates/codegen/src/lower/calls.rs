@@ -150,8 +150,7 @@ impl Lowerer<'_> {
         let method = self.asm.handle(I64, method);
         let selected = self.select_method(node, Some(named), method, receiver, thrown);
         self.asm.jump(done, &[selected]);
-        self.asm.switch_to(done);
-        self.asm.param(done, I64)
+        self.asm.join(done, I64)
     }
 
     /// The class's entry for an interface.
@@ -205,8 +204,7 @@ impl Lowerer<'_> {
         self.asm.switch_to(basic);
         let form = self.form_of(receiver);
         self.asm.jump(done, &[form]);
-        self.asm.switch_to(done);
-        self.asm.param(done, I64)
+        self.asm.join(done, I64)
     }
 
     pub(super) fn leaf(&mut self, node: Value, routine: Intrinsic) -> Option<clif::Value> {

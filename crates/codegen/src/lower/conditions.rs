@@ -192,7 +192,6 @@ impl Lowerer<'_> {
             self.asm.switch_to(arm);
             self.asm.jump(done, &[side]);
         }
-        self.asm.switch_to(done);
-        self.asm.param(done, self.asm.type_of(sides[0]))
+        self.asm.join(done, self.asm.type_of(sides[0]))
     }
 }

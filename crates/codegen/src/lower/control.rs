@@ -1,14 +1,16 @@
 //! Blocks, and the nodes that end them.
 //!
-//! A jump is emitted only when its target's turn comes, as only then is it known where the references should be.
+//! A jump to a merge waits until the last path has arrived, as only then is it known where the references should be.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self as clif, InstBuilder, JumpTableData, TrapCode};
-use optimizer::ir::{Block, Graph, Op, Value};
+use optimizer::ir::{Block, Graph, Op};
+use smallvec::SmallVec;
 
 use super::references::{Holdings, Wanted};
 use super::{Lowerer, Values, machine_type};
+use crate::assembler::Role;
 
 /// A block that runs less often than this for each round of its loop, or each call, is laid out of the way.
 const COLD_SHARE: f32 = 0.005;
@@ -17,12 +19,13 @@ const DOMINANT_CASE: f32 = 0.6;
 
 #[derive(Clone, Default)]
 pub struct BlockInfo {
-    /// Where its code starts, unless it just carries on from its predecessor.
     label: Option<clif::Block>,
-    /// Where its code has got to, and what is held there.
-    open_end: Option<(clif::Block, Holdings)>,
-    /// For a loop's header.
+    /// What is held at its start, besides the references of the plan.
+    held: Holdings,
+    /// For a block that jumps lead to.
     plan: Vec<Wanted>,
+    /// The predecessors that have yet to jump to it: where the code of each has got to, and what is held there.
+    waiting: Vec<(Block, clif::Block, Holdings)>,
     is_cold: bool,
 }
 
@@ -42,69 +45,80 @@ impl Lowerer<'_> {
         label
     }
 
-    /// Goes back to the end of a block that has yet to jump.
-    fn reopen(&mut self, block: Block) {
-        let (label, held) = self.blocks[block].open_end.take().expect("a predecessor comes first");
-        self.asm.switch_to(label);
-        self.held = held;
-    }
-
     pub(super) fn enter_block(&mut self, block: Block) {
-        if block == Graph::START {
-            return;
-        }
-        let (graph, predecessors) = (self.graph, self.cfg.predecessors(block));
-        if self.blocks[block].label.is_some() {
-            // A branch has left it what was held.
-            self.reopen(block);
+        let Some(&from) = self.cfg.predecessors(block).first() else { return };
+        let info = &mut self.blocks[block];
+        let (label, plan) = (info.label.expect("a predecessor comes first"), std::mem::take(&mut info.plan));
+        self.held = std::mem::take(&mut info.held);
+        if self.cfg.latch(block).is_some() {
+            self.asm.builder.switch_to_block(label);
+        } else {
+            self.asm.switch_to(label);
             self.held.references.retain(|held| self.liveness.is_live_in(held.value, block));
-            return self.held.forget_constants(self.loops.innermost(block) == self.loops.innermost(predecessors[0]));
+            self.held.forget_constants(self.loops.innermost(block) == self.loops.innermost(from));
         }
-        let label = self.new_label(block);
-        let param_types = graph[block].params.iter().filter_map(|&param| machine_type(graph[param].ty));
-        let params: Values = param_types.map(|ty| self.asm.param(label, ty)).collect();
-        let held = match self.loops.innermost(block).map(|id| &self.loops[id]).filter(|data| data.header == block) {
-            Some(data) => {
-                self.reopen(data.preheader);
-                let mut args = self.args(graph[data.preheader].end);
-                let (plan, held) = self.plan_loop(data, label);
-                args.extend(self.conform(&plan));
-                self.asm.jump(label, &args);
-                self.blocks[block].plan = plan;
-                held
+        let values: Values = variables(self.graph, block).map(|(role, ty)| self.asm.read(role, ty)).collect();
+        self.receive(&plan);
+        self.graph[block].params.iter().zip(values).for_each(|(&param, value)| self.define(param, value));
+        self.blocks[block].plan = plan;
+    }
+
+    /// Ends `from`, which jumps to `to`.
+    fn arrive(&mut self, from: Block, to: Block) {
+        let loop_there = self.loops.innermost(to).map(|id| &self.loops[id]).filter(|data| data.header == to);
+        match loop_there {
+            Some(data) if from == data.latch => {
+                let plan = std::mem::take(&mut self.blocks[to].plan);
+                self.assign_params(from, to);
+                let label = self.jump(to, &plan);
+                self.asm.builder.seal_block(label);
             }
-            None => self.merge(block, label),
-        };
-        self.asm.switch_to(label);
-        self.held = held;
-        graph[block].params.iter().zip(params).for_each(|(&param, value)| self.define(param, value));
-    }
-
-    fn merge(&mut self, block: Block, label: clif::Block) -> Holdings {
-        let predecessors = self.cfg.predecessors(block);
-        let ends: Vec<_> = predecessors.iter().filter_map(|&from| self.blocks[from].open_end.take()).collect();
-        let paths: Vec<_> =
-            predecessors.iter().zip(&ends).map(|(&from, end)| (self.graph[from].frequency, &end.1)).collect();
-        let (plan, mut held) = self.plan_merge(block, label, &paths);
-        for (&from, (end, held)) in predecessors.iter().zip(ends) {
-            self.asm.switch_to(end);
-            self.held = held;
-            self.jump(self.graph[from].end, label, &plan);
+            Some(data) => {
+                self.new_label(to);
+                self.assign_params(from, to);
+                let (plan, held) = self.plan_loop(data);
+                self.jump(to, &plan);
+                (self.blocks[to].plan, self.blocks[to].held) = (plan, held);
+            }
+            None if self.blocks[to].waiting.len() + 1 == self.cfg.predecessors(to).len() => self.merge(from, to),
+            None => self.blocks[to].waiting.push((from, self.asm.suspend(), std::mem::take(&mut self.held))),
         }
-        held.forget_constants(self.loops.innermost(block) == self.loops.innermost(predecessors[0]));
-        held
     }
 
-    fn jump(&mut self, end: Value, label: clif::Block, plan: &[Wanted]) {
-        self.locate(end);
-        let mut args = self.args(end);
-        args.extend(self.conform(plan));
-        self.asm.jump(label, &args);
+    /// Makes the jump of `last`, and of all the other predecessors.
+    fn merge(&mut self, last: Block, to: Block) {
+        let (label, waiting) = (self.new_label(to), std::mem::take(&mut self.blocks[to].waiting));
+        let paths = waiting.iter().map(|(from, _, held)| (*from, held)).chain([(last, &self.held)]);
+        let paths: SmallVec<[_; 4]> = paths.map(|(from, held)| (self.graph[from].frequency, held)).collect();
+        let (plan, held) = self.plan_merge(to, self.asm.is_cold(label), &paths);
+        drop(paths);
+        self.assign_params(last, to);
+        self.jump(to, &plan);
+        for (from, rest, held) in waiting {
+            self.asm.builder.switch_to_block(rest);
+            self.held = held;
+            self.locate(self.graph[from].end);
+            self.assign_params(from, to);
+            self.jump(to, &plan);
+        }
+        (self.blocks[to].plan, self.blocks[to].held) = (plan, held);
+    }
+
+    fn assign_params(&mut self, from: Block, to: Block) {
+        let args = self.args(self.graph[from].end);
+        variables(self.graph, to).zip(args).for_each(|((role, _), arg)| self.asm.assign(role, arg));
+    }
+
+    fn jump(&mut self, to: Block, plan: &[Wanted]) -> clif::Block {
+        let label = self.blocks[to].label.expect("it has been planned");
+        self.conform(plan);
+        self.asm.jump(label, &[]);
+        label
     }
 
     /// Leaves the current holdings to a block that only this one leads to.
-    pub(super) fn hand_over(&mut self, successor: Block, label: clif::Block) {
-        self.blocks[successor].open_end = Some((label, self.held.clone()));
+    pub(super) fn hand_over(&mut self, successor: Block) {
+        self.blocks[successor].held = self.held.clone();
     }
 
     pub(super) fn end_block(&mut self, block: Block) {
@@ -112,20 +126,14 @@ impl Lowerer<'_> {
         let (node, successors) = (&graph[end], &graph[block].successors);
         self.locate(end);
         match node.op {
-            Op::Jump => match self.blocks[successors[0]].label {
-                Some(header) => {
-                    let plan = std::mem::take(&mut self.blocks[successors[0]].plan);
-                    self.jump(end, header, &plan);
-                }
-                None => self.blocks[block].open_end = Some((self.asm.current(), std::mem::take(&mut self.held))),
-            },
+            Op::Jump => self.arrive(block, successors[0]),
             Op::Branch => {
                 let labels = [0, 1].map(|side| self.new_label(successors[side]));
                 // Cranelift lays out a branch's second target next, unless that is cold.
                 let is_first_likelier = graph[successors[0]].frequency >= graph[successors[1]].frequency;
                 let has_cold_side = self.blocks[successors[0]].is_cold != self.blocks[successors[1]].is_cold;
                 self.branch_on(node.args[0], labels, is_first_likelier == has_cold_side);
-                successors.iter().zip(labels).for_each(|(&successor, label)| self.hand_over(successor, label));
+                successors.iter().for_each(|&successor| self.hand_over(successor));
             }
             Op::Switch(cases) => {
                 let key = self.get(node.args[0]);
@@ -138,7 +146,7 @@ impl Lowerer<'_> {
                     self.asm.leave_if(is_it, labels[to as usize]);
                 }
                 self.switch(key, &graph.switches[cases], &labels);
-                successors.iter().zip(labels).for_each(|(&successor, label)| self.hand_over(successor, label));
+                successors.iter().for_each(|&successor| self.hand_over(successor));
             }
             Op::Return => {
                 let mut results = self.args(end);
@@ -162,7 +170,7 @@ impl Lowerer<'_> {
                     self.define(end, result);
                 }
                 self.asm.jump(normal, &[]);
-                self.hand_over(successors[0], normal);
+                self.hand_over(successors[0]);
             }
         }
     }
@@ -178,7 +186,7 @@ impl Lowerer<'_> {
         }
         let (low, high) = (i64::from(cases[0].0), i64::from(cases[cases.len() - 1].0));
         if high - low <= 4 * cases.len() as i64 + 16 {
-            let func = &mut *self.asm.cursor.func;
+            let func = &mut *self.asm.builder.func;
             let mut call = |to: u32| func.dfg.block_call(labels[to as usize], &[]);
             let target =
                 |value| cases.binary_search_by_key(&value, |case| i64::from(case.0)).map_or(0, |index| cases[index].1);
@@ -196,4 +204,14 @@ impl Lowerer<'_> {
         self.asm.switch_to(above);
         self.switch(key, upper, labels);
     }
+}
+
+/// The variable of each of a block's parameters: that of its slot or stack entry.
+fn variables(graph: &Graph, block: Block) -> impl Iterator<Item = (Role, clif::Type)> {
+    let params = &graph[block].params;
+    params.iter().enumerate().filter_map(move |(index, &param)| {
+        // Inlined frames and passes can bring several of one name together.
+        let namesakes = params[..index].iter().filter(|&&earlier| graph[earlier].name == graph[param].name);
+        Some((Role::Register(graph[param].name, namesakes.count() as u32), machine_type(graph[param].ty)?))
+    })
 }

@@ -2,12 +2,13 @@
 //!
 //! An exit stores the values of a frame state in the transfer buffer, outermost frame first. Each frame's stores are
 //! a block that jumps to its caller's, so all the guards of an inlined call share the code for the frames below it.
+//! These blocks are noted on the way, and filled when the rest of the function is complete.
 
 use std::sync::Arc;
 
 use classfile::Kind;
 use cranelift_codegen::ir::types::I32;
-use cranelift_codegen::ir::{self as clif, InstBuilder};
+use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
 use cranelift_codegen::isa::CallConv;
 use cranelift_entity::SecondaryMap;
 use optimizer::ir::{Block, Constant, Op, Reason, State, Value};
@@ -42,8 +43,24 @@ struct Stores {
     next: clif::Block,
 }
 
+/// What a cold block does before it jumps on.
+enum Work {
+    /// Names the description of an exit.
+    Request(u32),
+    /// Stores values from this word of the transfer buffer on, each from its register or else from its slot.
+    Store(usize, Vec<(Value, Option<clif::Value>)>),
+}
+
+struct Aside {
+    label: clif::Block,
+    location: SourceLoc,
+    work: Work,
+    next: clif::Block,
+}
+
 #[derive(Default)]
 pub struct Exits {
+    asides: Vec<Aside>,
     descriptions: SecondaryMap<State, Option<Description>>,
     stores: SecondaryMap<State, Option<Stores>>,
     deoptimize: Option<clif::Block>,
@@ -53,13 +70,47 @@ pub struct Exits {
 }
 
 impl Lowerer<'_> {
-    /// Fills a cold block, and comes back.
-    fn aside(&mut self, fill: impl FnOnce(&mut Self)) -> clif::Block {
-        let (current, block) = (self.asm.current(), self.asm.cold_block());
-        self.asm.switch_to(block);
-        fill(self);
-        self.asm.switch_to(current);
-        block
+    fn aside(&mut self, work: Work, next: clif::Block) -> clif::Block {
+        let label = self.asm.cold_block();
+        self.exits.asides.push(Aside { label, location: self.asm.builder.srcloc(), work, next });
+        label
+    }
+
+    pub(super) fn fill_exits(&mut self) {
+        for Aside { label, location, work, next } in std::mem::take(&mut self.exits.asides) {
+            self.asm.builder.switch_to_block(label);
+            self.asm.builder.set_srcloc(location);
+            match work {
+                Work::Request(exit) => _ = self.set_request(exit),
+                Work::Store(first, values) => {
+                    let thread = self.asm.thread();
+                    for (index, (value, register)) in values.into_iter().enumerate() {
+                        let register = register.unwrap_or_else(|| self.load_slot(value));
+                        self.asm.store(register, thread, transfer_offset(first + index));
+                    }
+                }
+            }
+            self.asm.jump(next, &[]);
+        }
+        // The rest serves the whole method.
+        self.asm.builder.set_srcloc(SourceLoc::default());
+        let types: Vec<_> = self.asm.builder.func.signature.returns.iter().map(|result| result.value_type).collect();
+        if let Some(block) = self.exits.deoptimize {
+            self.asm.switch_to(block);
+            let signature = abi::signature(CallConv::Tail, [], types.iter().copied());
+            let stub = self.asm.import(self.imports.stubs.deoptimize, signature);
+            self.asm.ins().return_call(stub, &[]);
+        }
+        if let Some(block) = self.exits.unwind {
+            self.asm.switch_to(block);
+            let one = |ty: clif::Type| match ty {
+                clif::types::F32 => self.asm.ins().f32const(0.0),
+                clif::types::F64 => self.asm.ins().f64const(0.0),
+                _ => self.asm.int(ty, 1),
+            };
+            let results: Vec<_> = types.into_iter().map(one).collect();
+            self.asm.ins().return_(&results);
+        }
     }
 
     pub(super) fn guard(&mut self, node: Value, expected: bool, reason: Reason) {
@@ -105,10 +156,7 @@ impl Lowerer<'_> {
         let site = self.graph.site(if throwing { self.graph[state].origin } else { node.origin });
         let failure = reason.map(|reason| Failure { method: site.method.handle(), position: site.position, reason });
         let exit = self.keep(Exit { unit: self.job.unit, failure, throwing, frame }, Kept::Exit);
-        self.aside(|lowerer| {
-            lowerer.set_request(exit);
-            lowerer.asm.jump(stores, &[]);
-        })
+        self.aside(Work::Request(exit), stores)
     }
 
     fn describe(&mut self, state: State) -> &Description {
@@ -162,7 +210,7 @@ impl Lowerer<'_> {
     fn stores(&mut self, state: State) -> clif::Block {
         let next = match self.graph[state].caller {
             Some(caller) => self.stores(caller),
-            None => self.deoptimize_block(),
+            None => *self.exits.deoptimize.get_or_insert_with(|| self.asm.cold_block()),
         };
         self.describe(state);
         let Description { stored, first, .. } = self.exits.descriptions[state].as_ref().expect("it has been described");
@@ -179,57 +227,23 @@ impl Lowerer<'_> {
         if stored.is_empty() {
             return next;
         }
-        let (registers, stored, first): (Vec<_>, _, _) =
-            (stored.iter().map(register).collect(), stored.clone(), *first);
-        let label = self.aside(|lowerer| {
-            let thread = lowerer.asm.thread();
-            for (index, (value, register)) in stored.into_iter().zip(&registers).enumerate() {
-                let register = register.unwrap_or_else(|| lowerer.load_slot(value));
-                lowerer.asm.store(register, thread, transfer_offset(first + index));
-            }
-            lowerer.asm.jump(next, &[]);
-        });
+        let registers: Vec<_> = stored.iter().map(register).collect();
+        let work = Work::Store(*first, stored.iter().copied().zip(registers.iter().copied()).collect());
+        let label = self.aside(work, next);
         self.exits.stores[state] = Some(Stores { label, registers, next });
         label
     }
 
-    fn result_types(&self) -> Vec<clif::Type> {
-        self.asm.cursor.func.signature.returns.iter().map(|result| result.value_type).collect()
-    }
-
-    fn deoptimize_block(&mut self) -> clif::Block {
-        let block = self.exits.deoptimize.unwrap_or_else(|| {
-            self.aside(|lowerer| {
-                let signature = abi::signature(CallConv::Tail, [], lowerer.result_types());
-                let stub = lowerer.asm.import(lowerer.imports.stubs.deoptimize, signature);
-                lowerer.asm.ins().return_call(stub, &[]);
-            })
-        });
-        *self.exits.deoptimize.insert(block)
-    }
-
     /// A block that returns with the pending exception.
     pub(super) fn unwind_block(&mut self) -> clif::Block {
-        let block = self.exits.unwind.unwrap_or_else(|| {
-            let types = self.result_types();
-            self.aside(|lowerer| {
-                let one = |ty: clif::Type| match ty {
-                    clif::types::F32 => lowerer.asm.ins().f32const(0.0),
-                    clif::types::F64 => lowerer.asm.ins().f64const(0.0),
-                    _ => lowerer.asm.int(ty, 1),
-                };
-                let results: Vec<_> = types.into_iter().map(one).collect();
-                lowerer.asm.ins().return_(&results);
-            })
-        });
-        *self.exits.unwind.insert(block)
+        *self.exits.unwind.get_or_insert_with(|| self.asm.cold_block())
     }
 
     /// Where to go when a node has thrown, with the references as they are now.
     pub(super) fn throw_target(&mut self, node: Value, catcher: Catcher) -> clif::Block {
         match (catcher, self.graph[node].state) {
             (Some((block, label)), _) => {
-                self.hand_over(block, label);
+                self.hand_over(block);
                 label
             }
             (None, Some(_)) => self.exit(node, Some(Reason::Exception), true),

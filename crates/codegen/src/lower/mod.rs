@@ -1,7 +1,8 @@
 //! Translates a graph into Cranelift IR, block by block in dominator order.
 //!
-//! A number maps to one Cranelift value for good. A reference that lives across a safepoint does not: [`references`]
-//! tracks where it is. Constants and conditions are made anew at each use.
+//! A number maps to one Cranelift value for good. A block's parameter is a variable, which each jump to it assigns. So
+//! is a reference that lives across a safepoint, as each reload defines it again: [`references`] tracks where it is.
+//! Constants and conditions are made anew at each use.
 
 mod arithmetic;
 mod calls;
@@ -15,11 +16,11 @@ mod references;
 mod services;
 mod vectors;
 
-use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, StackSlot, StackSlotData, StackSlotKind};
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_frontend::FunctionBuilderContext;
 use optimizer::analysis::{Cfg, Loops};
 use optimizer::ir::{Block, Constant, Entry, Graph, Op, Type, Value};
 use runtime::Slot;
@@ -76,7 +77,13 @@ fn machine_type(ty: Type) -> Option<clif::Type> {
     if let Type::Vector(lane) = ty { Some(vectors::vector_type(lane)) } else { ty.kind().map(abi::machine_type) }
 }
 
-pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Function) -> Result<Lowered, Error> {
+pub fn lower(
+    job: &Job,
+    target: Target,
+    stubs: Stubs,
+    function: &mut clif::Function,
+    context: &mut FunctionBuilderContext,
+) -> Result<Lowered, Error> {
     let graph = job.graph;
     let cfg = Cfg::of(graph);
     let (loops, liveness) = (Loops::of(&cfg), Liveness::of(graph, &cfg));
@@ -91,7 +98,7 @@ pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Funct
     function.signature = abi::java_signature(registers, job.unit.method.result_kind().map(abi::machine_type));
     let spill_area =
         function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, liveness.spill_bytes(), 3));
-    let (asm, params) = Assembler::start(function);
+    let (asm, params) = Assembler::start(function, context);
     let mut lowerer = Lowerer {
         job,
         graph,
@@ -114,6 +121,8 @@ pub fn lower(job: &Job, target: Target, stubs: Stubs, function: &mut clif::Funct
         graph[block].nodes.iter().for_each(|&node| lowerer.lower_node(node));
         lowerer.end_block(block);
     }
+    lowerer.fill_exits();
+    lowerer.asm.finish();
     if lowerer.exits.overflowed { Err(Error::StateTooLarge) } else { Ok(lowerer.lowered) }
 }
 
@@ -172,7 +181,7 @@ impl Lowerer<'_> {
     }
 
     fn locate(&mut self, node: Value) {
-        self.asm.cursor.set_srcloc(SourceLoc::new(node.as_u32()));
+        self.asm.builder.set_srcloc(SourceLoc::new(node.as_u32()));
     }
 
     fn lower_node(&mut self, node: Value) {

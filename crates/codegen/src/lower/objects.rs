@@ -82,8 +82,7 @@ impl Lowerer<'_> {
         let element = self.asm.ins().iadd(args[1], offset);
         let cached = self.asm.load_reference(element, ARRAY_ELEMENTS_OFFSET);
         self.asm.jump(done, &[cached]);
-        self.asm.switch_to(done);
-        let boxed = self.asm.param(done, I64);
+        let boxed = self.asm.join(done, I64);
         self.rejoin(node, slow, Service::Box(field.ty), &args[..1], Some(boxed))
     }
 

@@ -9,8 +9,9 @@ use optimizer::analysis::LoopData;
 use optimizer::ir::{Block, Constant, Op, Value};
 use smallvec::SmallVec;
 
+use super::Lowerer;
 use super::liveness::for_each_operand;
-use super::{Lowerer, Values};
+use crate::assembler::Role;
 
 /// A loop whose calls run this often in each round keeps its references in their slots.
 const CALLS_PER_ROUND: f32 = 0.2;
@@ -72,13 +73,27 @@ impl Holdings {
 #[derive(Clone, Copy)]
 pub struct Wanted {
     pub held: Held,
-    /// Its register is a parameter of the block.
-    pub is_param: bool,
+    /// The paths bring it in registers of their own, which its variable merges.
+    is_merged: bool,
+}
+
+impl Wanted {
+    fn as_held(held: Held) -> Wanted {
+        Wanted { held, is_merged: false }
+    }
+
+    fn in_slot(value: Value) -> Wanted {
+        Wanted::as_held(Held { value, register: None, is_saved: true })
+    }
+
+    fn merged(value: Value, is_saved: bool) -> Wanted {
+        Wanted { held: Held { value, register: None, is_saved }, is_merged: true }
+    }
 }
 
 impl Lowerer<'_> {
     pub(super) fn note_holder(&mut self, value: Value, register: clif::Value) -> clif::Value {
-        if self.asm.cursor.func.dfg.values_labels.is_some() {
+        if self.asm.builder.func.dfg.values_labels.is_some() {
             self.lowered.holders.push((register, value, self.liveness.slot(value)));
         }
         register
@@ -139,24 +154,40 @@ impl Lowerer<'_> {
         self.held.references.iter().map(|held| self.slot_of(held.value)).collect()
     }
 
-    /// Puts the references where a block wants them, and returns those that it takes as parameters.
-    pub(super) fn conform(&mut self, wanted: &[Wanted]) -> Values {
-        for wanted in wanted.iter().filter(|wanted| wanted.held.is_saved) {
-            self.save(self.index_of(wanted.held.value));
-        }
-        wanted.iter().filter(|wanted| wanted.is_param).map(|wanted| self.reload(wanted.held.value)).collect()
+    pub(super) fn assign_reference(&mut self, value: Value, register: clif::Value) {
+        self.asm.assign(Role::Reference(self.slot_of(value)), register);
     }
 
-    fn as_param(&mut self, block: clif::Block, value: Value, is_saved: bool) -> Wanted {
-        let param = self.asm.param(block, I64);
-        Wanted { held: Held { value, register: Some(self.note_holder(value, param)), is_saved }, is_param: true }
+    pub(super) fn read_reference(&mut self, value: Value) -> clif::Value {
+        let register = self.asm.read(Role::Reference(self.slot_of(value)), I64);
+        self.note_holder(value, register)
+    }
+
+    /// Puts the references where a block wants them.
+    pub(super) fn conform(&mut self, plan: &[Wanted]) {
+        for wanted in plan.iter().filter(|wanted| wanted.held.is_saved) {
+            self.save(self.index_of(wanted.held.value));
+        }
+        for wanted in plan.iter().filter(|wanted| wanted.is_merged) {
+            let register = self.reload(wanted.held.value);
+            self.assign_reference(wanted.held.value, register);
+        }
+    }
+
+    /// Finds the references at the start of a block, where every path has conformed to its plan.
+    pub(super) fn receive(&mut self, plan: &[Wanted]) {
+        for &Wanted { held, is_merged } in plan {
+            let register = if is_merged { Some(self.read_reference(held.value)) } else { held.register };
+            self.held.references.push(Held { register, ..held });
+        }
     }
 
     /// Decides where the references are after a merge, from where they are on each path and how often that runs.
+    /// Also returns the constants that are held there.
     pub(super) fn plan_merge(
-        &mut self,
+        &self,
         merge: Block,
-        label: clif::Block,
+        is_cold: bool,
         paths: &[(f32, &Holdings)],
     ) -> (Vec<Wanted>, Holdings) {
         let total: f32 = paths.iter().map(|path| path.0).sum();
@@ -167,24 +198,21 @@ impl Lowerer<'_> {
             let is_saved = all().all(|(_, held)| held.is_saved);
             let reloads: f32 = all().filter(|(_, held)| held.register.is_none()).map(|path| path.0).sum();
             plan.push(if all().all(|(_, held)| held.register == first.register) {
-                Wanted { held: Held { is_saved, ..*first }, is_param: false }
-            } else if reloads >= total * RELOAD_SHARE
-                || is_saved && reloads > 0.0 && self.asm.cursor.func.layout.is_cold(label)
-            {
-                Wanted { held: Held { value: first.value, register: None, is_saved: true }, is_param: false }
+                Wanted::as_held(Held { is_saved, ..*first })
+            } else if reloads >= total * RELOAD_SHARE || is_saved && reloads > 0.0 && is_cold {
+                Wanted::in_slot(first.value)
             } else {
-                self.as_param(label, first.value, is_saved)
+                Wanted::merged(first.value, is_saved)
             });
         }
         let mut constants = paths[0].1.constants.clone();
         constants.retain(|held| paths.iter().all(|path| path.1.constant(held.value) == Some(held.register)));
-        let references = plan.iter().map(|wanted| wanted.held).collect();
-        (plan, Holdings { references, constants })
+        (plan, Holdings { references: SmallVec::new(), constants })
     }
 
     /// Decides where the references are at a loop's header. It runs at the end of the preheader, and makes there the
     /// constants that are costly to make.
-    pub(super) fn plan_loop(&mut self, data: &LoopData, label: clif::Block) -> (Vec<Wanted>, Holdings) {
+    pub(super) fn plan_loop(&mut self, data: &LoopData) -> (Vec<Wanted>, Holdings) {
         let (graph, rounds) = (self.graph, self.graph[data.header].frequency);
         let (mut calls, mut has_safepoint, mut used) = (0.0, false, Vec::new());
         for &block in &data.blocks {
@@ -209,12 +237,10 @@ impl Lowerer<'_> {
         for held in self.held.references.clone() {
             let is_wanted = !is_busy && used.binary_search(&held.value).is_ok();
             plan.push(match (has_safepoint, is_wanted) {
-                (true, true) => self.as_param(label, held.value, true),
-                (true, false) => Wanted { held: Held { register: None, is_saved: true, ..held }, is_param: false },
-                (false, true) => {
-                    Wanted { held: Held { register: Some(self.reload(held.value)), ..held }, is_param: false }
-                }
-                (false, false) => Wanted { held, is_param: false },
+                (true, true) => Wanted::merged(held.value, true),
+                (true, false) => Wanted::in_slot(held.value),
+                (false, true) => Wanted::as_held(Held { register: Some(self.reload(held.value)), ..held }),
+                (false, false) => Wanted::as_held(held),
             });
         }
         let costly = used.into_iter().filter_map(|value| match graph[value].op {
@@ -226,7 +252,6 @@ impl Lowerer<'_> {
         let constants = hoisted
             .map(|(value, is_object)| HeldConstant { value, register: self.get(value), is_object, is_hoisted: true })
             .collect();
-        let references = plan.iter().map(|wanted| wanted.held).collect();
-        (plan, Holdings { references, constants })
+        (plan, Holdings { references: SmallVec::new(), constants })
     }
 }

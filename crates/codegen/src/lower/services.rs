@@ -7,8 +7,8 @@ use runtime::threads::JavaFrame;
 use runtime::threads::compiled::CallSite;
 use runtime::{Id, Thread, arena};
 
-use super::{Lowerer, Values};
-use crate::assembler::transfer_offset;
+use super::Lowerer;
+use crate::assembler::{Role, transfer_offset};
 use crate::ids::Names;
 use crate::stubs::{self, Stubs};
 use crate::support::{Kept, Service};
@@ -68,7 +68,7 @@ impl Lowerer<'_> {
         let scopes = origins
             .map(|origin| JavaFrame { method: scopes[origin.scope].method.handle(), offset: origin.offset })
             .collect();
-        self.asm.cursor.func.debug_tags.set(call, [DebugTag::User(self.lowered.sites.len() as u32)]);
+        self.asm.builder.func.debug_tags.set(call, [DebugTag::User(self.lowered.sites.len() as u32)]);
         self.lowered.sites.push(Some(CallSite { offset: 0, return_address: 0, references, scopes }));
     }
 
@@ -107,26 +107,25 @@ impl Lowerer<'_> {
         work: impl FnOnce(&mut Self),
     ) -> Option<clif::Value> {
         let (done, mut held) = (self.asm.next_block(), self.held.clone());
-        let args: Values = held.references.iter().filter_map(|held| held.register).chain(result).collect();
-        self.asm.jump(done, &args);
+        for held in &held.references {
+            held.register.into_iter().for_each(|register| self.assign_reference(held.value, register));
+        }
+        self.asm.jump(done, result.as_slice());
         self.asm.switch_to(slow);
         self.spill();
         work(self);
-        let mut args: Values = held
-            .references
-            .iter()
-            .filter(|held| held.register.is_some())
-            .map(|held| self.load_slot(held.value))
-            .collect();
-        args.extend(result.map(|_| self.service_result(I64)));
-        self.asm.jump(done, &args);
+        for held in held.references.iter().filter(|held| held.register.is_some()) {
+            let reloaded = self.load_slot(held.value);
+            self.assign_reference(held.value, reloaded);
+        }
+        let served = result.map(|_| self.service_result(I64));
+        self.asm.jump(done, served.as_slice());
         self.asm.switch_to(done);
         for held in held.references.iter_mut().filter(|held| held.register.is_some()) {
-            let param = self.asm.param(done, I64);
-            held.register = Some(self.note_holder(held.value, param));
+            held.register = Some(self.read_reference(held.value));
         }
         held.forget_object_constants();
         self.held = held;
-        result.map(|_| self.asm.param(done, I64))
+        result.map(|_| self.asm.read(Role::Result(0), I64))
     }
 }

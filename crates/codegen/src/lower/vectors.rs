@@ -32,7 +32,7 @@ impl Lowerer<'_> {
                 let step = self.graph.as_integer(self.graph[node].args[0]).expect("the step is a constant");
                 let lanes = (i64::from(first)..).map(|number| number.wrapping_mul(step).to_le_bytes());
                 let bytes = lanes.flat_map(|lane| lane.into_iter().take(ty.lane_type().bytes() as usize));
-                let constant = self.asm.cursor.func.dfg.constants.insert(bytes.take(VECTOR_BYTES as usize).collect());
+                let constant = self.asm.builder.func.dfg.constants.insert(bytes.take(VECTOR_BYTES as usize).collect());
                 self.asm.ins().vconst(ty, constant)
             }
             VectorOp::Lane(number) => self.asm.ins().extractlane(a, number),
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
     /// Picks sixteen of the bytes of two vectors.
     fn shuffle(&mut self, ty: clif::Type, from: [clif::Value; 2], bytes: impl Iterator<Item = u8>) -> clif::Value {
         let [a, b] = from.map(|vector| self.as_lanes(I8X16, vector));
-        let picks = self.asm.cursor.func.dfg.immediates.push(bytes.collect::<ConstantData>());
+        let picks = self.asm.builder.func.dfg.immediates.push(bytes.collect::<ConstantData>());
         let picked = self.asm.ins().shuffle(a, b, picks);
         self.as_lanes(ty, picked)
     }
