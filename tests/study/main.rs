@@ -84,3 +84,36 @@ fn text_from_the_program_cannot_control_the_terminal() {
         assert!(output.contains("</script>") && !output.contains(['\x1b', '\u{202e}']), "{output}");
     }
 }
+
+#[test]
+fn an_output_option_replaces_only_an_earlier_report_of_its_kind() {
+    let folder = support::folder::Folder::new();
+    let run = |line: &str| process::run(command().current_dir(folder.path()).args(line.split(' ')));
+    let bench = "bench --rows jit --runs 1 --no-details";
+    folder.write("A.java", "class A { public static void main(String[] args) {} }");
+    folder.write("notes.md", "# Notes\n");
+    folder.write("index.html", "<!doctype html><title>Mine</title>");
+    folder.write("empty", "");
+    std::os::unix::fs::symlink("A.java", folder.path().join("link.html")).unwrap();
+    for _ in 0..2 {
+        run(&format!("{bench} --html page.html --markdown tables.md A.java")).success();
+    }
+    run("explain A.java main --html page.html").success();
+    run("trace --html /dev/null A.java").success();
+    for (line, file) in [
+        ("explain A.java main --html A.java", "A.java"),
+        ("explain A.java main --html=link.html", "link.html"),
+        ("trace --html index.html A.java", "index.html"),
+        ("trace --html tables.md A.java", "tables.md"),
+        ("trace --html page.html A.java ./page.html", "page.html"),
+        ("bench --markdown notes.md A.java", "notes.md"),
+        ("bench --markdown page.html A.java", "page.html"),
+        ("bench --stdin empty --markdown empty A.java", "empty"),
+        ("bench --html new --markdown new A.java", "new"),
+    ] {
+        let contents = || std::fs::read(folder.path().join(file)).ok();
+        let (before, outcome) = (contents(), run(line));
+        assert!(outcome.exit_code() == Some(1) && outcome.stderr.contains(&format!("overwrite {file}")), "{outcome}");
+        assert!(contents() == before, "{line}");
+    }
+}

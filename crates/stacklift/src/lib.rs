@@ -10,6 +10,7 @@ mod completion;
 mod error;
 mod launch;
 mod man_page;
+mod output_files;
 mod source;
 mod text;
 mod tools;

@@ -7,13 +7,14 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use study::{Subject, Tool};
 use vm::Entry;
 
 use crate::command_line::{self, Request, Target};
 use crate::error::Error;
 use crate::launch::Launch;
+use crate::output_files;
 
 /// Replaces this process by the tools' executable, which lies beside it. Returns only if that fails.
 pub fn hand_over() -> Error {
@@ -25,18 +26,25 @@ pub fn hand_over() -> Error {
 /// `words` start with the tool's name.
 pub fn run(words: Vec<OsString>) -> Result<i32, Error> {
     let (own, java) = split(words)?;
-    let tool = Tool::parse_from(["stacklift".into()].into_iter().chain(own));
-    with_subject(java, |subject| tool.run(subject))
+    let matches = Tool::command().get_matches_from(["stacklift".into()].into_iter().chain(own.clone()));
+    let tool = Tool::from_arg_matches(&matches).unwrap_or_else(|mistake| mistake.exit());
+    with_subject(java, |subject| {
+        let arguments = subject.program.iter().flat_map(|program| &program.arguments);
+        let words = own[1..].iter().chain(&subject.options.vm_arguments).chain(arguments).cloned();
+        let words: Vec<_> = words.chain(subject.source_file.clone().map(OsString::from)).collect();
+        matches.subcommand().map_or(Ok(()), |(_, options)| output_files::check(options, &words))?;
+        Ok(tool.run(subject)?)
+    })
 }
 
 /// A run that `bench` watches. It stays in the launcher's executable, to which the caches belong. `words` are a file
 /// for the findings, and a command line of `java`.
 pub fn probe(mut words: impl Iterator<Item = OsString>) -> Result<i32, Error> {
     let file = words.next().unwrap_or_default();
-    with_subject(words.collect(), |subject| study::probe(Path::new(&file), subject))
+    with_subject(words.collect(), |subject| Ok(study::probe(Path::new(&file), subject)?))
 }
 
-fn with_subject(java: Vec<OsString>, tool: impl FnOnce(Subject) -> Result<i32, study::Error>) -> Result<i32, Error> {
+fn with_subject(java: Vec<OsString>, tool: impl FnOnce(Subject) -> Result<i32, Error>) -> Result<i32, Error> {
     let mut invocation = command_line::parse(java, |variable| env::var_os(variable))?;
     if invocation.request != Request::Run {
         return Err(Error::Usage("a tool cannot be combined with --version or -help".into()));
@@ -48,7 +56,7 @@ fn with_subject(java: Vec<OsString>, tool: impl FnOnce(Subject) -> Result<i32, s
     let target = invocation.target.get_or_insert(Target::Entry(Entry::Class(String::new())));
     let source_file = if let Target::Source(file) = target { Some(file.clone()) } else { None };
     let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
-    Ok(tool(Subject { options, program: has_program.then_some(program), source_file })?)
+    tool(Subject { options, program: has_program.then_some(program), source_file })
 }
 
 /// The tool's words, and a command line of `java`. Whatever follows the name of a program to run is its arguments.

@@ -1,0 +1,72 @@
+//! Keeps a tool's output options from destroying a file: one may replace nothing but an earlier report of its kind.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+
+use crate::error::{Error, FileContext};
+use crate::text;
+
+struct Kind {
+    option: &'static str,
+    description: &'static str,
+    is_report: fn(&str) -> bool,
+}
+
+const KINDS: [Kind; 2] = [
+    Kind { option: "html", description: "a page", is_report: is_page },
+    Kind { option: "markdown", description: "a file of tables", is_report: is_tables },
+];
+
+fn is_page(text: &str) -> bool {
+    text.starts_with("<!doctype html>") && text.contains(" - stacklift ")
+}
+
+fn is_tables(text: &str) -> bool {
+    let is_ours = |line: &str| line.is_empty() || ["## ", "| ", "- "].iter().any(|start| line.starts_with(start));
+    text.contains("--: |") && text.lines().all(is_ours)
+}
+
+/// `words` are all that the tool or its program is given, in any of which a file may be named as an input.
+pub fn check(options: &ArgMatches, words: &[OsString]) -> Result<(), Error> {
+    let given = |kind: &'static Kind| Some((kind, options.try_get_one::<PathBuf>(kind.option).ok()??));
+    for (Kind { option, description, is_report }, file) in KINDS.iter().filter_map(given) {
+        let refuse = |why: &str| {
+            Err(Error::Usage(format!("--{option} would overwrite {}, which {why}. Name another file.", file.display())))
+        };
+        let found = fs::metadata(file).ok();
+        // Writing to a terminal or a pipe destroys nothing.
+        if found.as_ref().is_some_and(|found| !found.is_file()) {
+            continue;
+        }
+        let own = identity(file);
+        let named = words.iter().map(|word| value_in(word)).chain([OsStr::new("/dev/stdin")]);
+        // The option itself names it once.
+        if named.filter(|name| own.is_some() && identity(Path::new(name)) == own).count() > 1 {
+            return refuse("this command also uses");
+        }
+        if found.is_some_and(|found| found.len() > 0)
+            && !is_report(&String::from_utf8_lossy(&fs::read(file).trying_to("read", file)?))
+        {
+            return refuse(&format!("is not {description} that Stacklift wrote"));
+        }
+    }
+    Ok(())
+}
+
+/// What may be a file's name in `name`, `--option=name` or `-Dkey=name`.
+fn value_in(word: &OsStr) -> &OsStr {
+    text::strip_prefix(word, "-").and_then(|option| text::split_once(option, b'=')).map_or(word, |(_, value)| value)
+}
+
+/// The same for all the names of a file. One that does not exist yet is told by its folder and its name there.
+fn identity(file: &Path) -> Option<(u64, u64, Option<OsString>)> {
+    if let Ok(found) = fs::metadata(file) {
+        return Some((found.dev(), found.ino(), None));
+    }
+    let folder = fs::metadata(std::path::absolute(file).ok()?.parent()?).ok()?;
+    Some((folder.dev(), folder.ino(), Some(file.file_name()?.to_owned())))
+}
