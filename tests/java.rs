@@ -3,11 +3,13 @@
 pub mod support;
 
 use std::fs;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use libtest_mimic::Failed;
 use similar::TextDiff;
+use vm::ExecutionMode;
 
+use support::compilations::{self, Event};
 use support::matrix::{self, Case};
 use support::process::{self, Outcome};
 use support::program;
@@ -22,11 +24,30 @@ fn matches_hotspot(case: &Case) -> Result<(), Failed> {
     let expected = hotspot_transcript(case)?;
     let mut command = case.stacklift();
     let outcome = case.run(&mut command);
-    let actual = transcript(case, &outcome);
+    compare(case, &command, &outcome, &expected)?;
+    let is_about_the_jit = case.program.name.starts_with("jit/") || !case.program.subjects.is_empty();
+    if is_about_the_jit && case.mode == ExecutionMode::Mixed { runs_compiled(case, &expected) } else { Ok(()) }
+}
+
+/// A run may end before the compiler has got to its subjects. This one waits for them, and must print the same.
+fn runs_compiled(case: &Case, expected: &str) -> Result<(), Failed> {
+    if case.program.subjects.is_empty() {
+        return Err("a test of the JIT names the methods that it is about, as in `// compiled: sum fill`".into());
+    }
+    let mut command = case.stacklift();
+    let mut outcome = case.run(command.args(compilations::OPTIONS));
+    let missing = compilations::missing_subjects(case, &outcome.stderr);
+    outcome.stderr = outcome.stderr.split_inclusive('\n').filter(|line| Event::parse(line).is_none()).collect();
+    compare(case, &command, &outcome, expected)?;
+    if missing.is_empty() { Ok(()) } else { Err(format!("never compiled: {}", missing.join(", ")).into()) }
+}
+
+fn compare(case: &Case, command: &Command, outcome: &Outcome, expected: &str) -> Result<(), Failed> {
+    let actual = transcript(case, outcome);
     if actual == expected {
         return Ok(());
     }
-    let diff = TextDiff::from_lines(&expected, &actual).unified_diff().header("HotSpot", "Stacklift").to_string();
+    let diff = TextDiff::from_lines(expected, &actual).unified_diff().header("HotSpot", "Stacklift").to_string();
     let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
     Err(format!(
         "JAVA_HOME={} {} {}\n{}\n{}\nStacklift's stderr:\n{}",

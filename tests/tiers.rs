@@ -8,28 +8,12 @@ use std::process::ExitCode;
 use libtest_mimic::Failed;
 use vm::ExecutionMode;
 
+use support::compilations::Event;
 use support::matrix::{self, Case};
 use support::program;
 
 fn main() -> ExitCode {
     matrix::run(&program::benchmarks(), uses_the_right_tier)
-}
-
-/// A line of `-XX:+PrintCompilation`: `<ms> <id> [%] Class::method (<n> bytes) [refused: ...|deoptimized: ...]`.
-struct Event<'a> {
-    line: &'a str,
-    method: &'a str,
-    /// Empty for a compilation that succeeded.
-    remark: &'a str,
-}
-
-impl Event<'_> {
-    /// The line may start with output of the program that had no line break yet.
-    fn parse(line: &str) -> Option<Event<'_>> {
-        let (head, remark) = line.split_once(" bytes)")?;
-        let method = head.split_whitespace().rfind(|word| word.contains("::"))?;
-        Some(Event { line, method, remark: remark.trim() })
-    }
 }
 
 fn uses_the_right_tier(case: &Case) -> Result<(), Failed> {
@@ -40,7 +24,8 @@ fn uses_the_right_tier(case: &Case) -> Result<(), Failed> {
         if lines.is_empty() { Ok(()) } else { Err(format!("{what}:\n{}", lines.join("\n"))) }
     };
     let require = |prefix: String| {
-        let is_compiled = events.iter().any(|event| event.remark.is_empty() && event.method.starts_with(&prefix));
+        let is_named = |event: &Event| format!("{}::{}", event.class, event.method).starts_with(&prefix);
+        let is_compiled = events.iter().any(|event| event.remark.is_empty() && is_named(event));
         if is_compiled { Ok(()) } else { Err(format!("nothing named {prefix}* was compiled")) }
     };
 

@@ -1,5 +1,6 @@
 //! What the integration tests share: the installed JDKs, compiled Java programs, and runs with a time limit.
 
+pub mod compilations;
 pub mod compile;
 pub mod folder;
 pub mod jdks;

@@ -23,6 +23,8 @@ pub struct Program {
     pub stdin: String,
     pub minimum_jdk: u32,
     pub compares_stderr: bool,
+    /// The methods whose compiled code the program is there to test.
+    pub subjects: Vec<String>,
 }
 
 impl Program {
@@ -58,6 +60,7 @@ impl Program {
         match directive {
             "args" => self.arguments.extend(words()),
             "flags" => self.vm_flags.extend(words()),
+            "compiled" => self.subjects.extend(value.split_whitespace().map(str::to_owned)),
             "javac" => self.javac_flags.extend(words()),
             "stdin" => self.stdin += &value.replace("\\n", "\n"),
             "jdk" => self.minimum_jdk = value.parse().unwrap_or_else(|_| panic!("{}: bad `jdk:` line", self.name)),

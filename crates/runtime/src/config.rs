@@ -1,6 +1,7 @@
 //! The settings that the runtime and the native methods read.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -19,6 +20,7 @@ pub struct Config {
     pub stack_size: usize,
     /// Overrides the number of processors that the system reports.
     pub processors: Option<usize>,
+    pub reports_to_stderr: bool,
     pub verbose_gc: bool,
     pub verbose_class: bool,
     /// Collect at safepoints of every kind, although there is room.
@@ -26,6 +28,12 @@ pub struct Config {
 }
 
 impl Config {
+    /// For [`log!`](crate::log).
+    pub fn print_report(&self, text: &str) {
+        let stream: &mut dyn Write = if self.reports_to_stderr { &mut io::stderr() } else { &mut io::stdout() };
+        _ = stream.write_all(text.as_bytes());
+    }
+
     /// Asking the system reads several files, and the class library asks often.
     pub fn available_processors(&self) -> usize {
         static COUNT: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));

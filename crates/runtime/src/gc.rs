@@ -71,10 +71,10 @@ fn log(report: &Report, cause: &str) {
     crate::log!("{uptime:.3}: [{kind} ({cause}) {before}K->{after}K({capacity}K), {seconds:.7} secs]");
 }
 
-/// Prints a line of the VM's own on standard output, where HotSpot prints its logs. A closed pipe is no error.
+/// Prints a line of the VM's own where HotSpot prints its logs. A closed pipe is no error.
 #[macro_export]
 macro_rules! log {
-    ($($line:tt)+) => { _ = std::io::Write::write_all(&mut std::io::stdout(), (format!($($line)+) + "\n").as_bytes()) };
+    ($($line:tt)+) => { $crate::vm().config.print_report(&(format!($($line)+) + "\n")) };
 }
 
 /// The cleared references that the JDK's handler thread has yet to take, linked through `Reference.discovered`.

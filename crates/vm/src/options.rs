@@ -48,6 +48,10 @@ pub struct Options {
     pub code_cache: bool,
 
     pub print_compilation: bool,
+    /// Print the methods that each compilation has inlined.
+    pub print_inlining: bool,
+    /// The VM's own reports go to standard error, and not among the program's output.
+    pub reports_to_stderr: bool,
     pub verbose_gc: bool,
     pub verbose_class: bool,
     /// Print a summary of the run when it ends.
@@ -92,6 +96,8 @@ impl Default for Options {
             share: Share::Auto,
             code_cache: true,
             print_compilation: false,
+            print_inlining: false,
+            reports_to_stderr: false,
             verbose_gc: false,
             verbose_class: false,
             stats: false,

@@ -37,6 +37,7 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
         explain_null_pointers: options.show_code_details_in_exception_messages,
         stack_size: options.stack_size.filter(|&size| size > 0).unwrap_or(DEFAULT_STACK_SIZE),
         processors: options.active_processor_count,
+        reports_to_stderr: options.reports_to_stderr,
         verbose_gc: options.verbose_gc,
         verbose_class: options.verbose_class,
         stress_gc: options.stress_gc,

@@ -1,5 +1,6 @@
 // Loads and stores are not merged or hoisted when two names turn out to mean one object.
 // flags: -Xbatch
+// compiled: fields arrays rows
 import java.util.Arrays;
 
 public class Aliasing {

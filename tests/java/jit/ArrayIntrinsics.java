@@ -1,5 +1,6 @@
 // Copying, filling, comparing and hashing arrays at every short length, and the checks that these keep when hot.
 // flags: -Xbatch
+// compiled: primitives objects
 import java.util.*;
 
 public class ArrayIntrinsics {

@@ -1,5 +1,6 @@
 // BigInteger's multiply, square, shift and Montgomery kernels at odd and even lengths, with long carries.
 // flags: -Xbatch
+// compiled: java.math.BigInteger::multiplyToLen java.math.BigInteger::shiftLeft java.math.BigInteger::shiftRight
 import java.math.BigInteger;
 import java.util.Random;
 

@@ -1,4 +1,5 @@
 // Buffers and array views write to arrays behind the compiler's back, in loops that also use those arrays directly.
+// compiled: invariantLoad repeatedLoad overwrittenStore carriedElement freshArray
 import java.lang.invoke.*;
 import java.nio.*;
 

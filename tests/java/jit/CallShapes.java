@@ -1,5 +1,6 @@
 // Recursion, and call sites and type checks that go from one receiver class to many.
 // flags: -Xbatch
+// compiled: visit fibonacci ackermann even odd spill
 public class CallShapes {
     interface Step { long apply(long x); default int weight() { return 1; } }
     interface Tagged { default int tag() { return 7; } }
@@ -46,6 +47,7 @@ public class CallShapes {
         }
         double sum = 0;
         for (int i = 0; i < 2000; i++) sum += spill(i % 13, i, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, "p");
+        for (int i = 0; i < 300; i++) sum += even(i) ? 1 : 2;
         System.out.println(fibonacci(23) + " " + ackermann(2, 150) + " " + even(2001) + " " + sum);
     }
 }

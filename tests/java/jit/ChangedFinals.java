@@ -1,5 +1,6 @@
 // flags: --add-opens=java.base/java.util=ALL-UNNAMED
 // Final fields of the JDK's that change after all, while compiled code reads them.
+// compiled: size sizes lambda$main$*
 import java.lang.invoke.SwitchPoint;
 import java.lang.reflect.Field;
 import java.util.*;

@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // A program whose hot paths change after they have been compiled, in calls and in the middle of a loop.
+// compiled: main step usual unusual
 import java.util.function.IntUnaryOperator;
 
 public class ChangingProfiles {

@@ -1,5 +1,6 @@
 // jdk: 25
 // Another thread frees shared memory while a compiled loop uses it, so the test that it is open cannot leave the loop.
+// compiled: read write
 import java.lang.foreign.*;
 import java.util.concurrent.CountDownLatch;
 

@@ -1,5 +1,6 @@
 // Exceptions cross inlined and compiled frames, release their locks, and keep their messages and lines.
 // flags: -Xbatch
+// compiled: main leaf middle fault caller
 public class CompiledThrows {
     static class Signal extends Exception {
         final int value;

@@ -1,5 +1,6 @@
 // Division by constants and other strength reductions agree with the general operation.
 // flags: -Xbatch
+// compiled: ints longs
 public class ConstantDivisors {
     static long hash;
 

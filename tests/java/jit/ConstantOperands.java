@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // Arithmetic that the compiler folds, strength-reduces or decides from ranges, on the values where that goes wrong.
+// compiled: divideInts divideLongs identities reals
 public class ConstantOperands {
     static final long[] EDGES = {0, 1, -1, 2, 3, -7, 31, 32, 63, 64, 127, 128, 255, 256, 65535, 1000000006, Integer.MAX_VALUE,
         Integer.MIN_VALUE, Integer.MIN_VALUE + 1, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE, Long.MIN_VALUE + 1};

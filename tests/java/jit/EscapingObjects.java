@@ -1,5 +1,6 @@
 // Removing an allocation keeps its identity, its checks and the moment at which it escapes.
 // flags: -Xbatch
+// compiled: merges *Check
 import java.util.List;
 
 public class EscapingObjects {

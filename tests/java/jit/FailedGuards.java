@@ -1,5 +1,6 @@
 // A guard fails deep in inlined callees while locks, removed allocations and pending operands are live.
 // flags: -Xbatch
+// compiled: outer middle inner
 public class FailedGuards {
     static class Cell { long wide; double real; byte small; Cell link; Object any; int[] cells = new int[2]; }
 

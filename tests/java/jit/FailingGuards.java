@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // Each assumption of compiled code fails in turn, inside inlined frames that hold live values, locks and handlers.
+// compiled: outer inner wide valueOf lambda$main$*
 public class FailingGuards {
     static final int WARM = 5000;
     static int effects;

@@ -1,5 +1,6 @@
 // Compiled floating point is never reordered or fused, and its comparisons and conversions handle NaN.
 // flags: -Xbatch
+// compiled: sums scalars
 public class FloatSemantics {
     static long bits(double value) { return Double.doubleToLongBits(value); }
 

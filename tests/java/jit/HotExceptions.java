@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // Exceptions that are thrown and caught so often that their handlers are compiled, and a stack that overflows.
+// compiled: main middle leaf descend
 public class HotExceptions {
     static class Signal extends Exception {
         final int payload;

@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // Clones, small matrices, array stores, digests and caller-sensitive calls, as compiled code does them without the runtime.
+// compiled: main matrix store InlineAllocation$Point::copy InlineAllocation$Other::caller
 import java.lang.invoke.MethodHandles;
 import java.security.MessageDigest;
 import java.util.*;

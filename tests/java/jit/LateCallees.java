@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // A call with many receivers meets a new one after it has been compiled.
+// compiled: run
 public class LateCallees {
     interface Step { int apply(int x); }
     record First() implements Step { public int apply(int x) { return x + 1; } }

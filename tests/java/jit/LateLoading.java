@@ -1,5 +1,6 @@
 // Classes that load or initialise after compilation, even beneath a running compiled frame.
 // flags: -Xbatch
+// compiled: main step LateLoading$Busy::limit
 public class LateLoading {
     interface Source { default int next() { return 1; } }
     static class Only implements Source { int value() { return 1; } }

@@ -1,5 +1,6 @@
 // flags: -Xbatch
 // The library methods that the VM replaces, on arguments that they handle and arguments that they decline.
+// compiled: main strings arrays numbers identities
 import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
 import java.math.BigInteger;

@@ -1,4 +1,5 @@
 // The sorts, digests and checksums that the VM does itself, on odd ranges and special values.
+// compiled: sortAll
 import java.security.MessageDigest;
 import java.util.*;
 import java.util.zip.CRC32C;

@@ -1,4 +1,5 @@
 // Loads that have left a loop or are carried round it, when the objects turn out to be the same.
+// compiled: scale prefix bytes gather scatter sometimes cells walk swapRows multiply
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 

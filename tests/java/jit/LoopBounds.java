@@ -1,4 +1,6 @@
 // Counted loops whose checks have moved out, at the edges: overflow, early exits, and exceptions in mid-loop.
+// compiled: up upInclusive byThree down until longs fill fillDown stride longStride scaled pairs once countDown find
+// compiled: rows chars
 import java.util.Arrays;
 import java.util.function.LongSupplier;
 

@@ -1,5 +1,6 @@
 // Trip counts with counters that overflow, negative and large strides, narrow types and empty ranges.
 // flags: -Xbatch
+// compiled: counts exact untilOverflow invariants
 public class LoopCounters {
     static final int MAX = Integer.MAX_VALUE, MIN = Integer.MIN_VALUE;
 

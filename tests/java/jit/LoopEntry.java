@@ -1,5 +1,6 @@
 // A running loop enters compiled code with locals of every type, held locks, handlers and pending operands.
 // flags: -Xbatch
+// compiled: locked pending nested
 public class LoopEntry {
     static synchronized String locked(Object lock, byte small, float single, long wide) {
         double real = 0.5;

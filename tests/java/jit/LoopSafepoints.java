@@ -1,5 +1,6 @@
 // Loops that never end, some only through overflow, must still let the collector stop their threads.
 // flags: -XX:+UseG1GC
+// compiled: inclusive even counted standing circling
 import java.util.concurrent.CountDownLatch;
 
 public class LoopSafepoints {

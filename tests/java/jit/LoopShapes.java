@@ -1,4 +1,5 @@
 // Loops that are split, dissolved or replaced by a call, and tests that some paths skip.
+// compiled: sizes either drain lookUp window move fill hashes
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 

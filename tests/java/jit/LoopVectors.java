@@ -1,4 +1,5 @@
 // Element-wise loops and reductions of every type, at every length and overlap, on extreme values.
+// compiled: shift ahead lambda$static$*
 import java.util.Arrays;
 import java.util.Random;
 
@@ -114,6 +115,8 @@ public class LoopVectors {
                 if (i % 100 == 0) scramble(random);
                 KERNELS[number].run(150, i % 9);
             }
+            // A kernel that only calls another method is short, and takes more calls to become hot.
+            for (int i = 0; i < 2400; i++) KERNELS[number].run(2, i % 9);
             long hash = 0;
             for (int n = 0; n <= 150; n += n < 36 ? 1 : 19) {
                 scramble(random);

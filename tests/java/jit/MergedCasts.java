@@ -1,5 +1,6 @@
 // flags: -Xbatch -Xmx16m
 // A load that relies on casts must not leave its loop without them, for an object that they would have turned away.
+// compiled: merged
 public class MergedCasts {
     static class Base { long padding, more; Object payload = "payload"; }
     static class Left extends Base {}

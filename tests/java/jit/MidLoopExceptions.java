@@ -1,5 +1,6 @@
 // An exception in mid-loop comes at the right iteration, with all earlier stores visible and no later ones.
 // flags: -Xbatch
+// compiled: copy backwards divide strided store caughtInside
 import java.util.Arrays;
 
 public class MidLoopExceptions {

@@ -1,5 +1,6 @@
 // flags: -Xbatch -Xmx16m
 // Collections move objects while compiled frames hold them: across calls, allocations, polls and loop entries.
+// compiled: main weave fibonacci
 public class MovingObjects {
     static final class Node {
         final int value;

@@ -1,5 +1,6 @@
 // An int that was cut from a long still shares its register with the upper half, which nothing may look at.
 // flags: -Xbatch
+// compiled: swap use
 import java.util.concurrent.atomic.AtomicInteger;
 
 public class NarrowedOperands {

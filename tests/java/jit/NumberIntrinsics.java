@@ -1,5 +1,6 @@
 // Bit operations and Math's exact functions give the same results when cold and when hot.
 // flags: -Xbatch
+// compiled: integers exact floats fused
 public class NumberIntrinsics {
     static long hash;
 

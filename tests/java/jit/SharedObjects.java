@@ -1,5 +1,6 @@
 // Compiled code keeps locks exclusive when they are nested, joined, hashed or waited on, and publishes whole objects.
 // flags: -Xbatch
+// compiled: work publish takeTurn SharedObjects$Counter::add*
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,4 +1,5 @@
 // Copies of a constant, short length, which are compiled as loads and stores: overlapping, and then out of range.
+// compiled: lambda$static$*
 import java.util.Arrays;
 
 public class ShortCopies {

@@ -1,5 +1,6 @@
 // Compiled loops see volatile writes and let another thread collect, with their references kept up to date.
 // flags: -Xbatch
+// compiled: main await
 public class SpinLoops {
     static volatile int stage;
     static volatile boolean spinning;

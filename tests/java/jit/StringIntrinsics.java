@@ -1,5 +1,6 @@
 // String, StringBuilder and coding primitives at every short length and position, in both internal encodings.
 // flags: -Xbatch
+// compiled: compare convert
 import static java.nio.charset.StandardCharsets.*;
 
 public class StringIntrinsics {

@@ -1,5 +1,6 @@
 // Element-wise loops and reductions of every type, with odd lengths, offsets and overlapping operands.
 // flags: -Xbatch
+// compiled: bytes average shorts chars ints down longs floats doubles fill convert reduce
 import java.util.Arrays;
 
 public class VectorLoops {

@@ -1,5 +1,7 @@
 // Objects whose allocation is removed keep their identity, contents and locks through merges, loops and failed guards.
 // flags: -Xbatch
+// compiled: cycle aliases swaps carried peeled chain partial boxes *Boxes storeCheck varargs narrowElements thrownPast
+// compiled: iterators atomics fenced *Locks
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;

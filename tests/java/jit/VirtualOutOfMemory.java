@@ -1,6 +1,7 @@
 // When the heap fills up in compiled code, the right handler runs, with its removed objects and no lock left behind.
 // HotSpot's own escape analysis can skip the handler, so it is kept to its first compiler.
 // flags: -Xbatch -Xmx16m -XX:TieredStopAtLevel=1
+// compiled: fill
 public class VirtualOutOfMemory {
     static final class Cell {
         Cell next;

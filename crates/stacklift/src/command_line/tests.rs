@@ -75,6 +75,7 @@ fn options_reach_the_vm() {
         stress_gc: true,
         stress_guards: true,
         vm_arguments: line.split_whitespace().map(OsString::from).collect(),
+        ..Options::default()
     };
     assert_eq!(parsed(&format!("{line} --class-path=out Main")).options, expected);
 }

@@ -103,6 +103,7 @@ impl Jit {
         let optimized = Instant::now();
         let (code, relocatable) =
             backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        self.report_inlined(unit, &graph);
         if let Some((recorder, relocatable)) = recorder.zip(relocatable) {
             self.remember(
                 Task { method: unit.method, osr: unit.osr },

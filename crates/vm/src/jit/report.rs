@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Write;
 use std::time::Duration;
 
+use codegen::ids::Names;
 use codegen::{Code, Unit};
 use optimizer::{Graph, Vm};
 use runtime::{Method, vm};
@@ -17,12 +18,23 @@ pub fn name(method: Method) -> String {
     format!("{}::{}", method.holder(), method.name())
 }
 
+fn name_and_size(method: Method) -> String {
+    format!("{} ({} bytes)", name(method), method.code().map_or(0, |code| code.bytes.len()))
+}
+
 impl Jit {
     fn print(&self, unit: &Unit, suffix: Arguments) {
         if self.options.print_compilation {
             let (time, osr) = (vm().started.elapsed().as_millis(), if unit.osr.is_some() { '%' } else { ' ' });
-            let bytes = unit.method.code().map_or(0, |code| code.bytes.len());
-            runtime::log!("{time:>7} {:>4} {osr} {} ({bytes} bytes){suffix}", unit.id, name(unit.method));
+            runtime::log!("{time:>7} {:>4} {osr} {}{suffix}", unit.id, name_and_size(unit.method));
+        }
+    }
+
+    /// The lines come just before that of the compilation, whose number they carry.
+    pub(super) fn report_inlined(&self, unit: &Unit, graph: &Graph) {
+        for scope in graph.scopes.values().filter(|scope| self.options.print_inlining && scope.caller.is_some()) {
+            let indent = 2 * std::iter::successors(scope.caller, |origin| graph.scopes[origin.scope].caller).count();
+            runtime::log!("{:>12}   {:indent$}{}   inlined", unit.id, "", name_and_size(scope.method.handle()));
         }
     }
 
