@@ -148,8 +148,6 @@ UnsatisfiedLinkError: AWT
 SocketException: sockets
 SocketException: sockets
 UnknownHostException: sockets
-IOException: starting processes
-UnsupportedOperationException: listing
 true
 ";
     for jdk in jdks::all() {

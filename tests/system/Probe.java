@@ -57,8 +57,6 @@ public class Probe {
         attempt(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         attempt(() -> SocketChannel.open());
         attempt(() -> InetAddress.getLocalHost());
-        attempt(() -> new ProcessBuilder("true").start());
-        attempt(() -> ProcessHandle.current().children().count());
         System.out.println(ManagementFactory.getRuntimeMXBean().getName().startsWith(ProcessHandle.current().pid() + "@"));
     }
 

@@ -3,6 +3,7 @@
 //! No other crate depends on `libc` or reads `/proc`, so a port to another Unix starts here.
 
 pub mod address;
+pub mod child;
 pub mod clocks;
 pub mod errors;
 pub mod events;
@@ -21,8 +22,8 @@ pub mod users;
 pub mod constants {
     pub use libc::{
         AT_FDCWD, AT_SYMLINK_NOFOLLOW, F_OK, F_RDLCK, F_UNLCK, F_WRLCK, POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT,
-        POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT,
-        SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK, inotify_event,
+        POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGBUS, SIGCHLD, SIGFPE, SIGHUP, SIGILL,
+        SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK, inotify_event,
     };
 }
 

@@ -1,6 +1,7 @@
 //! The machine's memory, processors and load.
 
 use std::fs;
+use std::sync::LazyLock;
 
 /// In bytes.
 pub struct Memory {
@@ -43,9 +44,10 @@ pub fn processor_time() -> (i64, i64) {
     (nanoseconds(total - idle), nanoseconds(total))
 }
 
-/// Since the epoch.
+/// Since the epoch. It is read once: setting the clock moves it, and processes are told apart by their start.
 pub(crate) fn boot_seconds() -> Option<i64> {
-    statistic("btime ").first().copied()
+    static SECONDS: LazyLock<Option<i64>> = LazyLock::new(|| statistic("btime ").first().copied());
+    *SECONDS
 }
 
 pub(crate) fn nanoseconds(ticks: i64) -> i64 {

@@ -46,6 +46,12 @@ impl Status {
     }
 }
 
+/// Every process, with its id.
+pub fn all() -> io::Result<impl Iterator<Item = (i64, Status)>> {
+    let ids = fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    Ok(ids.filter_map(|id| Some((id, Status::of(id)?))))
+}
+
 pub fn executable_of(process: i64) -> Option<OsString> {
     fs::read_link(format!("/proc/{process}/exe")).ok().map(Into::into)
 }

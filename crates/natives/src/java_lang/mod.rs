@@ -1,5 +1,6 @@
 //! `java.lang`.
 
+mod child_process;
 pub mod class;
 pub mod class_loader;
 pub mod invoke;
@@ -28,7 +29,8 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "Module" => module::NATIVES,
         "NullPointerException" => stack_trace::NULL_POINTER_NATIVES,
         "Object" => object::NATIVES,
-        "ProcessEnvironment" | "ProcessHandleImpl" | "ProcessHandleImpl$Info" | "ProcessImpl" => process::NATIVES,
+        "ProcessEnvironment" | "ProcessHandleImpl" | "ProcessHandleImpl$Info" => process::NATIVES,
+        "ProcessImpl" => child_process::NATIVES,
         "Runtime" => system::RUNTIME_NATIVES,
         "SecurityManager" => security::NATIVES,
         "Shutdown" => system::SHUTDOWN_NATIVES,

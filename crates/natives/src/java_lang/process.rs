@@ -1,4 +1,4 @@
-//! `java.lang.ProcessEnvironment` and `ProcessHandleImpl`. Processes can be looked at, but not started or ended.
+//! `java.lang.ProcessEnvironment` and `ProcessHandleImpl`.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -6,29 +6,55 @@ use std::os::unix::ffi::OsStrExt;
 use classfile::BasicType;
 use os::process::{self, Status};
 use os::users::User;
-use runtime::native::{Native, nothing};
-use runtime::{Class, Env, KnownClass, KnownField, Obj, Reference, Result, Throw, exception, natives, throw};
+use runtime::native::Native;
+use runtime::{Class, Env, KnownClass, KnownField, Obj, Reference, Result, exception, natives};
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::text::{platform_string, platform_strings};
 
 pub static NATIVES: &[Native] = natives![
     "environ" => environment,
-    "init" | "initNative" => nothing,
     "getCurrentPid0" => |_: &mut Env| Ok(i64::from(std::process::id())),
     "isAlive0" => |_: &mut Env, id: i64| Ok(Status::of(id).and_then(|it| it.start_milliseconds()).unwrap_or(-1)),
-    "parent0" => |_: &mut Env, id: i64| Ok(Status::of(id).map_or(-1, |status| status.parent)),
+    "parent0" => |_: &mut Env, id: i64, start: i64| Ok(status_if_same(id, start).map_or(-1, |status| status.parent)),
     "info0" => describe,
-    "forkAndExec" => start,
-    "getProcessPids0" | "waitForProcessExit0" => |_: &mut Env| Result::<i32>::Err(cannot_manage()),
-    "destroy0" => |_: &mut Env| Result::<bool>::Err(cannot_manage()),
+    "getProcessPids0" => list,
+    "waitForProcessExit0" => wait,
+    "destroy0" => destroy,
 ];
 
-fn start(_: &mut Env) -> Result<i32> {
-    throw!(java.io.IOException, "Stacklift does not support starting processes")
+/// Ids are reused, so a handle also holds when its process started, or zero if that is not known.
+fn status_if_same(id: i64, start: i64) -> Option<Status> {
+    Status::of(id).filter(|status| start == 0 || status.start_milliseconds() == Some(start))
 }
 
-fn cannot_manage() -> Throw {
-    exception!(UnsupportedOperationException, "Stacklift does not support listing, awaiting or ending processes")
+fn pid(id: i64) -> Option<Pid> {
+    Pid::from_raw(i32::try_from(id).ok().filter(|&id| id > 0)?)
+}
+
+/// Fills the arrays with the children of `parent`, or for zero with all processes. Returns how many there are, which
+/// may be more than fit.
+fn list(env: &mut Env, parent: i64, ids: Obj, parents: Option<Obj>, starts: Option<Obj>) -> Result<i32> {
+    let describe = |(id, status): (i64, Status)| {
+        (parent == 0 || status.parent == parent).then_some([id, status.parent, status.start_milliseconds()?])
+    };
+    let rows = env.blocking(|| process::all().map(|all| all.filter_map(describe).collect::<Vec<_>>()));
+    let rows = rows.map_err(|cause| exception!(RuntimeException, "Unable to list the processes: {cause}"))?;
+    for (column, array) in [Some(ids), parents, starts].into_iter().enumerate() {
+        let Some(array) = array else { continue };
+        array.elements_mut(env).iter_mut().zip(&rows).for_each(|(element, row)| *element = row[column]);
+    }
+    Ok(rows.len() as i32)
+}
+
+fn wait(env: &mut Env, id: i64, reap: bool) -> Result<i32> {
+    const NOT_A_CHILD: i32 = -2;
+    Ok(env.blocking(|| os::child::wait(pid(id)?, reap).ok()).unwrap_or(NOT_A_CHILD))
+}
+
+fn destroy(_: &mut Env, id: i64, start: i64, forcibly: bool) -> Result<bool> {
+    let signal = if forcibly { Signal::KILL } else { Signal::TERM };
+    Ok(status_if_same(id, start).and(pid(id)).is_some_and(|process| kill_process(process, signal).is_ok()))
 }
 
 /// Names and values in turn.
