@@ -63,6 +63,8 @@ find_jdk() {
     for home in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /usr/lib64/jvm/*; do
         if is_supported_jdk "$home"; then
             if [[ ${JAVA_HOME:-$home} != "$home" ]]; then say "JAVA_HOME is not JDK 17, 21 or 25; using $home."; fi
+            # The `java` in one of Stacklift's homes is no HotSpot to compare with.
+            if [[ -L $home/real-jdk ]]; then home=$(readlink "$home/real-jdk"); fi
             export JAVA_HOME=$home
             return
         fi

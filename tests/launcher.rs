@@ -41,9 +41,10 @@ fn help_and_version_go_to_the_streams_that_java_uses() {
     assert_fails_with(folder.run(""), "Usage: stacklift");
     let version = folder.run("--version");
     assert!(version.success().contains(jdks::newest().version()));
-    assert_eq!(folder.run("-version").stderr, version.stdout);
+    let as_java = folder.run("-version").stderr;
+    assert!(as_java.starts_with("openjdk version \"") && as_java.contains("Stacklift"), "{as_java}");
     assert_eq!(folder.run("--show-version Missing").stdout, version.stdout);
-    assert!(folder.run("-showversion Missing").stderr.starts_with(&version.stdout));
+    assert!(folder.run("-showversion Missing").stderr.starts_with(&as_java));
     assert!(folder.run("cache --help").success().contains("stacklift cache clear"));
 }
 

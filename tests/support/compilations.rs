@@ -42,10 +42,11 @@ pub fn missing_subjects(case: &Case, record: &str) -> Vec<String> {
     let mut missing = Vec::new();
     for subject in &case.program.subjects {
         let (class, method) = subject.split_once("::").unwrap_or((&case.program.main_class, subject));
-        let pattern = MethodPattern { class: class.into(), method: method.into() };
-        let events: Vec<_> = compiled.iter().filter(|event| pattern.matches(event.class, event.method)).collect();
+        let pattern = MethodPattern { class: class.into(), method: method.into(), descriptor: String::new() };
+        let events: Vec<_> = compiled.iter().filter(|event| pattern.matches([event.class, event.method, ""])).collect();
         let is_absent = |(name, size): &(String, usize)| {
-            pattern.matches(class, name) && !events.iter().any(|event| (event.method, event.size) == (name, *size))
+            pattern.matches([class, name, ""])
+                && !events.iter().any(|event| (event.method, event.size) == (name, *size))
         };
         let absent = own_methods(case, class).into_iter().filter(is_absent);
         match events.is_empty() {

@@ -55,6 +55,7 @@ fn executable() -> Command {
 pub fn stacklift(jdk: &Jdk) -> Command {
     let mut command = executable();
     command.env("JAVA_HOME", jdk.home()).env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command.env("XDG_DATA_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("data"));
     command.args(env::var("STACKLIFT_TEST_FLAGS").unwrap_or_default().split_whitespace());
     command
 }

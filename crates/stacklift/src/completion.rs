@@ -35,6 +35,7 @@ pub fn candidates(words: &[OsString]) -> String {
             .collect(),
         [] => (tools.get_subcommands().map(|tool| (tool.get_name().into(), text(tool.get_about()))))
             .chain([("cache".into(), "Show or empty the cache folder".into())])
+            .chain([("home".into(), "Print a folder for JAVA_HOME".into())])
             .collect(),
         [.., previous] => tool_options()
             .filter(|option| option.get_action().takes_values() && option.get_long() == previous.strip_prefix("--"))

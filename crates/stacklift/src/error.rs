@@ -17,6 +17,8 @@ pub enum Error {
     NoCompiler { javac: PathBuf, cause: io::Error },
     #[error("cannot start {}: {cause}\nThe study tools are in that file. Install it beside stacklift.", path.display())]
     NoTools { path: PathBuf, cause: io::Error },
+    #[error("cannot make a home folder: {0}.\nSet XDG_DATA_HOME to a folder that you can write.")]
+    NoHome(io::Error),
     /// javac's own messages have been printed.
     #[error("compilation failed")]
     CompilationFailed,

@@ -10,7 +10,7 @@ use vm::{CacheDir, Entry, Options, Program};
 use crate::command_line::{Invocation, Target};
 use crate::error::{Error, FileContext};
 use crate::source::{self, Classes, Compiler};
-use crate::{class_file, class_path};
+use crate::{class_file, class_path, home};
 
 pub struct Launch {
     pub options: Options,
@@ -43,8 +43,12 @@ impl Launch {
                 Entry::Class(classes.insert(compiled).main_class().to_owned())
             }
         };
+        // First, so that the user's own value wins.
+        options.properties.splice(..0, home::find(&jdk).ok().map(|home| ("java.home".into(), home.into())));
         options.jdk = Some(jdk);
-        Ok(Launch { options, program: Program { entry, arguments }, classes })
+        let mut program = Program { entry, arguments };
+        home::launchers::keep_jshell_local(&mut options, &mut program);
+        Ok(Launch { options, program, classes })
     }
 }
 

@@ -9,10 +9,11 @@ use crate::command_line::{COMMANDS, NOTES, SECTIONS};
 const DESCRIPTION: &str = "Stacklift runs unmodified Java programs on the class library of an installed JDK 17, 21 or \
     25. It interprets bytecode, and compiles hot methods with Cranelift. Type it where you would type java.";
 
-const ENVIRONMENT: [(&str, &str); 3] = [
+const ENVIRONMENT: [(&str, &str); 4] = [
     ("JAVA_HOME", "the JDK to use; without it, the one that holds the java on the PATH"),
     ("CLASSPATH", "the class path, unless an option gives one"),
     ("XDG_CACHE_HOME", "the folder that holds stacklift/, the caches; ~/.cache by default"),
+    ("XDG_DATA_HOME", "the folder that holds stacklift/, the home folders; ~/.local/share by default"),
 ];
 
 pub fn render() -> String {

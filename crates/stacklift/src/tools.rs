@@ -16,9 +16,11 @@ use crate::error::Error;
 use crate::launch::Launch;
 use crate::output_files;
 
+pub const TOOLS_EXECUTABLE: &str = "stacklift-study";
+
 /// Replaces this process by the tools' executable, which lies beside it. Returns only if that fails.
 pub fn hand_over() -> Error {
-    let path = env::current_exe().unwrap_or_default().with_file_name("stacklift-study");
+    let path = env::current_exe().unwrap_or_default().with_file_name(TOOLS_EXECUTABLE);
     let cause = Command::new(&path).args(env::args_os().skip(1)).exec();
     Error::NoTools { path, cause }
 }

@@ -10,11 +10,17 @@ use std::path::{Path, PathBuf};
 /// The feature releases whose class library the VM can run.
 pub const SUPPORTED_VERSIONS: [u32; 3] = [17, 21, 25];
 
+/// In a folder that only stands in for a JDK, the link to that JDK.
+pub const REAL_JDK_LINK: &str = "real-jdk";
+
+/// Where Linux distributions install JDKs.
+const SYSTEM_FOLDER: &str = "/usr/lib/jvm";
+
 const REMEDY: &str = "Install JDK 17, 21 or 25, and name its folder with --java-home or JAVA_HOME.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum JdkError {
-    #[error("no JDK found: JAVA_HOME is not set, and there is no `java` on the PATH.\n{REMEDY}")]
+    #[error("no JDK found: JAVA_HOME is not set, and no `java` on the PATH belongs to one.\n{REMEDY}")]
     NotFound,
     #[error("{} is not a JDK: cannot read {}: {cause}.\n{REMEDY}", home.display(), missing.display())]
     Unreadable { home: PathBuf, missing: PathBuf, cause: io::Error },
@@ -49,12 +55,19 @@ impl Jdk {
         let is_executable = |file: &PathBuf| {
             fs::metadata(file).is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
         };
-        let java = env::split_paths(&path.ok_or(JdkError::NotFound)?)
-            .map(|folder| folder.join("java"))
-            .find(is_executable)
-            .and_then(|java| java.canonicalize().ok())
-            .ok_or(JdkError::NotFound)?;
-        Jdk::at_real_path(java.ancestors().nth(2).ok_or(JdkError::NotFound)?.to_owned())
+        let path = path.unwrap_or_default();
+        let commands = env::split_paths(&path).map(|folder| folder.join("java")).filter(is_executable);
+        let mut homes =
+            commands.filter_map(|java| Some(java.canonicalize().ok()?.ancestors().nth(2)?.to_owned())).peekable();
+        homes.peek().ok_or(JdkError::NotFound)?;
+        // A `java` outside any JDK may be Stacklift itself, which can even have taken the place of the system's.
+        homes.find(|home| home.join("release").is_file()).map_or_else(Jdk::newest_installed, Jdk::at_real_path)
+    }
+
+    fn newest_installed() -> Result<Jdk, JdkError> {
+        let installed =
+            fs::read_dir(SYSTEM_FOLDER).into_iter().flatten().flatten().flat_map(|home| Jdk::at(home.path()));
+        installed.max_by_key(|jdk| (jdk.feature_version, jdk.home.clone())).ok_or(JdkError::NotFound)
     }
 
     /// The JDK in a folder.
@@ -65,6 +78,7 @@ impl Jdk {
     }
 
     fn at_real_path(home: PathBuf) -> Result<Jdk, JdkError> {
+        let home = fs::read_link(home.join(REAL_JDK_LINK)).unwrap_or(home);
         let release_file = home.join("release");
         let release = match fs::read(&release_file) {
             Ok(release) => release,
@@ -83,7 +97,7 @@ impl Jdk {
         Ok(Jdk { home, version, feature_version, identity })
     }
 
-    /// The JDK's folder, free of symbolic links: the value of `java.home`.
+    /// The JDK's folder, free of symbolic links.
     pub fn home(&self) -> &Path {
         &self.home
     }
@@ -91,6 +105,11 @@ impl Jdk {
     /// The full version, such as `21.0.10`.
     pub fn version(&self) -> &str {
         &self.version
+    }
+
+    /// What the JDK's `release` file says of it, such as its `JAVA_VERSION_DATE`.
+    pub fn release_value(&self, key: &str) -> Option<String> {
+        value_in(&fs::read_to_string(self.home.join("release")).ok()?, key).map(str::to_owned)
     }
 
     /// One of [`SUPPORTED_VERSIONS`].
@@ -116,9 +135,13 @@ impl Jdk {
 
 /// The version that a `release` file states, and its feature number.
 fn parse_release(release: &str) -> Option<(String, u32)> {
-    let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="))?.trim().trim_matches('"');
+    let version = value_in(release, "JAVA_VERSION")?;
     let feature = version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
     Some((version.to_owned(), feature))
+}
+
+fn value_in<'a>(release: &'a str, key: &str) -> Option<&'a str> {
+    Some(release.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='))?.trim().trim_matches('"'))
 }
 
 #[cfg(test)]

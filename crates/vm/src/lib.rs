@@ -4,6 +4,7 @@
 
 mod boot;
 pub mod cache_dir;
+mod compile_commands;
 mod embedding;
 mod exception;
 pub mod jdk;
@@ -17,13 +18,14 @@ mod start;
 mod stats;
 
 pub use cache_dir::CacheDir;
+pub use compile_commands::{CompileCommand, CompileCommands, Directive, MethodPattern};
 pub use embedding::{Arguments, Class, Java, JavaResult, JavaType, Jvm, Method};
 pub use exception::Exception;
 pub use heap::layout::MIN_HEAP_SIZE;
 pub use jdk::{Jdk, JdkError};
 pub use jit::{journal, replay};
 pub use main_class::run as run_main;
-pub use options::{Entry, ExecutionMode, MethodPattern, Options, Program, Share};
+pub use options::{Entry, ExecutionMode, Options, Program, Share};
 pub use run::{Error, run, run_with};
 pub use runtime::{Assertions, Verify};
 pub use stats::Statistics;

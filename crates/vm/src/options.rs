@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use runtime::{Assertions, Verify};
 
+use crate::compile_commands::CompileCommands;
 use crate::jdk::{Jdk, JdkError};
 
 /// Everything that can be set before the VM starts. Sizes are in bytes, and `None` leaves the choice to the VM.
@@ -36,10 +37,7 @@ pub struct Options {
     /// A thread that makes a method hot waits for its compiled code.
     pub batch: bool,
     pub compile_threshold: Option<u32>,
-    /// Methods that are never compiled.
-    pub compile_exclusions: Vec<MethodPattern>,
-    /// Methods whose graph is printed after each pass.
-    pub printed_graphs: Vec<MethodPattern>,
+    pub compile_commands: CompileCommands,
     /// Names of optimizer passes to leave out.
     pub disabled_passes: Vec<String>,
 
@@ -90,8 +88,7 @@ impl Default for Options {
             mode: ExecutionMode::Mixed,
             batch: false,
             compile_threshold: None,
-            compile_exclusions: Vec::new(),
-            printed_graphs: Vec::new(),
+            compile_commands: CompileCommands::default(),
             disabled_passes: Vec::new(),
             share: Share::Auto,
             code_cache: true,
@@ -179,31 +176,6 @@ pub enum Share {
     On,
 }
 
-/// `Class::method`, where either part may start or end with `*`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MethodPattern {
-    pub class: String,
-    pub method: String,
-}
-
-impl MethodPattern {
-    /// Whether the pattern covers a method. Its class is named with dots or slashes.
-    pub fn matches(&self, class: &str, method: &str) -> bool {
-        wildcard_matches(&self.class.replace('/', "."), &class.replace('/', "."))
-            && wildcard_matches(&self.method, method)
-    }
-}
-
-fn wildcard_matches(pattern: &str, name: &str) -> bool {
-    let fixed = pattern.trim_matches('*');
-    match (pattern.starts_with('*'), pattern.ends_with('*')) {
-        (true, true) => name.contains(fixed),
-        (true, false) => name.ends_with(fixed),
-        (false, true) => name.starts_with(fixed),
-        (false, false) => name == fixed,
-    }
-}
-
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
@@ -249,15 +221,6 @@ impl Program {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn method_patterns_take_a_star_at_either_end() {
-        let pattern = |class: &str, method: &str| MethodPattern { class: class.into(), method: method.into() };
-        assert!(pattern("java.lang.String", "length").matches("java/lang/String", "length"));
-        assert!(pattern("java/util/*", "*").matches("java.util.HashMap", "get"));
-        assert!(pattern("*Map", "*Node*").matches("java/util/HashMap", "getNodeAt"));
-        assert!(!pattern("Main", "run").matches("Main", "runAll"));
-    }
 
     #[test]
     fn launch_properties_describe_the_program() {

@@ -30,7 +30,8 @@ fn vm_properties<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
         ("java.vm.specification.name", "Java Virtual Machine Specification".as_ref()),
         ("java.vm.specification.vendor", "Oracle Corporation".as_ref()),
         ("java.vm.specification.version", release.as_ref()),
-        ("java.vm.name", "Stacklift".as_ref()),
+        // JMH gives its compile commands only to a VM whose name has a word that it knows.
+        ("java.vm.name", "Stacklift for OpenJDK".as_ref()),
         ("java.vm.vendor", "The Stacklift project".as_ref()),
         ("java.vm.version", env!("CARGO_PKG_VERSION").as_ref()),
         ("jdk.debug", "release".as_ref()),

@@ -12,6 +12,7 @@ pub const COMMANDS: &[(&str, &str)] = &[
     ("trace <program> [args]", "step through methods, with the stack and the locals"),
     ("explain <class>.<method>", "show a method at each stage from source to machine code"),
     ("bench <program> [args]", "time the interpreter, the JIT and HotSpot"),
+    ("home", "print a folder for JAVA_HOME, whose tools run on Stacklift"),
     ("cache [clear]", "show or empty the cache folder"),
     ("--completions bash|zsh|fish", "print the completion script for a shell"),
     ("--man-page", "print the manual page, for `man -l -`"),

@@ -23,6 +23,9 @@ pub struct Invocation {
     pub arguments: Vec<OsString>,
     /// Lines for standard error.
     pub notes: Vec<String>,
+    /// Lines for standard output, where HotSpot repeats each compile command until it meets `quiet`.
+    pub echoes: Vec<String>,
+    pub is_quiet: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

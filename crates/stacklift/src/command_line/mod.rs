@@ -2,6 +2,7 @@
 //!
 //! Options come from `JAVA_TOOL_OPTIONS`, then `JDK_JAVA_OPTIONS`, then the arguments, so the later source wins.
 
+mod compile_commands;
 mod help;
 mod invocation;
 mod spec;

@@ -60,8 +60,11 @@ fn options_reach_the_vm() {
         mode: ExecutionMode::Compile,
         batch: true,
         compile_threshold: Some(7),
-        compile_exclusions: vec![vm::MethodPattern { class: "p.A".into(), method: "run".into() }],
-        printed_graphs: Vec::new(),
+        compile_commands: vm::CompileCommands(vec![vm::CompileCommand {
+            directive: vm::Directive::Exclude,
+            methods: vm::MethodPattern { class: "p/A".into(), method: "run".into(), descriptor: String::new() },
+            is_on: true,
+        }]),
         disabled_passes: vec!["a".into(), "b".into()],
         share: Share::Off,
         code_cache: false,
@@ -130,7 +133,7 @@ fn bytes_that_are_not_utf8_pass_through() {
 
 #[test]
 fn tuning_options_get_one_note() {
-    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:MaxRAMPercentage=75 -XX:CompileCommand=quiet";
+    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:MaxRAMPercentage=75";
     assert_eq!(parsed(&format!("{flags} Main")).notes, [format!("Note: ignoring HotSpot's tuning options: {flags}")]);
     assert_eq!(parsed("-XX:+Bogus -XX:+IgnoreUnrecognizedVMOptions Main").notes.len(), 1);
 }

@@ -13,7 +13,7 @@ const PREFIXES: &str =
 
 const FLAG_TOPICS: &str = "\
     AES AOT AVX Adaptive Agent Aggressive Align Alloc Archive Array Assembly Attach Biased Bytecode C1 C2 CDS CI CMS \
-    Cache Class Code Compact CompilationMode CompileCommand CompileOnly Compiler Compressed Container Contended \
+    Cache Class Code Compact CompilationMode CompileOnly Compiler Compressed Container Contended \
     Crash Debug Diagnostic Dump Eliminate Error Escape Experimental FMA Flags FlightRecord G1 GC Gen Heap Huge Inlin \
     Instruction Interpreter Intrinsic JNI JVMCI Lock Log Loop Mark Memory Metaspace NUMA New NodeLimit OSR Old \
     OnStack Optimize PLAB Page Parallel Pause PerfData PerfDisable Perm Pointer PreTouch Prefetch Profile RAM \

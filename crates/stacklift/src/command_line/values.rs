@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::str::FromStr;
 
-use vm::{Assertions, Entry, MethodPattern};
+use vm::{Assertions, Entry};
 
 use crate::text;
 
@@ -81,15 +81,5 @@ pub fn module_entry(name: &str) -> Entry {
     match name.split_once('/') {
         Some((module, class)) => Entry::Module { module: module.to_owned(), class: Some(class.to_owned()) },
         None => Entry::Module { module: name.to_owned(), class: None },
-    }
-}
-
-/// HotSpot's three spellings: `pkg.Class::method`, `pkg/Class.method` and `pkg/Class,method`.
-pub fn method_pattern(pattern: &str) -> Result<MethodPattern, String> {
-    match pattern.split_once("::").or_else(|| pattern.rsplit_once(['.', ','])) {
-        Some((class, method)) if !class.is_empty() && !method.is_empty() && !method.contains('(') => {
-            Ok(MethodPattern { class: class.to_owned(), method: method.to_owned() })
-        }
-        _ => Err("expected <class>::<method>, without parameter types".into()),
     }
 }

@@ -13,6 +13,7 @@ use super::cache::Recorder;
 use super::policy::Effort;
 use super::queue::Task;
 use super::view::View;
+use crate::compile_commands::name_of;
 use crate::{ExecutionMode, stats};
 
 /// A method that has been retired this often is compiled with all its branches, and at four times that with no guards.
@@ -64,10 +65,6 @@ impl Jit {
         }
     }
 
-    pub(super) fn is_excluded(&self, method: runtime::Method) -> bool {
-        self.options.compile_exclusions.iter().any(|pattern| pattern.matches(method.holder().name(), method.name()))
-    }
-
     pub(super) fn backend(&self) -> Result<&Backend, &codegen::Error> {
         self.backend.get_or_init(|| Backend::new(self.options.verify_ir)).as_ref()
     }
@@ -86,7 +83,7 @@ impl Jit {
 
     pub(super) fn try_to_compile(&'static self, unit: &'static Unit, effort: Effort) -> Result<Code, Refusal> {
         let options = &self.options;
-        if self.is_excluded(unit.method) {
+        if !options.compile_commands.allow_compiling(name_of(unit.method)) {
             return Err(Refusal::Excluded);
         }
         let backend = self.backend().map_err(Refusal::NoBackend)?;

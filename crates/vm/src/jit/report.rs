@@ -12,6 +12,7 @@ use runtime::{Method, vm};
 
 use super::Jit;
 use super::journal::{self, Event};
+use crate::compile_commands::{Directive, name_of};
 use crate::stats;
 
 pub fn name(method: Method) -> String {
@@ -86,12 +87,7 @@ impl Jit {
     }
 
     pub(super) fn report_graph(&self, unit: &Unit, pass: &str, graph: &Graph, view: &dyn Vm) {
-        if self
-            .options
-            .printed_graphs
-            .iter()
-            .any(|pattern| pattern.matches(unit.method.holder().name(), unit.method.name()))
-        {
+        if self.options.compile_commands.ask(Directive::Print, name_of(unit.method)) {
             let mut text = format!("== {} {} after {pass}\n", unit.id, name(unit.method));
             for decision in graph.decisions.iter().filter(|_| pass == "build") {
                 let depth =

@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 use super::constants::{Constants, is_trusted};
 use super::{Jit, report};
+use crate::compile_commands::{Directive, name_of};
 
 pub struct View {
     jit: &'static Jit,
@@ -49,13 +50,22 @@ impl View {
             is_scoped: annotations.contains(Annotations::SCOPED),
             code_size: method.code().map_or(0, |code| code.bytes.len() as u32),
             compiled_size: self.jit.state.lock().methods.get(&method).and_then(|history| history.code_size()),
-            inlining: match annotations {
-                _ if annotations.contains(Annotations::DONT_INLINE) || self.jit.is_excluded(method) => Inlining::Never,
-                _ if annotations.intersects(Annotations::FORCE_INLINE | Annotations::LAMBDA_FORM) => Inlining::Always,
-                _ => Inlining::Default,
-            },
+            inlining: self.inlining(method, annotations),
             intrinsic: method.intrinsic(),
             result: method.signature().result.map(FieldType::basic),
+        }
+    }
+
+    fn inlining(&self, method: Method, annotations: Annotations) -> Inlining {
+        let (commands, name) = (&self.jit.options.compile_commands, name_of(method));
+        match commands.inlining(name) {
+            _ if annotations.contains(Annotations::DONT_INLINE) || commands.ask(Directive::Blackhole, name) => {
+                Inlining::Never
+            }
+            Some(false) => Inlining::Never,
+            Some(true) => Inlining::Always,
+            None if annotations.intersects(Annotations::FORCE_INLINE | Annotations::LAMBDA_FORM) => Inlining::Always,
+            None => Inlining::Default,
         }
     }
 }

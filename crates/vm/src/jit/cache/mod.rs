@@ -28,7 +28,7 @@ use super::Jit;
 use super::queue::COMPILER_THREAD;
 use super::queue::Task;
 use super::view::View;
-use crate::{CacheDir, ExecutionMode, Options, Program};
+use crate::{CacheDir, Directive, ExecutionMode, Options, Program};
 use entry::{Check, Entry, Subject};
 use names::Classes;
 use store::Store;
@@ -69,12 +69,13 @@ impl CodeCache {
     /// `None` if this run can have no cache. Code is bound to the snapshot, whose addresses it holds.
     pub fn open(options: &Options, program: &Program) -> Option<CodeCache> {
         // These ask to see the compiler at work.
-        let is_watched =
-            options.mode != ExecutionMode::Mixed || !options.printed_graphs.is_empty() || options.verify_ir;
+        let is_watched = options.mode != ExecutionMode::Mixed
+            || options.compile_commands.mention(Directive::Print)
+            || options.verify_ir;
         let snapshot = runtime::snapshot::identity().filter(|_| options.code_cache && !is_watched)?;
-        let Options { batch, compile_threshold, compile_exclusions, disabled_passes, stress_guards, stress_gc, .. } =
+        let Options { batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc, .. } =
             options;
-        let flags = (batch, compile_threshold, compile_exclusions, disabled_passes, stress_guards, stress_gc);
+        let flags = (batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc);
         let general = format!("{snapshot} {} {flags:?}", vm().heap.young_boundary());
         let class_path: Vec<_> =
             std::env::split_paths(&options.class_path).map(|path| std::path::absolute(path).ok()).collect();
