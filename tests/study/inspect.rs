@@ -2,7 +2,7 @@
 
 use classfile::{Access, ClassWriter, Kind, Version, opcode};
 
-use crate::{CASES, assert_has, text};
+use crate::{CASES, assert_has, folder_of, text};
 
 #[test]
 fn a_double_takes_two_of_five_slots() {
@@ -42,4 +42,26 @@ fn a_class_that_neither_loads_nor_verifies_is_still_shown() {
     std::fs::write(folder.path().join("Orphan.class"), class.finish()).unwrap();
     let output = text(&format!("inspect {}/Orphan.class", folder.path().display()));
     assert_has(&output, &["does not load java.lang.NoClassDefFoundError: Missing", "does not verify", "aconst_null"]);
+}
+
+#[test]
+fn stack_map_frames_are_shown_whole() {
+    let output = text("inspect docs/tutorial/Sum.java sum");
+    assert_has(&output, &["4 [int[], int, int] [] append 22 [int[], int] [] chop"]);
+}
+
+#[test]
+fn the_stack_is_shown_up_to_a_fault_that_only_the_class_hierarchy_reveals() {
+    let code = ".class Wrong\n.method static f()I\n.limit stack 2\niconst_1\nldc \"x\"\n\
+                invokevirtual java/lang/Integer/intValue()I\nireturn\n.end method";
+    let (_folder, at) = folder_of(&[("Wrong.j", code.as_bytes())]);
+    assert_has(
+        &text(&at("inspect DIR/Wrong.j")),
+        &[
+            "does not verify at offset 3",
+            "0 iconst_1 [int]",
+            "[int, String]",
+            "^ Bad type on operand stack. Type java.lang.String",
+        ],
+    );
 }

@@ -1,7 +1,7 @@
 //! `inspect` and `javap -v` agree on every class of `java.base`.
 //!
 //! Both outputs are reduced to one line for each fact: a constant, a member's descriptor and flags, a frame's sizes,
-//! an instruction, a handler, a line number, a local variable.
+//! an instruction, a handler, a line number, a local variable, a stack map frame.
 
 use serde_json::Value;
 
@@ -72,6 +72,7 @@ fn own_facts(class: &Value) -> Vec<String> {
                 .iter()
                 .map(|local| fields(local, &["start", "length", "slot", "name", "descriptor"])),
         );
+        facts.extend(items(&code["stack_maps"]).iter().map(|map| plain(&map["form"])));
     }
     facts
 }
@@ -106,6 +107,7 @@ fn javap_facts(text: &str) -> Vec<String> {
             }
             ("LineNumberTable:", ["line", ..]) => facts.push(words.join(" ")),
             ("LocalVariableTable:", _) if is_row => facts.push(words.join(" ")),
+            (_, ["frame_type", "=", _, "/*", form, "*/"]) => facts.push(form.split("_frame").next().unwrap().into()),
             (_, [first, ..]) if line.ends_with(':') || first.ends_with(':') => section = line.trim(),
             _ => {}
         }

@@ -4,6 +4,7 @@ mod barriers;
 mod bench;
 mod explain;
 mod inspect;
+mod jasmin;
 mod javap;
 #[path = "../support/mod.rs"]
 pub mod support;
@@ -47,6 +48,14 @@ fn items(list: &Value) -> &[Value] {
 /// A value without the quotes of a string.
 fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A new folder with these files, and a function that puts its path in place of `DIR`.
+fn folder_of(files: &[(&str, &[u8])]) -> (tempfile::TempDir, impl Fn(&str) -> String + use<>) {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, contents)| std::fs::write(folder.path().join(name), contents).unwrap());
+    let path = folder.path().display().to_string();
+    (folder, move |line: &str| line.replace("DIR", &path))
 }
 
 /// Compares without regard to how the columns are padded.

@@ -1,6 +1,7 @@
 //! `trace`.
 
-use crate::{CASES, assert_has, items, json, plain, run, text};
+use crate::support::{jdks, process};
+use crate::{CASES, assert_fails_with, assert_has, folder_of, items, json, plain, run, text};
 
 #[test]
 fn operands_are_pushed_added_and_stored() {
@@ -61,4 +62,28 @@ fn a_method_of_the_jdk_is_traced_and_the_exit_code_is_the_programs() {
     assert!(plain(&report["frames"][0]["method"]).starts_with("HashMap.putVal("));
     assert_eq!(items(&report["events"]).iter().filter(|event| event["kind"] == "step").count(), 300);
     assert_eq!(run(&format!("trace --method recover {CASES} a --limit c")).exit_code(), Some(3));
+}
+
+#[test]
+fn a_jar_is_traced_and_inspected() {
+    // The manifest breaks so long a line.
+    let main = "Main".repeat(20);
+    let source = format!("class {main} {{ public static void main(String[] a) {{ int x = 7; }} }} class Other {{}}");
+    let (_folder, at) = folder_of(&[("Main.java", source.as_bytes())]);
+    let pack = format!("jar cfe DIR/app.jar {main} -C DIR/out .");
+    for line in ["javac -d DIR/out DIR/Main.java", &pack, "jar cf DIR/lib.jar -C DIR/out Other.class"].map(&at) {
+        let (tool, words) = line.split_once(' ').unwrap();
+        process::run(process::isolated(jdks::newest().tool(tool)).args(words.split(' '))).success();
+    }
+    assert_has(&text(&at("trace -jar DIR/app.jar")), &["0 bipush 7 [7]"]);
+    assert_has(&text(&at("inspect DIR/app.jar")), &[&format!("class {main}"), "class Other"]);
+    assert_has(&text(&at("inspect DIR/app.jar main")), &["bipush 7 [int]"]);
+    assert_has(&text(&at("inspect DIR/lib.jar")), &["class Other"]);
+    assert_fails_with(&at("trace -jar DIR/lib.jar"), &["names no Main-Class"]);
+}
+
+#[test]
+fn an_option_after_the_program_gets_a_note() {
+    let outcome = run(&format!("explain sign --run {CASES} --html sign.html"));
+    assert_has(&outcome.stderr, &["--html follows the program", "put it before --run"]);
 }

@@ -131,11 +131,11 @@ impl<'a> Assembler<'a> {
         self.op(opcode).offset_to(label, origin, if matches!(opcode, GOTO_W | JSR_W) { 4 } else { 2 })
     }
 
-    /// Jumps to `cases[key]`, of which there must be at least one.
-    pub fn table_switch(&mut self, cases: &[Label], default: Label) -> &mut Self {
+    /// Jumps to `cases[key - low]`, of which there must be at least one.
+    pub fn table_switch(&mut self, low: i32, cases: &[Label], default: Label) -> &mut Self {
         let origin = self.code.len();
         self.op(TABLESWITCH).bytes(&[0; 3][..3 - origin % 4]).offset_to(default, origin, 4);
-        self.bytes(&[0; 4]).bytes(&(cases.len() as u32 - 1).to_be_bytes());
+        self.bytes(&low.to_be_bytes()).bytes(&(low + (cases.len() - 1) as i32).to_be_bytes());
         cases.iter().fold(self, |code, &case| code.offset_to(case, origin, 4))
     }
 

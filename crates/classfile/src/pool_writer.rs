@@ -24,6 +24,11 @@ impl PoolWriter {
         })
     }
 
+    /// How many indices are in use.
+    pub fn slots(&self) -> u16 {
+        self.slots
+    }
+
     fn pair(&mut self, tag: u8, first: u16, second: u16) -> u16 {
         self.add(tag, &[&first.to_be_bytes(), &second.to_be_bytes()])
     }

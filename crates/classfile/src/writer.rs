@@ -53,6 +53,15 @@ impl ClassWriter {
         self.methods.push(method);
     }
 
+    /// Adds an attribute to the latest method.
+    pub fn method_attribute(&mut self, name: &str, data: &[u8]) {
+        const COUNT_LOW_BYTE: usize = 7;
+        if let Some(method) = self.methods.last_mut() {
+            method[COUNT_LOW_BYTE] += 1;
+            method.extend(self.pool.attribute(name, data));
+        }
+    }
+
     pub fn attribute(&mut self, name: &str, data: &[u8]) {
         self.attributes.push(self.pool.attribute(name, data));
     }

@@ -8,7 +8,7 @@ fn sample() -> Vec<u8> {
     class.field(Access::PRIVATE, "count", "J");
     class.method(Access::STATIC, "pick", "(I)I", |code| {
         let (one, other) = (code.label(), code.label());
-        code.load(Kind::Int, 0).table_switch(&[one], other);
+        code.load(Kind::Int, 0).table_switch(0, &[one], other);
         code.bind(one).int(100_000).store(Kind::Int, 300).bind(other).int(-2).op(IRETURN);
     });
     class.finish()

@@ -19,6 +19,8 @@ pub enum Error {
     NoTools { path: PathBuf, cause: io::Error },
     #[error("cannot make a home folder: {0}.\nSet XDG_DATA_HOME to a folder that you can write.")]
     NoHome(io::Error),
+    #[error("{}:{line}: {}", path.display(), message.lines().map(study::printable).collect::<Vec<_>>().join("\n"))]
+    Assembly { path: PathBuf, line: usize, message: String },
     /// javac's own messages have been printed.
     #[error("compilation failed")]
     CompilationFailed,

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use vm::{CacheDir, Entry, Options, Program};
+use vm::{CacheDir, Entry, Options, Program, Verify};
 
 use crate::command_line::{Invocation, Target};
 use crate::error::{Error, FileContext};
@@ -22,7 +22,7 @@ pub struct Launch {
 impl Launch {
     pub fn prepare(invocation: Invocation) -> Result<Launch, Error> {
         let jdk = invocation.find_jdk()?;
-        let Invocation { mut options, target, arguments, source_version, javac_options, .. } = invocation;
+        let Invocation { mut options, target, arguments, source_version, javac_options, shows_faults, .. } = invocation;
         options.class_path = class_path::expand_wildcards(options.class_path)?;
         let mut classes = None;
         let entry = match target.ok_or_else(|| Error::Usage("no program to run".into()))? {
@@ -31,6 +31,12 @@ impl Launch {
                 let (root, class) = locate_class(&file)?;
                 options.class_path = around(root, &options.class_path, None)?;
                 Entry::Class(class)
+            }
+            Target::Assembly(file) => {
+                let verifies = !shows_faults && options.verify != Verify::None;
+                let assembled = source::assemble(&file, verifies, CacheDir::open().as_ref())?;
+                options.class_path = around(assembled.folder().to_owned(), &options.class_path, None)?;
+                Entry::Class(classes.insert(assembled).main_class().to_owned())
             }
             Target::Source(file) => {
                 let compiler = Compiler::new(&jdk, &options, source_version, javac_options)?;

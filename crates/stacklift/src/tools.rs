@@ -14,7 +14,7 @@ use vm::Entry;
 use crate::command_line::{self, Request, Target};
 use crate::error::Error;
 use crate::launch::Launch;
-use crate::output_files;
+use crate::{output_files, source};
 
 pub const TOOLS_EXECUTABLE: &str = "stacklift-study";
 
@@ -30,7 +30,7 @@ pub fn run(words: Vec<OsString>) -> Result<i32, Error> {
     let (own, java) = split(words)?;
     let matches = Tool::command().get_matches_from(["stacklift".into()].into_iter().chain(own.clone()));
     let tool = Tool::from_arg_matches(&matches).unwrap_or_else(|mistake| mistake.exit());
-    with_subject(java, |subject| {
+    with_subject(java, matches.subcommand_name(), |subject| {
         let arguments = subject.program.iter().flat_map(|program| &program.arguments);
         let words = own[1..].iter().chain(&subject.options.vm_arguments).chain(arguments).cloned();
         let words: Vec<_> = words.chain(subject.source_file.clone().map(OsString::from)).collect();
@@ -43,22 +43,41 @@ pub fn run(words: Vec<OsString>) -> Result<i32, Error> {
 /// for the findings, and a command line of `java`.
 pub fn probe(mut words: impl Iterator<Item = OsString>) -> Result<i32, Error> {
     let file = words.next().unwrap_or_default();
-    with_subject(words.collect(), |subject| Ok(study::probe(Path::new(&file), subject)?))
+    with_subject(words.collect(), None, |subject| Ok(study::probe(Path::new(&file), subject)?))
 }
 
-fn with_subject(java: Vec<OsString>, tool: impl FnOnce(Subject) -> Result<i32, Error>) -> Result<i32, Error> {
+fn with_subject(
+    java: Vec<OsString>,
+    name: Option<&str>,
+    tool: impl FnOnce(Subject) -> Result<i32, Error>,
+) -> Result<i32, Error> {
     let mut invocation = command_line::parse(java, |variable| env::var_os(variable))?;
     if invocation.request != Request::Run {
         return Err(Error::Usage("a tool cannot be combined with --version or -help".into()));
     }
+    invocation.shows_faults = name == Some("inspect");
+    invocation.notes.extend(name.and_then(|name| misplaced_option(name, &invocation.arguments)));
     invocation.notes.iter().for_each(|note| _ = writeln!(io::stderr(), "{note}"));
     // This keeps the names of local variables.
     invocation.javac_options.push("-g".into());
     let has_program = invocation.target.is_some();
     let target = invocation.target.get_or_insert(Target::Entry(Entry::Class(String::new())));
-    let source_file = if let Target::Source(file) = target { Some(file.clone()) } else { None };
+    let source_file =
+        if let Target::Source(file) | Target::Assembly(file) = target { Some(file.clone()) } else { None };
     let Launch { options, program, classes: _kept_until_exit } = Launch::prepare(invocation)?;
     tool(Subject { options, program: has_program.then_some(program), source_file })
+}
+
+/// A note on the first of the program's arguments that is also an option of the tool.
+fn misplaced_option(tool: &str, arguments: &[OsString]) -> Option<String> {
+    let tools = Tool::command();
+    let options = || tools.find_subcommand(tool).into_iter().flat_map(clap::Command::get_arguments);
+    let mut names = arguments.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next());
+    let name = names.find(|&name| options().any(|option| option.get_long() == Some(name)))?;
+    let before = if tool == "explain" { "--run" } else { "the program" };
+    Some(format!(
+        "Note: --{name} follows the program, so the program gets it. If it is for {tool}, put it before {before}."
+    ))
 }
 
 /// The tool's words, and a command line of `java`. Whatever follows the name of a program to run is its arguments.
@@ -103,8 +122,10 @@ fn split(words: Vec<OsString>) -> Result<(Vec<OsString>, Vec<OsString>), Error> 
 }
 
 fn is_program_file(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "java" || extension == "class" || extension == "jar" && path.is_file())
+    source::is_assembly(path)
+        || path.extension().is_some_and(|extension| {
+            extension == "java" || extension == "class" || extension == "jar" && path.is_file()
+        })
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod bytecode;
 mod error;
 mod explain;
 mod inspect;
+mod jar;
 mod lookup;
 mod names;
 mod output;
@@ -20,6 +21,7 @@ mod trace;
 pub use bench::{PROBE_COMMAND, probe};
 pub use error::Error;
 pub use session::Subject;
+pub use terminal::printable;
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -30,14 +32,14 @@ const VM_OPTIONS: &str = "The options of a normal run, such as -cp, -Xmx or --ja
 pub enum Tool {
     /// Show a class file: its constants, and each method's frame and bytecode
     #[command(after_help = VM_OPTIONS)]
-    #[command(override_usage = "stacklift inspect [options] [<file>.java | <file>.class] [<class>[.<method>]]...")]
+    #[command(override_usage = "stacklift inspect [options] [<file>.java|.j|.class|.jar] [<class>[.<method>]]...")]
     Inspect(inspect::Arguments),
     /// Run a program, and show each bytecode with the operand stack and the locals
     #[command(after_help = VM_OPTIONS, override_usage = "stacklift trace [options] <program> [args]")]
     Trace(trace::Arguments),
     /// Show a method at every stage from source to machine code
     #[command(after_help = VM_OPTIONS)]
-    #[command(override_usage = "stacklift explain [options] [<file>.java | <file>.class] <class>.<method>\n       \
+    #[command(override_usage = "stacklift explain [options] [<file>.java|.j|.class|.jar] <class>.<method>\n       \
                                 stacklift explain [options] [<class>.<method>] --run <program> [args]")]
     Explain(explain::Arguments),
     /// Time a program in the interpreter, with the JIT and on HotSpot

@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use runtime::{Env, Throw};
 use vm::{Entry, Options, Program};
 
+use crate::jar::Jar;
 use crate::{Error, Result};
 
 /// What the part of a command line that is `java`'s has named.
@@ -20,7 +21,15 @@ impl Subject {
     pub(crate) fn main_class(&self) -> Option<String> {
         match &self.program.as_ref()?.entry {
             Entry::Class(class) | Entry::Module { class: Some(class), .. } => Some(class.clone()),
-            _ => None,
+            Entry::Jar(jar) => Jar::open(jar).ok()?.main_class(),
+            Entry::Module { class: None, .. } => None,
+        }
+    }
+
+    pub(crate) fn jar(&self) -> Result<Option<Jar>> {
+        match self.program.as_ref().map(|program| &program.entry) {
+            Some(Entry::Jar(jar)) => Jar::open(jar).map(Some),
+            _ => Ok(None),
         }
     }
 

@@ -1,21 +1,14 @@
-//! A small assembly language for class files that javac would never write. `docs/testing.md` describes it.
+//! A terse language for class files that javac would never write. `docs/testing.md` describes it.
 //!
-//! Nothing is checked, so that it can write illegal classes too. A mistake in the text itself panics.
+//! It is shorthand for Jasmin's, which the product's assembler then writes verbatim. A mistake in the text panics.
 
-mod code;
-mod constants;
 mod text;
 
-use classfile::{Access, ClassWriter, Version};
-
+pub use jasmin::Class;
 pub use text::{Statement, statements};
 
 const DEFAULT_VERSION: &str = "49";
-
-pub struct Class {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
+const DEFAULT_SLOTS: u16 = 16;
 
 /// Statements before the first `class` belong to `T`, and instructions before the first `method` to `T.test`.
 pub fn assemble(statements: &[Statement]) -> Vec<Class> {
@@ -39,69 +32,91 @@ pub fn sections<'a>(statements: &'a [Statement], keywords: &[&str]) -> Vec<&'a [
     statements.chunk_by(|_, next| !keywords.contains(&&*next[0])).collect()
 }
 
-/// Takes the leading words that name flags.
-fn flags(words: &[String]) -> (Access, &[String]) {
-    let flag = |word: &String| Access::from_name(&word.to_uppercase());
-    let count = words.iter().map_while(flag).count();
-    (words.iter().map_while(flag).collect(), &words[count..])
-}
-
 fn class(version: &str, statements: &[Statement]) -> Class {
     let implied = ["class", "public", "super", "T"].map(String::from).to_vec();
     let (header, body) =
         if statements[0][0] == "class" { (&statements[0], &statements[1..]) } else { (&implied, statements) };
-    let (access, names) = flags(&header[1..]);
-    let after = |keyword| names.iter().skip_while(move |word| *word != keyword).skip(1).map(String::as_str);
-    let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
-    let version = Version { major: major.parse().unwrap(), minor: minor.parse().unwrap() };
-    let (superclass, interfaces) =
-        (after("extends").next().unwrap_or("java/lang/Object"), Vec::from_iter(after("implements")));
-    let mut class = ClassWriter::new(version, access, &names[0], superclass, &interfaces);
+    let after = |keyword| header.iter().skip_while(move |word| *word != keyword).skip(1).map(String::as_str);
+    let own = header.split(|word| word == "extends" || word == "implements").next().unwrap().join(" ");
+    let superclass = after("extends").next().unwrap_or("java/lang/Object");
+    let mut lines = vec![format!(".bytecode {version}\n.{own}\n.super {superclass}")];
+    lines.extend(after("implements").map(|name| format!(".implements {name}")));
 
-    let (mut bootstraps, mut patches) = (Vec::new(), Vec::new());
+    let mut patches = Vec::new();
     for part in sections(body, &["method", "constructor", "field", "attribute", "bootstrap", "patch"]) {
-        let (words, rest) = (&part[0][1..], &part[1..]);
-        match &*part[0][0] {
-            "method" => method(&mut class, words, rest),
-            "constructor" => class.method(flags(words).0, "<init>", "()V", |code| {
-                let body = format!("aload_0, invokespecial {superclass}.<init> ()V, return");
-                code::write(code, &text::statements(&body));
-            }),
-            "field" => match flags(words) {
-                (access, [name, descriptor, value]) => {
-                    let value = constants::index(&mut class.pool, value);
-                    class.constant_field(access, name, descriptor, value);
-                }
-                (access, words) => class.field(access, &words[0], &words[1]),
-            },
-            "attribute" => {
-                let data = constants::bytes(&mut class.pool, &words[1..]);
-                class.attribute(&words[0], &data);
+        let words = part[0][1..].join(" ");
+        match (&*part[0][0], &part[0][1..]) {
+            ("method", _) => lines.push(method(&words, &part[1..])),
+            ("constructor", _) => {
+                let body = text::statements(&format!("aload_0, invokespecial {superclass}.<init> ()V, return"));
+                lines.push(method(&format!("{words} <init> ()V"), &body));
             }
-            "bootstrap" => {
-                let mut indices: Vec<u16> = words.iter().map(|word| constants::index(&mut class.pool, word)).collect();
-                indices.insert(1, words.len() as u16 - 1);
-                bootstraps.push(indices);
+            ("field", [declared @ .., value])
+                if !value.starts_with(|first: char| first.is_uppercase() || first == '[') =>
+            {
+                lines.push(format!(".field {} = {value}", declared.join(" ")));
             }
-            "patch" => patches.push([0, 1].map(|side| constants::bytes(&mut class.pool, &words[side..=side]))),
-            _ => class.method(Access::PUBLIC | Access::STATIC, "test", "()V", |code| code::write(code, part)),
+            ("field" | "bootstrap", _) => lines.push(format!(".{} {words}", part[0][0])),
+            ("attribute", _) => lines.push(format!(".class-attribute {words}")),
+            ("patch", [old, new]) => patches.push([old, new].map(|hex| bytes(hex))),
+            _ => lines.push(method("public static test ()V", part)),
         }
     }
-    if !bootstraps.is_empty() {
-        let words = [vec![bootstraps.len() as u16], bootstraps.concat()].concat();
-        class.attribute("BootstrapMethods", &Vec::from_iter(words.into_iter().flat_map(u16::to_be_bytes)));
-    }
-    let mut bytes = class.finish();
+    let text = lines.join("\n");
+    let assembled = jasmin::statements(&text).and_then(|all| jasmin::assemble(&all, jasmin::Dialect::Verbatim));
+    let mut class = assembled.unwrap_or_else(|error| panic!("{error}, in:\n{text}")).remove(0);
     for [old, new] in patches {
-        let start = bytes.windows(old.len()).rposition(|found| found == old).expect("the bytes to patch are there");
-        bytes.splice(start..start + old.len(), new);
+        let start = class.bytes.windows(old.len()).rposition(|found| found == old).expect("the bytes are there");
+        class.bytes.splice(start..start + old.len(), new);
     }
-    Class { name: names[0].clone(), bytes }
+    class
 }
 
-fn method(class: &mut ClassWriter, header: &[String], body: &[Statement]) {
-    match flags(header) {
-        (access, words) if body.is_empty() => class.method_without_code(access, &words[0], &words[1]),
-        (access, words) => class.method(access, &words[0], &words[1], |code| code::write(code, body)),
+fn bytes(hex: &str) -> Vec<u8> {
+    (2..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+}
+
+fn method(header: &str, body: &[Statement]) -> String {
+    let limits = (!body.is_empty()).then(|| format!(".limit stack {DEFAULT_SLOTS}\n.limit locals {DEFAULT_SLOTS}"));
+    let lines: Vec<String> = limits.into_iter().chain(body.iter().map(in_jasmin)).collect();
+    format!(".method {header}\n{}\n.end method", lines.join("\n"))
+}
+
+fn in_jasmin(statement: &Statement) -> String {
+    match Vec::from_iter(statement.iter().map(String::as_str))[..] {
+        [part @ ("stack" | "locals"), slots] => format!(".limit {part} {slots}"),
+        ["print", letter] => {
+            let kind = classfile::Kind::ALL["ilfda".find(letter).unwrap()];
+            format!("invokestatic Cases.print ({})V", kind.basic().descriptor())
+        }
+        ["catch", start, end, target, ref class @ ..] => {
+            format!(".catch {} from {start} to {end} using {target}", class.first().unwrap_or(&"all"))
+        }
+        ["frame", ref words @ ..] => {
+            let parts = ["locals", "stack"].into_iter().zip(words.split(|&word| word == "/"));
+            let lines = parts.flat_map(|(part, types)| types.iter().map(move |ty| format!("{part} {}\n", type_of(ty))));
+            format!(".stack\n{}.end stack", String::from_iter(lines))
+        }
+        ["bytes", ref data @ ..] => format!(".bytes {}", data.join(" ")),
+        ["table", ref data @ ..] => format!(".code-attribute {}", data.join(" ")),
+        ["tableswitch", default, ref cases @ ..] => format!("tableswitch 0\n{}\ndefault: {default}", cases.join("\n")),
+        ["lookupswitch", default, ref cases @ ..] => {
+            let cases = String::from_iter(cases.chunks(2).map(|case| case.join(": ") + "\n"));
+            format!("lookupswitch\n{cases}default: {default}")
+        }
+        _ => statement.join(" "),
+    }
+}
+
+fn type_of(word: &str) -> String {
+    match word {
+        "top" => "Top".into(),
+        "I" => "Integer".into(),
+        "F" => "Float".into(),
+        "D" => "Double".into(),
+        "J" => "Long".into(),
+        "null" => "Null".into(),
+        "this" => "UninitializedThis".into(),
+        _ => word.strip_prefix("new:").map_or(format!("Object {word}"), |label| format!("Uninitialized {label}")),
     }
 }

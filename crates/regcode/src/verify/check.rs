@@ -16,6 +16,9 @@ pub fn run<'a>(flow: &mut Flow<'a, '_>) -> Result<()> {
     let outline = flow.outline(Outline::of)?;
     check_local_variable_ranges(flow, &outline)?;
     let maps = StackMaps::read(flow, &outline)?;
+    if let Some(record) = &mut flow.record {
+        record.stack_maps = maps.declared();
+    }
     let map_at = |target: u32| {
         let missing = || Error::new(format_args!("Expecting a stackmap frame at branch target {}", target as i32));
         maps.at(target).ok_or_else(missing)

@@ -26,7 +26,8 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     headline: String,
-    location: Option<String>,
+    /// The offset, and the place in words.
+    location: Option<(u32, String)>,
     reason: Option<String>,
 }
 
@@ -52,12 +53,23 @@ impl Error {
 
     pub(super) fn at(mut self, method: &str, code: &[u8], offset: u32) -> Self {
         let mnemonic = code.get(offset as usize).and_then(|&byte| opcode::mnemonic(byte));
-        self.0.location = Some(format!("{method} @{offset}: {}", mnemonic.as_deref().unwrap_or("<invalid>")));
+        self.0.location = Some((offset, format!("{method} @{offset}: {}", mnemonic.as_deref().unwrap_or("<invalid>"))));
         self
     }
 
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// Of the instruction at which verification stopped.
+    pub fn offset(&self) -> Option<u32> {
+        self.0.location.as_ref().map(|location| location.0)
+    }
+
+    /// The headline and the reason, on one line.
+    pub fn summary(&self) -> String {
+        let Details { headline, reason, .. } = &*self.0;
+        reason.as_ref().map_or(headline.clone(), |reason| format!("{headline}. {reason}"))
     }
 }
 
@@ -65,7 +77,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Details { headline, location, reason, .. } = &*self.0;
         f.write_str(headline)?;
-        location.iter().try_for_each(|location| write!(f, "\nException Details:\n  Location:\n    {location}"))?;
+        location.iter().try_for_each(|(_, location)| write!(f, "\nException Details:\n  Location:\n    {location}"))?;
         reason.iter().try_for_each(|reason| write!(f, "\n  Reason:\n    {reason}"))
     }
 }

@@ -1,7 +1,5 @@
 //! What each instruction does to the types in a frame. Where control goes next is left to the drivers.
 
-use std::collections::BTreeMap;
-
 use classfile::{
     Access, BasicType, Bytecode, ClassFile, Code, Constant, ConstantPool, ExceptionHandler, FieldType, Kind,
     MethodType, Switch, Version, opcode,
@@ -10,7 +8,7 @@ use classfile::{
 use super::error::{Error, Result, require};
 use super::frame::append;
 use super::types::OBJECT;
-use super::{Frame, Hierarchy, Type};
+use super::{Findings, Frame, Hierarchy, Type};
 use crate::error::{Cause, MAX_STEPS, TranslateError};
 use crate::outline::Outline;
 
@@ -71,7 +69,7 @@ pub struct Flow<'a, 'b> {
     result: Option<Type<'a>>,
     is_constructor: bool,
     steps: usize,
-    record: Option<&'b mut BTreeMap<u32, Frame<'a>>>,
+    pub record: Option<&'b mut Findings<'a>>,
 }
 
 impl<'a, 'b> Flow<'a, 'b> {
@@ -79,7 +77,7 @@ impl<'a, 'b> Flow<'a, 'b> {
         class: Subject<'a>,
         code: &'b Code<'a>,
         hierarchy: &'b mut dyn Hierarchy<'a>,
-        record: Option<&'b mut BTreeMap<u32, Frame<'a>>>,
+        record: Option<&'b mut Findings<'a>>,
     ) -> Self {
         let room = |slots: u16| Vec::with_capacity(usize::from(slots.min(64)));
         let frame = Frame { locals: room(code.max_locals), stack: room(code.max_stack), this_is_uninitialized: false };
@@ -164,8 +162,12 @@ impl<'a, 'b> Flow<'a, 'b> {
             self.visit_handlers(&mut to_handler)?;
             self.frame.this_is_uninitialized = is_uninitialized;
         }
+        self.record_frame()
+    }
+
+    pub fn record_frame(&mut self) -> Result<()> {
         if let Some(record) = &mut self.record {
-            record.insert(self.offset, self.frame.clone());
+            record.frames_after.insert(self.offset, self.frame.clone());
             self.spend(self.frame.slots() * STEPS_PER_KEPT_SLOT)?;
         }
         Ok(())

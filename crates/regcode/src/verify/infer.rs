@@ -78,6 +78,7 @@ impl<'a> Inference<'a> {
         let callee = self.subroutines.enter(context, entry, return_offset)?;
         flow.frame.push(Type::ReturnAddress(callee));
         require(flow.frame.stack.len() <= flow.code.max_stack.into(), Cause::Overflow)?;
+        flow.record_frame()?;
         self.merge_into(flow, callee, entry, None)
     }
 

@@ -24,6 +24,7 @@ use classfile::{ClassFile, Code, Member, Version};
 pub use error::{Error, ErrorKind};
 pub use frame::Frame;
 pub use hierarchy::{Hierarchy, Unavailable, Unloaded};
+pub use stack_maps::DeclaredFrame;
 pub use types::Type;
 
 use flow::{Flow, Subject};
@@ -48,19 +49,24 @@ pub fn verify<'a>(file: &'a ClassFile<'a>, name: &'a str, hierarchy: &mut dyn Hi
     })
 }
 
-/// Verifies one method, and returns the types in its frame after the instruction at each offset.
-///
-/// An instruction in a subroutine has the types of one of its calls. Inference leaves unreachable code out.
-pub fn frames_after<'a>(
-    file: &'a ClassFile<'a>,
-    method: &Member<'a>,
-    hierarchy: &mut dyn Hierarchy<'a>,
-) -> Result<BTreeMap<u32, Frame<'a>>, Error> {
-    let class = Subject::new(file, file.name()?);
-    by_version(file.version, |strategy| {
-        let mut frames = BTreeMap::new();
-        verify_method(class, method, hierarchy, strategy, Some(&mut frames)).map(|()| frames)
-    })
+/// What the verifier saw in one method, as far as it got.
+#[derive(Default)]
+pub struct Findings<'a> {
+    /// The types after the instruction at each offset. An instruction in a subroutine has those of one of its calls,
+    /// and inference leaves unreachable code out.
+    pub frames_after: BTreeMap<u32, Frame<'a>>,
+    pub stack_maps: Vec<DeclaredFrame<'a>>,
+    pub fault: Option<Error>,
+}
+
+/// Verifies one method, for people who want to watch.
+pub fn examine<'a>(file: &'a ClassFile<'a>, method: &Member<'a>, hierarchy: &mut dyn Hierarchy<'a>) -> Findings<'a> {
+    let mut findings = Findings::default();
+    let outcome = by_version(file.version, |strategy| {
+        findings.frames_after.clear();
+        verify_method(Subject::new(file, file.name()?), method, hierarchy, strategy, Some(&mut findings))
+    });
+    Findings { fault: outcome.err(), ..findings }
 }
 
 fn by_version<T>(version: Version, mut attempt: impl FnMut(Strategy) -> Result<T, Error>) -> Result<T, Error> {
@@ -78,7 +84,7 @@ fn verify_method<'a>(
     method: &Member<'a>,
     hierarchy: &mut dyn Hierarchy<'a>,
     strategy: Strategy,
-    record: Option<&mut BTreeMap<u32, Frame<'a>>>,
+    record: Option<&mut Findings<'a>>,
 ) -> Result<(), Error> {
     let Some(code) = Code::of(method.attributes, class.pool)? else { return Ok(()) };
     let (name, descriptor) = (class.pool.text(method.name)?, class.pool.text(method.descriptor)?);

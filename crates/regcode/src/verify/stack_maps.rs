@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use classfile::{FormatError, Reader, opcode};
 
-use super::Type;
 use super::error::{Error, Result, require};
 use super::flow::{Flow, STEPS_PER_KEPT_SLOT};
 use super::frame::append;
+use super::{Frame, Type};
 use crate::outline::Outline;
 
 struct Entry {
+    form: u8,
     offset: u32,
     locals: Range<usize>,
     stack: Range<usize>,
@@ -24,6 +25,14 @@ pub struct StackMap<'a, 'm> {
     pub locals: &'m [Type<'a>],
     pub stack: &'m [Type<'a>],
     pub this_is_uninitialized: bool,
+}
+
+/// One declared frame, for people to read.
+pub struct DeclaredFrame<'a> {
+    pub offset: u32,
+    /// How the table encodes it, as a change to the frame before.
+    pub form: &'static str,
+    pub frame: Frame<'a>,
 }
 
 #[derive(Default)]
@@ -104,7 +113,7 @@ impl<'a> StackMaps<'a> {
         let stack = stack_start..self.stacks.len();
         let mut slots = self.locals[locals.clone()].iter().chain(&self.stacks[stack.clone()]);
         let this_is_uninitialized = slots.any(|ty| matches!(ty, Type::UninitializedThis));
-        Ok(Entry { offset: first_offset + u32::from(delta), locals, stack, this_is_uninitialized })
+        Ok(Entry { form, offset: first_offset + u32::from(delta), locals, stack, this_is_uninitialized })
     }
 
     fn view(&self, entry: &Entry) -> StackMap<'a, '_> {
@@ -114,6 +123,25 @@ impl<'a> StackMaps<'a> {
 
     pub fn iter(&self) -> impl Iterator<Item = StackMap<'a, '_>> {
         self.entries.iter().map(|entry| self.view(entry))
+    }
+
+    pub fn declared(&self) -> Vec<DeclaredFrame<'a>> {
+        let declared = |entry: &Entry| {
+            let StackMap { offset, locals, stack, this_is_uninitialized } = self.view(entry);
+            let form = match entry.form {
+                ..64 | 251 => "same",
+                64..=247 => "same_locals_1_stack_item",
+                248..=250 => "chop",
+                252..=254 => "append",
+                255 => "full",
+            };
+            DeclaredFrame {
+                offset,
+                form,
+                frame: Frame { locals: locals.into(), stack: stack.into(), this_is_uninitialized },
+            }
+        };
+        self.entries.iter().map(declared).collect()
     }
 
     pub fn at(&self, offset: u32) -> Option<StackMap<'a, '_>> {

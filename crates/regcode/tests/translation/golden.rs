@@ -1,7 +1,7 @@
 //! What small methods become. `INSTA_UPDATE=always` rewrites the snapshots.
 
 use insta::assert_snapshot;
-use stacklift_regcode::verify::{Unloaded, frames_after};
+use stacklift_regcode::verify::{Unloaded, examine};
 use stacklift_regcode::{Body, Folding, Liveness, Reg, SlotKinds};
 
 use crate::method::Method;
@@ -28,8 +28,9 @@ fn annotated(body: &Body, registers: impl Fn(u32) -> Vec<Reg>) -> String {
 fn types(text: &str) -> String {
     let method = Method::assemble(text);
     let file = method.file();
-    let frames = frames_after(&file, &file.methods[0], &mut Unloaded).unwrap();
-    frames.iter().map(|(offset, frame)| format!("@{offset:<2} {frame}\n")).collect()
+    let findings = examine(&file, &file.methods[0], &mut Unloaded);
+    assert_eq!(findings.fault, None);
+    findings.frames_after.iter().map(|(offset, frame)| format!("@{offset:<2} {frame}\n")).collect()
 }
 
 #[test]

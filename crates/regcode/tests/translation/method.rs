@@ -10,7 +10,7 @@ pub struct Method(Vec<u8>);
 
 impl Method {
     pub fn assemble(text: &str) -> Method {
-        let assembly::Class { name, bytes } = assembly::assemble(&assembly::statements(text)).remove(0);
+        let assembly::Class { name, bytes, .. } = assembly::assemble(&assembly::statements(text)).remove(0);
         assert_eq!(name, "T");
         Method(bytes)
     }

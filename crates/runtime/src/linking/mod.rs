@@ -13,4 +13,4 @@ mod initialize;
 mod members;
 pub mod resolve;
 pub mod sites;
-mod verify;
+pub mod verify;

@@ -1,13 +1,13 @@
 //! Runs the bytecode verifier on a class, and answers its questions by loading classes.
 
-use classfile::{Access, ClassFile, MemberRef};
-use regcode::verify::{self, ErrorKind, Hierarchy, Unavailable};
+use classfile::{Access, ClassFile, Member, MemberRef};
+use regcode::verify::{self, ErrorKind, Findings, Hierarchy, Unavailable};
 
 use super::access::same_package;
 use crate::objects::known::OBJECT;
 use crate::{Class, Env, Result, Throw, exception, loading};
 
-pub fn verify(env: &mut Env, class: Class) -> Result<()> {
+pub(super) fn verify(env: &mut Env, class: Class) -> Result<()> {
     let file = ClassFile::parse(class.file_bytes())?;
     // With a dot in it, the name of a hidden class is one that no constant can spell.
     let hidden_name = class.is_hidden().then(|| class.name().replace('+', "."));
@@ -18,6 +18,13 @@ pub fn verify(env: &mut Env, class: Class) -> Result<()> {
         (None, ErrorKind::Format) => exception!(ClassFormatError, "{error}"),
         (None, _) => exception!(VerifyError, "{error}"),
     })
+}
+
+/// Verifies one method of the class's `file` for a tool. Fails if a class that this needs does not load.
+pub fn examine<'a>(env: &mut Env, class: Class, file: &'a ClassFile<'a>, method: &Member<'a>) -> Result<Findings<'a>> {
+    let mut classes = LoadedClasses { env: &mut env.scope(), class, name: class.name(), failure: None };
+    let findings = verify::examine(file, method, &mut classes);
+    classes.failure.map_or(Ok(findings), Err)
 }
 
 struct LoadedClasses<'e, 's> {

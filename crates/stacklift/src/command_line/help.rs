@@ -5,6 +5,7 @@ use super::table::SECTIONS;
 pub const COMMANDS: &[(&str, &str)] = &[
     ("[options] <class> [args]", "run a class from the class path"),
     ("[options] <file>.java [args]", "compile a source file and run it"),
+    ("[options] <file>.j [args]", "assemble bytecode in Jasmin's syntax and run it"),
     ("[options] <file>.class [args]", "run a class file"),
     ("[options] -jar <file>.jar [args]", "run a jar"),
     ("[options] -m <module>[/<class>] [args]", "run a module"),

@@ -19,6 +19,8 @@ pub struct Invocation {
     pub source_version: Option<u32>,
     /// The module options, which compiling a source file needs as well.
     pub javac_options: Vec<OsString>,
+    /// Hand-written code that does not verify is to be shown, not refused.
+    pub shows_faults: bool,
     pub target: Option<Target>,
     pub arguments: Vec<OsString>,
     /// Lines for standard error.
@@ -47,6 +49,8 @@ pub enum Target {
     Entry(Entry),
     ClassFile(PathBuf),
     Source(PathBuf),
+    /// Bytecode in Jasmin's syntax.
+    Assembly(PathBuf),
 }
 
 impl Invocation {

@@ -24,7 +24,7 @@ use self::spec::{Form, Found, Spec};
 pub use self::table::{SECTIONS, specs};
 use self::words::Words;
 use crate::error::Error;
-use crate::text;
+use crate::{source, text};
 
 /// The variables that hold options, each with the words in which HotSpot announces it.
 const OPTION_VARIABLES: [(&str, &str); 2] =
@@ -118,6 +118,8 @@ impl Parser {
             Target::Entry(Entry::Jar(word.into()))
         } else if self.invocation.source_version.is_some() || has_extension("java") {
             Target::Source(word.into())
+        } else if source::is_assembly(path) {
+            Target::Assembly(word.into())
         } else if has_extension("class") {
             Target::ClassFile(word.into())
         } else if has_extension("jar") && path.is_file() {

@@ -81,7 +81,11 @@ impl SourceCache {
     pub fn find(&self, key: &str, source: &SourceFile) -> Option<Classes> {
         let inputs = fs::read_to_string(self.inputs_file(key)).ok()?;
         let inputs: Vec<_> = inputs.lines().map(Input::from_line).collect::<Option<_>>()?;
-        Classes::cached(self.classes_folder(key, &inputs::fingerprint(source, &inputs)?))
+        self.find_by(key, &inputs::fingerprint(source, &inputs)?)
+    }
+
+    pub fn find_by(&self, key: &str, fingerprint: &str) -> Option<Classes> {
+        Classes::cached(self.classes_folder(key, fingerprint))
     }
 
     /// Moves fresh classes into the cache. Where that fails they are returned as they came.

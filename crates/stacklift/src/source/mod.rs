@@ -1,5 +1,6 @@
 //! Running a source file: the JDK's javac compiles it, and the classes are cached by content.
 
+mod assembly;
 mod cache;
 mod file;
 mod inputs;
@@ -12,8 +13,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use tempfile::TempDir;
 use vm::CacheDir;
 
+pub use self::assembly::{assemble, is_assembly};
 pub use self::cache::Classes;
 use self::cache::SourceCache;
 use self::file::SourceFile;
@@ -32,10 +35,7 @@ fn find_or_compile(source: &SourceFile, compiler: &Compiler, cache: Option<&Sour
     if let Some(classes) = cache.and_then(|cache| cache.find(&key, source)) {
         return Ok(classes);
     }
-    let (cache, scratch) = match cache.map(|cache| cache::scratch_in(&cache.folder)) {
-        Some(Ok(scratch)) => (cache, scratch),
-        _ => (None, cache::scratch_in(&env::temp_dir()).trying_to("create a folder in", &env::temp_dir())?),
-    };
+    let (cache, scratch) = scratch(cache)?;
     let started = last_change(scratch.path());
     let folder = scratch.path().join("classes");
     let inputs = compiler.compile(source, scratch.path(), &folder)?;
@@ -49,6 +49,14 @@ fn find_or_compile(source: &SourceFile, compiler: &Compiler, cache: Option<&Sour
     Ok(match cache.zip(fingerprint) {
         Some((cache, fingerprint)) => cache.store(&key, &inputs, &fingerprint, fresh),
         None => fresh,
+    })
+}
+
+/// A folder for fresh classes, and the cache if they can move into it.
+fn scratch(cache: Option<&SourceCache>) -> Result<(Option<&SourceCache>, TempDir), Error> {
+    Ok(match cache.map(|cache| cache::scratch_in(&cache.folder)) {
+        Some(Ok(scratch)) => (cache, scratch),
+        _ => (None, cache::scratch_in(&env::temp_dir()).trying_to("create a folder in", &env::temp_dir())?),
     })
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use classfile::{Bytecode, ClassFile, Code};
 use regcode::Body;
+use regcode::verify::{self, Unloaded};
 use runtime::Method;
 
 use super::Part;
@@ -14,8 +15,9 @@ use crate::{Result, bytecode};
 
 pub fn panes(method: Method, code: &Code, body: &Body) -> Result<[Pane; 2]> {
     let file = ClassFile::parse(method.holder().file_bytes())?;
-    let facts =
-        method::describe(&file, &file.methods[method.index() as usize])?.map_or(Vec::new(), |facts| facts.instructions);
+    let member = &file.methods[method.index() as usize];
+    let facts = method::describe(&file, member, verify::examine(&file, member, &mut Unloaded))?;
+    let facts = facts.map_or(Vec::new(), |facts| facts.instructions);
     let decoded: Vec<(u32, Bytecode)> = code.instructions().flatten().collect();
     let emitted: BTreeSet<u16> = body.offsets.iter().copied().collect();
     let bytecodes = facts.iter().enumerate().map(|(index, line)| {

@@ -2,7 +2,8 @@
 
 use classfile::descriptor::dotted;
 use classfile::{Access, ClassFile, Constant, ConstantPool, FieldType, Member, MethodType};
-use runtime::{Class, Env};
+use regcode::verify::{self, Findings, Unloaded};
+use runtime::{Class, Env, linking};
 use serde::Serialize;
 
 use super::method::{self, Body};
@@ -90,7 +91,7 @@ pub fn describe(
     let mut methods = Vec::new();
     for index in chosen {
         let (member, (name, descriptor)) = (&file.methods[index], signatures[index]);
-        let mut code = method::describe(file, member)?;
+        let mut code = method::describe(file, member, examine(env, file, member, loaded.as_ref().ok()))?;
         if let (Some(code), Some(caller)) =
             (&mut code, loaded.as_ref().ok().and_then(|class| class.declared_method(name, descriptor)))
         {
@@ -124,6 +125,14 @@ pub fn describe(
         fields: fields.collect::<Result<_>>()?,
         methods,
     })
+}
+
+/// Where a class that it needs does not load, the verifier takes any object to fit any class.
+fn examine<'a>(env: &mut Env, file: &'a ClassFile<'a>, method: &Member<'a>, class: Option<&Class>) -> Findings<'a> {
+    let env = &mut env.scope();
+    let exact = class
+        .and_then(|&class| linking::verify::examine(env, class, file, method).map_err(|throw| env.discard(throw)).ok());
+    exact.unwrap_or_else(|| verify::examine(file, method, &mut Unloaded))
 }
 
 fn declaration(pool: ConstantPool, member: &Member, words: FlagWords) -> Result<Declaration> {

@@ -1,7 +1,7 @@
 //! The facts of a method's code.
 
 use classfile::{Access, Bytecode, ClassFile, Code, FieldType, InvokeKind, Member, MethodType};
-use regcode::verify::{self, Frame, Type, Unloaded};
+use regcode::verify::{DeclaredFrame, Findings, Type};
 use regcode::{Folding, Source};
 use runtime::linking::calls::{self, Dispatch};
 use runtime::linking::resolve;
@@ -23,8 +23,11 @@ pub struct Body {
     pub register_form: Option<Size>,
     /// Why it cannot be verified or translated.
     pub problem: Option<String>,
+    /// The offset at which that was found.
+    pub problem_at: Option<u32>,
     pub instructions: Vec<Line>,
     pub handlers: Vec<Handler>,
+    pub stack_maps: Vec<StackMap>,
     pub line_numbers: Vec<LineNumber>,
     pub local_variables: Vec<Local>,
     pub slots: Vec<Span>,
@@ -74,6 +77,15 @@ pub struct Handler {
     pub catches: Option<String>,
 }
 
+/// The types that the class file declares for the start of an instruction.
+#[derive(Serialize)]
+pub struct StackMap {
+    pub offset: u32,
+    pub form: &'static str,
+    pub locals: Vec<String>,
+    pub stack: Vec<String>,
+}
+
 #[derive(Serialize)]
 pub struct LineNumber {
     pub line: u16,
@@ -91,19 +103,18 @@ pub struct Local {
     pub ty: String,
 }
 
-pub fn describe(file: &ClassFile, member: &Member) -> Result<Option<Body>> {
+pub fn describe(file: &ClassFile, member: &Member, findings: Findings) -> Result<Option<Body>> {
     let pool = file.pool();
     let Some(code) = Code::of(member.attributes, pool)? else { return Ok(None) };
     let descriptor = MethodType::parse(pool.text(member.descriptor)?)?;
-    let decoded = code.instructions().collect::<classfile::Result<Vec<_>>>()?;
-    let verified = verify::frames_after(file, member, &mut Unloaded).map_err(|error| error.to_string());
+    let decoded = code.instructions().flatten().collect::<Vec<_>>();
     let source = Source { pool, this_class: file.this_class, access: member.access, descriptor, code: code.clone() };
-    let translated = regcode::translate(&source, Folding::Full).map_err(|error| error.to_string());
-    let frame_after = |offset: u32| verified.as_ref().ok()?.get(&offset);
+    let translated = regcode::translate(&source, Folding::Full);
+    let frame_after = |offset: u32| findings.frames_after.get(&offset);
     let line = |&(offset, bytecode): &(u32, Bytecode)| Line {
         instruction: Instruction::of(&code, pool, offset, bytecode),
         pool_index: bytecode::pool_index(bytecode),
-        stack: frame_after(offset).map(stack_types),
+        stack: frame_after(offset).map(|frame| type_words(&frame.stack)),
         depth: frame_after(offset).map(|frame| frame.stack.len()),
         call: None,
     };
@@ -131,22 +142,23 @@ pub fn describe(file: &ClassFile, member: &Member) -> Result<Option<Body>> {
         arguments: descriptor.argument_kinds(has_receiver).count(),
         stack_form: Size { instructions: decoded.len(), bytes: code.bytes.len() },
         register_form: count.map(|count| Size { instructions: count, bytes: count * interpreter::INSTRUCTION_BYTES }),
-        problem: verified
-            .as_ref()
-            .err()
-            .or(translated.as_ref().err())
-            .and_then(|why| why.lines().next())
-            .map(str::to_owned),
+        problem: (findings.fault.as_ref().map(|fault| fault.summary())).or(translated.err().map(|why| why.to_string())),
+        problem_at: findings.fault.as_ref().and_then(|fault| fault.offset()),
         instructions: decoded.iter().map(line).collect(),
         handlers: code.handlers.iter().map(handler).collect::<Result<_>>()?,
+        stack_maps: findings.stack_maps.iter().map(stack_map).collect(),
         line_numbers: code.line_numbers(pool).map(|(offset, line)| LineNumber { line, offset }).collect(),
         slots: slots::chart(&code, &decoded, &local_variables, has_receiver, frame_after),
         local_variables,
     }))
 }
 
-fn stack_types(frame: &Frame) -> Vec<String> {
-    frame.stack.iter().filter(|&&ty| ty != Type::SecondHalf).map(Type::to_string).collect()
+fn stack_map(&DeclaredFrame { offset, form, ref frame }: &DeclaredFrame) -> StackMap {
+    StackMap { offset, form, locals: type_words(&frame.locals), stack: type_words(&frame.stack) }
+}
+
+fn type_words(slots: &[Type]) -> Vec<String> {
+    slots.iter().filter(|&&ty| ty != Type::SecondHalf).map(Type::to_string).collect()
 }
 
 impl Body {

@@ -8,6 +8,7 @@ pub mod text;
 use classfile::ClassFile;
 use runtime::Env;
 
+use crate::jar::Jar;
 use crate::lookup::{self, Found};
 use crate::names::MethodName;
 use crate::output::Output;
@@ -15,7 +16,7 @@ use crate::{Error, Result, Subject};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Classes or methods; by default the class of the file
+    /// Classes or methods; by default the class of the file, or all those of the jar
     #[arg(value_name = "class[.method]")]
     names: Vec<String>,
     /// Print a line of JSON for each name
@@ -25,8 +26,13 @@ pub struct Arguments {
 
 pub fn run(Arguments { mut names, json }: Arguments, subject: Subject) -> Result<i32> {
     let (main_class, output) = (subject.main_class(), Output::open(json)?);
+    let jar = subject.jar()?;
     if names.is_empty() {
-        names.push(main_class.clone().ok_or_else(|| Error::new("name a class, a method, or a .java or .class file"))?);
+        names = jar.as_ref().map_or(Vec::from_iter(main_class.clone()), Jar::classes);
+    }
+    if names.is_empty() {
+        let advice = "name a class, a method, or a .java, .j, .class or .jar file";
+        return Err(Error::new(if jar.is_some() { "the jar has no classes" } else { advice }));
     }
     let inspect_all = move |env: &mut Env| {
         names.iter().try_for_each(|name| output.print(&inspect(env, name, main_class.as_deref())?, text::render))

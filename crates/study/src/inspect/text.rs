@@ -62,7 +62,8 @@ fn body(text: &mut Text, code: &Body) {
             counted(stack_form.bytes as u64, "byte")
         ),
     );
-    code.problem.iter().for_each(|problem| text.line(BAD, format!("  does not verify: {problem}")));
+    let place = code.problem_at.map_or(String::new(), |offset| format!(" at offset {offset}"));
+    code.problem.iter().for_each(|problem| text.line(BAD, format!("  does not verify{place}: {problem}")));
     let mut section = |titles: &[&str], rows: Vec<Vec<Cell>>| {
         if !rows.is_empty() {
             text.line(PLAIN, "");
@@ -71,7 +72,10 @@ fn body(text: &mut Text, code: &Body) {
     };
     section(
         &["line", "offset", "bytecode", "", "stack after", ""],
-        code.instructions.iter().map(|line| instruction(code, line)).collect(),
+        code.instructions
+            .iter()
+            .flat_map(|line| [instruction(code, line)].into_iter().chain(fault(code, line)))
+            .collect(),
     );
     let handlers = code.handlers.iter().map(|handler| {
         let catches = handler.catches.as_deref().unwrap_or("anything");
@@ -82,6 +86,11 @@ fn body(text: &mut Text, code: &Body) {
         ]
     });
     section(&["range", "handler", "catches"], handlers.collect());
+    let frames = code.stack_maps.iter().map(|map| {
+        let [locals, stack] = [&map.locals, &map.stack].map(|types| cell(PLAIN, stack_words(types)));
+        vec![number(PLAIN, map.offset), locals, stack, cell(DIM, map.form)]
+    });
+    section(&["stack map frame at", "locals", "stack", "written as"], frames.collect());
     section(&["slot", "variable", "type", "offsets", "", ""], code.slots.iter().map(|span| slot(code, span)).collect());
     let forms = [("stack", Some(stack_form)), ("register", code.register_form.as_ref())].into_iter();
     let forms = forms.filter_map(|(name, size)| {
@@ -112,9 +121,15 @@ fn instruction(code: &Body, line: &Line) -> Vec<Cell> {
         number(DIM, instruction.offset),
         cell(CODE, instruction.text()),
         cell(PLAIN, instruction.constant.as_deref().unwrap_or("")),
-        cell(PLAIN, stack.as_deref().map_or("?".into(), stack_words)),
+        cell(PLAIN, stack.as_deref().map_or(String::new(), stack_words)),
         call,
     ]
+}
+
+/// The row under the instruction that the verifier refused.
+fn fault(code: &Body, line: &Line) -> Option<Vec<Cell>> {
+    let problem = code.problem.as_ref().filter(|_| code.problem_at == Some(line.instruction.offset.into()))?;
+    Some(vec![cell(PLAIN, ""), cell(PLAIN, ""), cell(BAD, format!("^ {problem}"))])
 }
 
 fn slot(code: &Body, span: &Span) -> Vec<Cell> {

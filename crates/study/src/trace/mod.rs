@@ -1,5 +1,6 @@
 //! `trace`: runs a program in the interpreter, and shows what chosen methods do at each bytecode.
 
+mod addresses;
 mod recorder;
 mod report;
 mod text;
@@ -15,7 +16,7 @@ use vm::{ExecutionMode, Share};
 use crate::names::MethodName;
 use crate::output::Output;
 use crate::page::{self, Interactive};
-use crate::{Result, Subject, lookup};
+use crate::{Error, Result, Subject, lookup};
 use recorder::Recorder;
 use values::Namer;
 
@@ -49,6 +50,12 @@ struct Session {
 pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
     subject.require_program()?;
     let (main_class, everything) = (subject.main_class(), ["*".to_owned()]);
+    if arguments.methods.is_empty() && main_class.is_none() {
+        return Err(Error::new(match subject.jar()? {
+            Some(_) => "the jar's manifest names no Main-Class",
+            None => "name the module's main class, as in -m app/app.Main, or the methods to trace with --method",
+        }));
+    }
     let typed = if arguments.methods.is_empty() { &everything[..] } else { &arguments.methods };
     let session: &Session = Box::leak(Box::new(Session {
         names: typed.iter().map(|name| MethodName::parse(name, main_class.as_deref())).collect::<Result<_>>()?,

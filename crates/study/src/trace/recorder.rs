@@ -11,6 +11,7 @@ use runtime::linking::calls::{self, Dispatch};
 use runtime::linking::resolve;
 use runtime::{Class, Method};
 
+use super::addresses::Addresses;
 use super::report::{Event, EventKind, Frame, Held, Instruction, Listing, Report, State};
 use crate::bytecode::{self, pool_index};
 use crate::names::brief;
@@ -35,6 +36,7 @@ struct Activation {
     /// The event that is to get the state at the next step.
     open_event: Option<usize>,
     reference: Option<Reference>,
+    addresses: Addresses,
 }
 
 /// An instruction that names a constant, and has begun.
@@ -87,6 +89,7 @@ impl Recorder {
         match (handler, stack.last_mut()) {
             (Some(handler), Some(newest)) => {
                 (newest.offset, newest.reference) = (handler, None);
+                newest.addresses.caught();
                 newest.open_event =
                     Some(self.add(EventKind::Catch, Some(newest), format!("{exception} is caught at {handler}")));
             }
@@ -109,13 +112,14 @@ impl Recorder {
     }
 
     /// The newest traced frame has finished its last instruction.
-    fn resume(&mut self, stack: &mut Vec<Activation>, step: &Step, state: State) {
+    fn resume(&mut self, stack: &mut Vec<Activation>, step: &Step, mut state: State) {
         self.follow_reference(stack, true);
         if let Some(callee) = stack.last().filter(|newest| newest.frame.is_none()) {
             let outcome = returns(callee.method.result_kind().and(state.stack.last()));
             self.pop(stack, &outcome);
         }
         let Some(newest) = stack.last_mut() else { return };
+        newest.addresses.show_in(&mut state);
         if let Some(event) = newest.open_event.take().map(|event| &mut self.report.events[event]) {
             event.state = state.clone();
             event.offset = if event.kind == EventKind::Step { event.offset } else { step.offset };
@@ -141,7 +145,8 @@ impl Recorder {
     fn begin(&mut self, stack: &mut Vec<Activation>, step: &Step) {
         let (holder, pool) = (step.method.holder(), step.method.holder().pool());
         let (Some(newest), Some(code)) = (stack.last_mut(), step.method.code()) else { return };
-        let Ok((bytecode, _)) = Bytecode::decode(code.bytes, step.offset.into()) else { return };
+        let Ok((bytecode, next)) = Bytecode::decode(code.bytes, step.offset.into()) else { return };
+        newest.addresses.run(bytecode, next, step.stack.len());
         self.steps += 1;
         let text = bytecode::Instruction::of(&code, pool, step.offset.into(), bytecode).resolved_text();
         let event = self.add(EventKind::Step, Some(newest), text);
@@ -176,15 +181,29 @@ impl Recorder {
         let notes = frame_notes(&described, method);
         self.report.frames.push(Frame { parent: stack.last().map(|parent| parent.index), ..described });
         let index = self.report.frames.len() - 1;
-        stack.push(Activation { index, frame, method, offset: 0, state, open_event: None, reference: None });
+        stack.push(Activation {
+            index,
+            frame,
+            method,
+            offset: 0,
+            state,
+            open_event: None,
+            reference: None,
+            addresses: Addresses::default(),
+        });
         let event = self.add(EventKind::Push, stack.last(), brief(method));
         self.report.events[event].notes = notes;
     }
 
     fn pop(&mut self, stack: &mut Vec<Activation>, outcome: &str) {
         let Some(ended) = stack.pop() else { return };
+        let Frame { called_by_parent, overlap, .. } = self.report.frames[ended.index];
+        if let (Some(caller), Some(overlap), true) = (stack.last_mut(), overlap, called_by_parent) {
+            // The arguments were the callee's locals, and are gone with them.
+            caller.state.stack.retain(|held| held.slot < overlap);
+        }
         let event = self.add(EventKind::Pop, stack.last(), format!("{} {outcome}", brief(ended.method)));
-        if let Some(caller) = stack.last_mut().filter(|_| self.report.frames[ended.index].called_by_parent) {
+        if let Some(caller) = stack.last_mut().filter(|_| called_by_parent) {
             caller.open_event = Some(event);
         }
     }

@@ -31,7 +31,7 @@ pub fn write(mut env: Option<&mut Env>, site: &Request, on_enum: bool) -> Result
     Ok(Some(site.class_of_entry("TypeSwitch", |code| {
         let (tests, is_null): (Vec<_>, _) = ((0..=labels.len()).map(|_| code.label()).collect(), code.label());
         let none = tests[labels.len()];
-        code.load(Kind::Reference, 0).branch(IFNULL, is_null).load(Kind::Int, 1).table_switch(&tests, none);
+        code.load(Kind::Reference, 0).branch(IFNULL, is_null).load(Kind::Int, 1).table_switch(0, &tests, none);
         for (index, label) in labels.into_iter().enumerate() {
             code.bind(tests[index]);
             match label {
