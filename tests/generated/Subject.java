@@ -94,6 +94,7 @@ public abstract class Subject {
     }
 
     static final Failure FAILURE = new Failure(7);
+    static final int[] TABLE = {3, 1, 4, 1, 5, 9, 2, 6};
     static final VarHandle CELL_I;
     static final AtomicInteger counter = new AtomicInteger();
     static final Operator[] operators = {(x, y, z, cell) -> x + y, (x, y, z, cell) -> cell.j += x,
@@ -131,7 +132,7 @@ public abstract class Subject {
     static Pair pair;
     static Object object;
     static Integer boxed;
-    static String text;
+    static String text, wide;
     static Operator operator;
 
     private static Subject subject;
@@ -220,6 +221,7 @@ public abstract class Subject {
         objects = rarely() ? new Cell[8] : new Object[] {cell0, cell1, boxed, cell0, pair, cell1, ints0, cell0};
         object = rarely() ? objects[below(8)] : cell1;
         text = rarely() ? "sp\u0101ce" : "the quick brown fox jumps over the lazy dog, twice over";
+        wide = rarely() ? "narrow" : "\u4e16\u754c, \u0101 few wide letters".substring(round % 12);
         operator = rarely() ? new Marked(1) : operators[rarely() ? below(4) : 0];
     }
 

@@ -27,8 +27,8 @@ const BATCH_SIZE: usize = 500;
 /// `-Xbatch` makes a run repeatable.
 const CONFIGURATIONS: [(&str, &str); 4] = [
     ("int", "-Xint"),
-    ("warm", "-Xbatch -XX:CompileThreshold=12 -XX:+VerifyIR"),
-    ("comp", "-Xcomp"),
+    ("warm", "-Xbatch -XX:CompileThreshold=12 -XX:+VerifyIR -XX:+AssertFacts"),
+    ("comp", "-Xcomp -XX:+VerifyIR -XX:+AssertFacts"),
     ("stress", "-Xbatch -XX:CompileThreshold=20 -XX:+StressGuards -XX:+StressGC --no-code-cache"),
 ];
 

@@ -53,7 +53,7 @@ impl Heap {
             return Err(HeapError::MaxSize { size: config.max_size });
         }
         let policy = Policy::new(&config);
-        let spaces = Spaces::reserve(policy.max_size, policy.max_survivors(), policy.max_eden)?;
+        let spaces = Spaces::reserve(policy.capacity(), policy.max_survivors(), policy.max_eden)?;
         let reserve = |bytes| Region::reserve(bytes).map_err(|source| HeapError::Reserve { bytes, source });
         let remembered_table = reserve(RememberedSet::table_size(spaces.young_start() - spaces.old.start))?;
         let now = Instant::now();
@@ -140,10 +140,12 @@ impl Heap {
         mutator.try_allocate(bytes)
     }
 
-    /// Like [`Heap::allocate_slow`], for a small object that is needed although memory has run out.
-    pub fn allocate_from_reserve(&self, mutator: &Mutator, bytes: usize) -> Option<ObjRef> {
+    /// Like [`Heap::allocate_slow`], for a small object that is needed although the last collection has failed to
+    /// make room. It is born old, and may take the heap past its maximum size.
+    pub fn allocate_overdrawn(&self, mutator: &Mutator, bytes: usize) -> Option<ObjRef> {
         let State { spaces, policy, .. } = &mut *self.state.lock();
-        let claim = policy.fits_in_reserve(spaces, bytes).then(|| spaces.eden.claim(bytes))?;
+        let may_overdraw = policy.is_exhausted && spaces.used() + bytes <= policy.capacity();
+        let claim = may_overdraw.then(|| spaces.old.claim(bytes))?;
         mutator.count_unbuffered(bytes);
         // SAFETY: the memory is in the heap.
         Some(unsafe { ObjRef::at(claim.zeroed().start) })
@@ -161,7 +163,8 @@ impl Heap {
     /// The present size of the heap, and its collections so far.
     pub fn totals(&self) -> Totals {
         let State { spaces, policy, totals, .. } = &*self.state.lock();
-        Totals { used: spaces.used(), committed: policy.committed(spaces), max: policy.max_size, ..*totals }
+        let used = spaces.used().min(policy.max_size);
+        Totals { used, committed: policy.committed(spaces), max: policy.max_size, ..*totals }
     }
 
     /// Copies all that `roots` reach, through referents too, into an image for a heap at the same address.

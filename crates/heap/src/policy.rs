@@ -12,6 +12,9 @@ const MAX_EDEN: usize = 64 << 20;
 /// The least that the old space may grow between full collections.
 const MIN_OLD_GROWTH: usize = 24 << 20;
 
+/// How far the allocations that must not fail may take the heap past its maximum size.
+const OVERDRAFT: usize = 64 << 20;
+
 /// The length of a collection, and of the time since the last one of its kind.
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
@@ -92,17 +95,13 @@ impl Policy {
         self.promoted[0].min(self.promoted[1]).min(spaces.eden.used())
     }
 
-    /// The last bytes of the heap, which only allocations that must not fail may take.
-    fn reserve(&self) -> usize {
-        align(self.max_size / 512)
-    }
-
     fn free(&self, spaces: &Spaces) -> usize {
-        (self.max_size - self.reserve()).saturating_sub(spaces.used())
+        self.max_size.saturating_sub(spaces.used())
     }
 
-    pub fn fits_in_reserve(&self, spaces: &Spaces, bytes: usize) -> bool {
-        bytes <= (self.eden_size - spaces.eden.used()).min(self.max_size - spaces.used())
+    /// The most that all spaces can hold together.
+    pub fn capacity(&self) -> usize {
+        self.max_size + OVERDRAFT
     }
 
     /// A last sliver is held back until memory has run out, and then serves to report that and to reach a handler.

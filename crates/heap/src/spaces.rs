@@ -5,8 +5,8 @@
 //!       ^ the young boundary
 //! ```
 //!
-//! The old space alone can hold the maximum heap size, and all spaces together never hold more. So every collection has
-//! room for whatever survives.
+//! The old space alone can hold as much as all spaces together ever do. So every collection has room for whatever
+//! survives.
 
 use std::fs::File;
 use std::io;
@@ -122,9 +122,9 @@ pub(crate) struct Spaces {
 }
 
 impl Spaces {
-    pub fn reserve(max_size: usize, max_survivors: usize, max_eden: usize) -> Result<Spaces, HeapError> {
+    pub fn reserve(capacity: usize, max_survivors: usize, max_eden: usize) -> Result<Spaces, HeapError> {
         let [old, survivors, eden] =
-            [max_size, max_survivors, max_eden].map(|size| (size + COPY_OVERRUN).next_multiple_of(HUGE_PAGE));
+            [capacity, max_survivors, max_eden].map(|size| (size + COPY_OVERRUN).next_multiple_of(HUGE_PAGE));
         let bytes = old + 2 * survivors + eden;
         let region = reserve_low(bytes).map_err(|source| HeapError::Reserve { bytes, source })?;
         let young_start = region.start() + old;

@@ -118,7 +118,8 @@ unsafe fn call_from(env: &mut Env, cpu: Cpu, callee: Method) -> Result<()> {
 unsafe fn report_loop(env: &mut Env, cpu: Cpu, method: Method, count: u32) -> Result<()> {
     env.safepoint();
     let header = Translation::of_running(method).position_of(cpu.op.address());
-    let Some(compiler) = vm().compiler().filter(|_| can_resume(env, cpu.registers)) else { return Ok(()) };
+    let has_room = can_resume(env, cpu.registers) && !env.thread().native_stack_is_full();
+    let Some(compiler) = vm().compiler().filter(|_| has_room) else { return Ok(()) };
     let Some(entry) = compiler.loop_is_running(env, method, header, count) else { return Ok(()) };
     // SAFETY: the frame is at the entry's header, and becomes the compiled code's; its caller gets the result.
     unsafe {

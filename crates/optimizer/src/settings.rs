@@ -20,6 +20,8 @@ pub struct Settings {
     pub thorough: bool,
     /// Check the graph after every pass.
     pub verify: bool,
+    /// Make the code test, as it runs, each stamp and all that an access needs.
+    pub assert_facts: bool,
     /// Fill [`Graph::bindings`](crate::Graph::bindings), which only people read.
     pub bindings: bool,
     /// Names from [`passes::names`](crate::passes::names).
@@ -28,7 +30,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { speculate: true, thorough: true, verify: false, bindings: false, disabled: Vec::new() }
+        Settings {
+            speculate: true,
+            thorough: true,
+            verify: false,
+            assert_facts: false,
+            bindings: false,
+            disabled: Vec::new(),
+        }
     }
 }
 

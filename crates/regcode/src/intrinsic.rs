@@ -71,6 +71,7 @@ intrinsics! {
     }
     "java/lang/Thread" {
         CurrentThread = "currentThread" | "currentCarrierThread", _,
+        SpinWait = "onSpinWait", _,
     }
     "java/lang/Class" {
         IsInstance = "isInstance", _,

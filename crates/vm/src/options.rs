@@ -59,6 +59,8 @@ pub struct Options {
 
     /// Check the graph after every optimizer pass.
     pub verify_ir: bool,
+    /// Make compiled code test all that the optimizer believes.
+    pub assert_facts: bool,
     /// Check the heap at every collection.
     pub verify_heap: bool,
     /// Collect far more often than needed.
@@ -100,6 +102,7 @@ impl Default for Options {
             stats: false,
             perf_map: false,
             verify_ir: false,
+            assert_facts: false,
             verify_heap: false,
             stress_gc: false,
             stress_guards: false,

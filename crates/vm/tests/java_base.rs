@@ -19,7 +19,8 @@ fn every_method_compiles() {
     let part = env::var("STACKLIFT_TEST_PART").unwrap_or(DEFAULT_PART.into());
     let part = part.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
     let (index, count) = part.expect("STACKLIFT_TEST_PART looks like 0/4");
-    let options = Options { mode: ExecutionMode::Compile, verify_ir: true, share: Share::Off, ..Options::default() };
+    let checks = Options { verify_ir: true, assert_facts: true, ..Options::default() };
+    let options = Options { mode: ExecutionMode::Compile, share: Share::Off, ..checks };
     let program = Program { entry: Entry::Class("None".into()), arguments: Vec::new() };
     let (sender, receiver) = mpsc::channel();
     let link = move |env: &mut Env, _: &Program| {

@@ -1,12 +1,18 @@
 // Compiled loops see volatile writes and let another thread collect, with their references kept up to date.
 // flags: -Xbatch
-// compiled: main await
+// compiled: main await awaitPlain
 public class SpinLoops {
     static volatile int stage;
     static volatile boolean spinning;
     static String message;
+    static boolean isReleased;
 
     static void await(int wanted) { while (stage < wanted) {} }
+
+    // A race, which ends because onSpinWait is a barrier to the compiler.
+    static void awaitPlain() {
+        while (!isReleased) Thread.onSpinWait();
+    }
 
     public static void main(String[] args) throws Exception {
         Thread endless = new Thread(() -> { for (int i = 0; i < 1; i *= 2) {} });
@@ -33,6 +39,15 @@ public class SpinLoops {
         System.gc();
         stage = 2;
         waiter.join();
+
+        isReleased = true;
+        for (int i = 0; i < 50_000; i++) awaitPlain();
+        isReleased = false;
+        Thread spinner = new Thread(SpinLoops::awaitPlain);
+        spinner.start();
+        Thread.sleep(100);
+        isReleased = true;
+        spinner.join();
         System.out.println("done");
     }
 }

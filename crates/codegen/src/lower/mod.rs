@@ -5,6 +5,7 @@
 //! Constants and conditions are made anew at each use.
 
 mod arithmetic;
+mod assertions;
 mod calls;
 mod conditions;
 mod control;
@@ -211,6 +212,7 @@ impl Lowerer<'_> {
             Op::Caught => return Some(self.take_exception()),
             Op::Call(..) | Op::Runtime(_) | Op::Initialize(_) => return self.call(node, None),
             Op::Guard { expected, reason } => self.guard(node, expected, reason),
+            Op::Assert(assertion) => self.assert(node, assertion),
             Op::Tick => self.tick(node),
             Op::Poll => self.poll(node),
             Op::Store { access, barrier } => self.store(node, access, barrier),

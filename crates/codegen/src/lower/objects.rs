@@ -170,9 +170,10 @@ impl Lowerer<'_> {
         self.rejoin(node, slow, Service::Poll, &[], None);
     }
 
-    /// A method that calls nothing cannot overflow the stack, nor keep a safepoint waiting except in a loop.
+    /// A method that calls nothing cannot overflow the stack, nor keep a safepoint waiting except in a loop. Nor may
+    /// code throw as it takes over a frame, past that frame's handlers: the interpreter checks the stack for it.
     pub(super) fn check_stack(&mut self) {
-        if self.liveness.has_calls {
+        if self.liveness.has_calls && self.job.unit.osr.is_none() {
             self.held.references.retain(|held| self.liveness.is_live_in(held.value, optimizer::Graph::START));
             let (slow, pointer) = (self.asm.cold_block(), self.asm.ins().get_stack_pointer(I64));
             let limit = self.asm.load_thread(I64, Thread::ENTRY_LIMIT_OFFSET);

@@ -113,7 +113,7 @@ impl Exit {
         let mut made: Vec<Obj> = Vec::with_capacity(objects.len());
         for (object, values) in objects.iter().zip(&mut fields) {
             let shared = object.shared_box(env, values).inspect(|_| values.clear());
-            made.push(shared.map_or_else(|| env.with_reserve(|env| object.allocate(env)), Ok)?);
+            made.push(shared.map_or_else(|| env.without_fail(|env| object.allocate(env)), Ok)?);
         }
         let value = |value: Read<'s>| value.unwrap_or_else(|number| made[number].into());
         for ((object, &holder), values) in objects.iter().zip(&made).zip(fields) {

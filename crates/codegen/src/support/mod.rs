@@ -96,6 +96,8 @@ pub enum Service {
     /// `[value]`
     ArrayStore,
     Unlinked(Box<UnlinkedSite>),
+    /// Ends the process, because this assertion has failed.
+    Refute(Box<str>),
 }
 
 /// What compiled code keeps beside itself, and names by its address.
@@ -198,6 +200,7 @@ impl Service {
             Service::NegativeSize => return Err(faults::negative_array_size(int(0))),
             Service::ClassCast(to) => return Err(faults::class_cast(Class::of(object()?), to)),
             Service::ArrayStore => return Err(faults::array_store(Class::of(object()?))),
+            Service::Refute(ref what) => runtime::fatal(format_args!("the optimizer believed what is false: {what}")),
             // SAFETY: the caller's promise.
             Service::Unlinked(ref site) => return unsafe { site.perform(env) },
         }

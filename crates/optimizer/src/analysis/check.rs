@@ -3,7 +3,9 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Cfg;
+use super::evidence::Evidence;
 use crate::ir::{Block, Graph, Op, Type, Value};
+use crate::vm::Vm;
 
 type Checked = Result<(), String>;
 
@@ -16,8 +18,8 @@ macro_rules! require {
 }
 
 /// Describes the first fault, if there is one.
-pub fn check(graph: &Graph) -> Checked {
-    let mut checker = Checker { graph, cfg: Cfg::of(graph), places: SecondaryMap::new() };
+pub fn check(graph: &Graph, vm: &dyn Vm) -> Checked {
+    let mut checker = Checker { graph, vm, cfg: Cfg::of(graph), places: SecondaryMap::new() };
     for &block in checker.cfg.order() {
         for (index, value) in graph[block].params.iter().copied().chain(graph.nodes_and_end(block)).enumerate() {
             require!(checker.places[value].replace((block, index)).is_none(), "{value} is in two places");
@@ -28,6 +30,7 @@ pub fn check(graph: &Graph) -> Checked {
         checker.edges(block).map_err(|fault| format!("{block} {fault}"))?;
         for value in graph.nodes_and_end(block) {
             let checked = checker.uses(block, value).and_then(|()| checker.types(value));
+            let checked = checked.and_then(|()| checker.links(value)).and_then(|()| checker.exceptions(block, value));
             checked.map_err(|fault| format!("{value} ({:?}) in {block} {fault}", graph[value].op))?;
         }
     }
@@ -36,6 +39,7 @@ pub fn check(graph: &Graph) -> Checked {
 
 struct Checker<'a> {
     graph: &'a Graph,
+    vm: &'a dyn Vm,
     cfg: Cfg,
     places: SecondaryMap<Value, Option<(Block, usize)>>,
 }
@@ -103,8 +107,25 @@ impl Checker<'_> {
                 (_, Some((home, _))) => require!(self.cfg.dominates(home, block), "is not dominated by {used}"),
             }
         }
-        let needs_state = matches!(node.op, Op::Guard { .. } | Op::Deoptimize(_) | Op::LoopEntry | Op::Tick);
-        require!(node.state.is_some() == needs_state || node.op.can_throw(), "has or lacks a state wrongly");
+        Ok(())
+    }
+
+    fn links(&self, value: Value) -> Checked {
+        let Checker { graph, vm, .. } = *self;
+        let is_bound = !graph.is_settled && graph[value].op.may_rise();
+        is_bound.then(|| Evidence { graph, vm }.lost_link(value)).flatten().map_or(Ok(()), |fault| Err(fault.into()))
+    }
+
+    fn exceptions(&self, block: Block, value: Value) -> Checked {
+        let (graph, node) = (self.graph, &self.graph[value]);
+        if node.op.can_throw() {
+            let is_handled =
+                graph.has_handler(node.origin) && (!node.op.may_allocate() || graph.handles_errors(node.origin));
+            require!(!is_handled || node.state.is_some() || graph[block].end == value, "throws past its handlers");
+        } else {
+            let needs_state = matches!(node.op, Op::Guard { .. } | Op::Deoptimize(_) | Op::LoopEntry | Op::Tick);
+            require!(node.state.is_some() == needs_state, "has or lacks a state wrongly");
+        }
         Ok(())
     }
 
@@ -119,7 +140,7 @@ impl Checker<'_> {
             Op::Select => args == [Bool, ty, ty],
             Op::Refine => args.len() == 2 && args[0] == ty,
             Op::Compare(_) => args.len() == 2 && args[0] == args[1],
-            Op::Not | Op::Branch => args == [Bool],
+            Op::Not | Op::Branch | Op::Assert(_) => args == [Bool],
             Op::Guard { .. } => args == [Bool, ty] || (args == [Bool] && ty == Void),
             Op::Switch(_) | Op::NewArray { .. } => args == [Int],
             Op::ArrayLength | Op::InstanceOf { .. } | Op::HasClass(_) | Op::Unwind => args == [Reference],

@@ -18,26 +18,13 @@ pub struct KnownField {
     holder: Option<Value>,
     field: FieldId,
     pub value: Value,
-    life: Life,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Life {
-    Mutable,
-    /// Set by its constructor; only reflection can change it.
-    Final,
-    Trusted,
+    /// A constructor has set it, and not even reflection can change it.
+    pub is_frozen: bool,
 }
 
 impl KnownField {
     pub fn survives(&self, written: Memory) -> bool {
-        self.life == Life::Trusted
-            || !written.overlaps(Memory::Field(self.field))
-            || (self.life == Life::Final && written != Memory::Any)
-    }
-
-    pub fn survives_loops(&self) -> bool {
-        self.life != Life::Mutable
+        self.is_frozen || !written.overlaps(Memory::Field(self.field))
     }
 }
 
@@ -61,14 +48,14 @@ impl Builder<'_> {
         self.frames.iter().any(|frame| self.vm.method(frame.method).is_scoped)
     }
 
-    fn remember(&mut self, object: Option<Value>, field: &FieldInfo, value: Value, life: Life) {
+    fn remember(&mut self, object: Option<Value>, field: &FieldInfo, value: Value, is_frozen: bool) {
         let (holder, fields) = (object.map(|object| self.graph.base(object)), &mut self.path.fields);
         fields.retain(|known| (known.holder, known.field) != (holder, field.id));
         if fields.len() == MAX_KNOWN_FIELDS {
-            fields.remove(fields.iter().position(|known| known.life == Life::Mutable).unwrap_or(0));
+            fields.remove(fields.iter().position(|known| !known.is_frozen).unwrap_or(0));
         }
         if !field.is_volatile {
-            fields.push(KnownField { holder, field: field.id, value, life });
+            fields.push(KnownField { holder, field: field.id, value, is_frozen });
         }
     }
 
@@ -96,7 +83,7 @@ impl Builder<'_> {
         }
         let value = self.effect(op, ty.into(), object.as_slice());
         self.graph[value].stamp = Stamp::declared(ty, field.class, self.vm);
-        self.remember(object, &field, value, Life::Mutable);
+        self.remember(object, &field, value, false);
         Ok(value)
     }
 
@@ -108,13 +95,7 @@ impl Builder<'_> {
         };
         let (object, value) = (self.checked_holder(object, &field)?, self.emit().narrow(field.ty, value));
         let store = self.store(field_access(&field, object.is_none()), &args(object, value));
-        let life = match field {
-            _ if object.is_none() => Life::Mutable,
-            FieldInfo { is_trusted: true, .. } => Life::Trusted,
-            FieldInfo { is_final: true, .. } => Life::Final,
-            _ => Life::Mutable,
-        };
-        self.remember(object, &field, value, life);
+        self.remember(object, &field, value, field.is_trusted && object.is_some());
         Ok(store)
     }
 

@@ -4,7 +4,7 @@ use classfile::InvokeKind;
 
 use super::{Builder, Step, finish};
 use crate::fold::truth;
-use crate::ir::{Constant, ObjectStamp, Op, Reason, Stamp, Type, Unlinked, Value};
+use crate::ir::{Claim, Constant, Known, ObjectStamp, Op, Reason, Stamp, Type, Unlinked, Value};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
 /// Among many receivers, one is tested for if it has this share of the calls.
@@ -66,10 +66,11 @@ impl Builder<'_> {
         args.pop();
         // Method handles have checked the arguments, in ways that their erased bytecode does not show.
         for (number, arg) in args.iter_mut().enumerate() {
-            let declared = self.argument_stamp(target, number, self.graph[*arg].ty);
-            if !self.graph[*arg].stamp.implies(declared, self.vm) && !self.graph.is_null(*arg) {
-                *arg = self.emit().refine(*arg, declared);
-            }
+            let stamp = self.argument_stamp(target, number, self.graph[*arg].ty);
+            let is_unnamed = matches!(stamp, Stamp::Object(object) if object.class.is_none());
+            let claim =
+                (is_unnamed && !self.graph.object(*arg).exact && !self.graph.is_null(*arg)).then_some(Claim::Cast);
+            *arg = self.emit().vouch(*arg, Known { stamp, claim });
         }
         let info = self.vm.method(target);
         match kind {
@@ -124,7 +125,7 @@ impl Builder<'_> {
             }
             if truth(&self.graph, has_class).is_none() {
                 let others = self.branch(has_class, (count / remaining).min(0.999));
-                let receiver = self.emit().refine(args[0], Stamp::Object(ObjectStamp::exactly(class)));
+                let receiver = self.emit().refine(args[0], Stamp::Object(ObjectStamp::exactly(class)).into());
                 finish(self.call_known(target, [receiver].into_iter().chain(args[1..].iter().copied()).collect()))?;
                 self.path = others;
             }

@@ -4,7 +4,7 @@ use classfile::BasicType;
 
 use super::{Builder, Step, Stop, finish};
 use crate::fold::{strip_not, truth};
-use crate::ir::{Comparison, Op, Range, Reason, RuntimeCall, Stamp, Type, Value};
+use crate::ir::{Claim, Comparison, Known, Op, Range, Reason, RuntimeCall, Stamp, Type, Value};
 use crate::vm::ClassId;
 
 /// How often a check that has failed before, or has no profile, is taken to fail.
@@ -26,60 +26,71 @@ impl Builder<'_> {
         Err(Stop::Ended)
     }
 
-    /// Leaves for the interpreter unless the condition holds. Returns the subject with its stamp; without one, the
-    /// reference that the condition tests is refined wherever the path has it.
+    /// Leaves for the interpreter unless the condition holds. Returns the subject with what is then known of it;
+    /// without one, the reference that the condition tests is refined wherever the path has it.
     pub(super) fn guard(
         &mut self,
         condition: Value,
         reason: Reason,
-        subject: Option<(Value, Stamp)>,
+        subject: Option<(Value, Known)>,
     ) -> Step<Option<Value>> {
-        match truth(&self.graph, condition) {
-            Some(true) => return Ok(subject.map(|subject| subject.0)),
+        let checked = match truth(&self.graph, condition) {
+            Some(true) => None,
             Some(false) => return self.deoptimize(reason),
-            None => {}
-        }
-        let (test, expected) = strip_not(&self.graph, condition);
-        let (state, op) = (self.checkpoint(), Op::Guard { expected, reason });
-        let Some((subject, stamp)) = subject.or_else(|| self.implication(test, expected)) else {
-            let guard = self.emit().node(op, Type::Void, &[test]);
-            self.graph[guard].state = Some(state);
-            return Ok(None);
+            None => self.add_guard(condition, reason, subject),
         };
-        let ty = self.graph[subject].ty;
-        let guard = self.emit().node(op, ty, &[test, subject]);
-        let node = &mut self.graph[guard];
-        (node.state, node.stamp) = (Some(state), node.stamp.and(stamp, self.vm));
-        if ty == Type::Reference {
-            self.adopt(guard);
-        }
-        Ok(Some(guard))
+        Ok(checked.or_else(|| subject.map(|(subject, known)| self.vouch(subject, known))))
     }
 
-    /// Throws unless the condition holds, and returns the subject with its stamp.
+    /// Returns the guard, unless its condition has been simplified so far that it no longer speaks of the subject.
+    fn add_guard(&mut self, condition: Value, reason: Reason, subject: Option<(Value, Known)>) -> Option<Value> {
+        let (test, expected) = strip_not(&self.graph, condition);
+        let (state, op) = (self.checkpoint(), Op::Guard { expected, reason });
+        let subject = subject.or_else(|| self.implication(test, expected));
+        let mut emit = self.emit();
+        let Some((subject, known)) = subject.filter(|it| emit.evidence().is_proved(it.1, it.0, test, expected)) else {
+            let guard = emit.node(op, Type::Void, &[test]);
+            self.graph[guard].state = Some(state);
+            return None;
+        };
+        let guard = emit.node(op, emit.graph[subject].ty, &[test, subject]);
+        let node = &mut self.graph[guard];
+        (node.state, node.stamp, node.claim) = (Some(state), known.stamp.sharpened(node.stamp, self.vm), known.claim);
+        self.adopt(guard);
+        Some(guard)
+    }
+
+    /// A form of the value that shows all this from here on, which the path then has too.
+    pub(super) fn vouch(&mut self, value: Value, known: Known) -> Value {
+        let vouched = self.emit().vouch(value, known);
+        if vouched != value {
+            self.adopt(vouched);
+        }
+        vouched
+    }
+
+    /// Throws unless the condition holds, and returns the subject with what is then known of it.
     fn check(
         &mut self,
         condition: Value,
-        (subject, stamp): (Value, Stamp),
+        (subject, known): (Value, Known),
         failure: (Reason, RuntimeCall),
         args: &[Value],
     ) -> Step<Value> {
         match truth(&self.graph, condition) {
-            Some(true) => return Ok(subject),
+            Some(true) => {}
             _ if self.may_assume(failure.0) => {
-                return Ok(self.guard(condition, failure.0, Some((subject, stamp)))?.unwrap_or(subject));
+                return Ok(self.guard(condition, failure.0, Some((subject, known)))?.unwrap_or(subject));
             }
             Some(false) => return self.throw_new(failure.1, args),
-            None => {}
+            None => {
+                let fails = self.branch(condition, 1.0 - FAILURE_PROBABILITY);
+                let holds = std::mem::replace(&mut self.path, fails);
+                finish(self.throw_new(failure.1, args))?;
+                self.path = holds;
+            }
         }
-        let fails = self.branch(condition, 1.0 - FAILURE_PROBABILITY);
-        let holds = std::mem::replace(&mut self.path, fails);
-        finish(self.throw_new(failure.1, args))?;
-        self.path = holds;
-        let latest = self.latest(subject);
-        let is_refined =
-            self.graph[latest].block == Some(self.path.block) && self.graph[latest].stamp.implies(stamp, self.vm);
-        Ok(if is_refined { latest } else { self.emit().refine(subject, stamp) })
+        Ok(self.vouch(self.latest(subject), known))
     }
 
     fn throw_new<T>(&mut self, call: RuntimeCall, args: &[Value]) -> Step<T> {
@@ -94,7 +105,7 @@ impl Builder<'_> {
         }
         let is_null = self.emit().is_null(object);
         let condition = self.emit().not(is_null);
-        self.check(condition, (object, Stamp::NON_NULL), (Reason::NullCheck, RuntimeCall::ThrowNullPointer), &[])
+        self.check(condition, (object, Stamp::NON_NULL.into()), (Reason::NullCheck, RuntimeCall::ThrowNullPointer), &[])
     }
 
     /// The array and the index, both checked.
@@ -102,20 +113,20 @@ impl Builder<'_> {
         let array = self.non_null(array)?;
         let length = self.emit().fold(Op::ArrayLength, Type::Int, &[array]);
         let condition = self.emit().compare(Comparison::Below, index, length);
-        let stamp = self.index_stamp(length);
+        let known = Known { stamp: Stamp::Range(self.graph.range(length).indexes()), claim: Some(Claim::InBounds) };
+        if truth(&self.graph, condition) == Some(true) {
+            return Ok([array, self.emit().vouch_checked(index, known, Some(length))]);
+        }
         let failure = (Reason::BoundsCheck, RuntimeCall::ThrowOutOfBounds);
-        Ok([array, self.check(condition, (index, stamp), failure, &[index, length])?])
-    }
-
-    pub(super) fn index_stamp(&self, length: Value) -> Stamp {
-        Stamp::Range(Range::new(0, (self.graph.range(length).max - 1).max(0)))
+        Ok([array, self.check(condition, (index, known), failure, &[index, length])?])
     }
 
     pub(super) fn non_zero(&mut self, divisor: Value) -> Step<Value> {
         let zero = self.graph.integer(self.graph[divisor].ty, 0);
         let is_zero = self.emit().compare(Comparison::Equal, divisor, zero);
         let condition = self.emit().not(is_zero);
-        self.check(condition, (divisor, Stamp::Any), (Reason::DivisionByZero, RuntimeCall::ThrowDivisionByZero), &[])
+        let failure = (Reason::DivisionByZero, RuntimeCall::ThrowDivisionByZero);
+        self.check(condition, (divisor, Claim::NonZero.into()), failure, &[])
     }
 
     pub(super) fn valid_length(&mut self, length: Value) -> Step<Value> {
@@ -123,13 +134,18 @@ impl Builder<'_> {
         let is_negative = self.emit().compare(Comparison::Less, length, zero);
         let condition = self.emit().not(is_negative);
         let failure = (Reason::NegativeSize, RuntimeCall::ThrowNegativeSize);
-        self.check(condition, (length, Stamp::Range(Range::LENGTH)), failure, &[length])
+        self.check(condition, (length, Stamp::Range(Range::LENGTH).into()), failure, &[length])
     }
 
     pub(super) fn cast(&mut self, object: Value, class: ClassId) -> Step<Value> {
         let condition = self.emit().condition(Op::InstanceOf { class, if_null: true }, &[object]);
         let stamp = Stamp::declared(BasicType::Reference, Some(class), self.vm);
-        self.check(condition, (object, stamp), (Reason::CastCheck, RuntimeCall::ThrowClassCast(class)), &[object])
+        self.check(
+            condition,
+            (object, stamp.into()),
+            (Reason::CastCheck, RuntimeCall::ThrowClassCast(class)),
+            &[object],
+        )
     }
 
     /// Checks that a reference may be stored in an array, and returns the array.
@@ -145,7 +161,7 @@ impl Builder<'_> {
             array = self.guard(is_declared, Reason::ArrayClass, None)?.unwrap_or(array);
         }
         let condition = self.emit().condition(Op::CanStore, &[array, value]);
-        self.check(condition, (value, Stamp::Any), (Reason::StoreCheck, RuntimeCall::ThrowArrayStore), &[value])?;
+        self.check(condition, (value, Known::default()), (Reason::StoreCheck, RuntimeCall::ThrowArrayStore), &[value])?;
         Ok(array)
     }
 }

@@ -111,7 +111,7 @@ impl Builder<'_> {
             self.set(reg, param);
         }
         (self.path.block, self.path.checkpoint) = (block, None);
-        self.path.fields.retain(|known| known.survives_loops());
+        self.path.fields.retain(|known| known.is_frozen);
         (self.ticked, self.path.runs) = (0.0, u32::MAX);
         self.wait_at(header);
         self.walk(header..end, Some(header))?;

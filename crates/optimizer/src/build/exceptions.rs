@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use regcode::{Body, Handler, Position};
 
-use super::{Builder, Step, Stop, finish};
+use super::{Builder, Path, Step, Stop, finish};
 use crate::fold::truth;
-use crate::ir::{Comparison, Node, Op, Reason, RuntimeCall, State, Type, Unlinked, Value};
+use crate::ir::{Comparison, Constant, Node, Op, Reason, RuntimeCall, Stamp, State, Type, Unlinked, Value};
 use crate::vm::MethodId;
 
 /// How often a site that has thrown, or has no profile, is taken to throw.
@@ -27,21 +27,26 @@ impl Builder<'_> {
     /// Appends a node that can throw, and goes on where it has not.
     pub(super) fn throwing(&mut self, op: Op, ty: Type, args: &[Value]) -> Step<Value> {
         let catcher =
-            self.catcher(self.frames.len()).filter(|_| !op.makes_object() || self.graph.handles_errors(self.origin()));
-        if catcher.is_none_or(|depth| op.makes_object() || self.may_assume_in(depth, Reason::Exception)) {
+            self.catcher(self.frames.len()).filter(|_| !op.may_allocate() || self.graph.handles_errors(self.origin()));
+        if catcher.is_none_or(|depth| op.may_allocate() || self.may_assume_in(depth, Reason::Exception)) {
             let (state, value) = (catcher.map(|depth| self.throw_state(depth)), self.effect(op, ty, args));
             self.graph[value].state = state;
             return Ok(value);
         }
+        let (value, exception, normal) = self.fork_on_exception(op, ty, args);
+        finish(self.raise(exception))?;
+        self.path = normal;
+        Ok(value)
+    }
+
+    /// Ends the block with a call, and goes on where it has thrown. Returns its value, the exception and the other path.
+    fn fork_on_exception(&mut self, op: Op, ty: Type, args: &[Value]) -> (Value, Value, Path) {
         self.forget(op);
         let (normal, exceptional) = (self.fork(1.0), self.fork(THROW_PROBABILITY));
         let node = Node::new(op, ty, args, self.origin());
         let value = self.graph.terminate(self.path.block, node, &[normal.block, exceptional.block]);
         self.path = exceptional;
-        let exception = self.emit().node(Op::Caught, Type::Reference, &[]);
-        finish(self.raise(exception))?;
-        self.path = normal;
-        Ok(value)
+        (value, self.emit().node(Op::Caught, Type::Reference, &[]), normal)
     }
 
     /// A handler's first instruction counts too, as a lock may be held there that it has yet to release.
@@ -79,7 +84,7 @@ impl Builder<'_> {
                 builder.graph[end].state = Some(builder.throw_state(depth));
                 return Err(Stop::Ended);
             }
-            builder.try_handlers(exception)?;
+            let exception = builder.try_handlers(exception)?;
             match depth.checked_sub(1) {
                 Some(caller) => builder.in_frame(caller, |builder| builder.raise(exception)),
                 None => {
@@ -101,32 +106,49 @@ impl Builder<'_> {
         step
     }
 
-    /// Goes on where none of the current instruction's handlers has taken the exception.
-    fn try_handlers(&mut self, exception: Value) -> Step {
+    /// Goes on where none of the current instruction's handlers has taken the exception, and returns what is thrown.
+    fn try_handlers(&mut self, mut exception: Value) -> Step<Value> {
         let (flow, site) = (self.flow(), self.site());
         for handler in flow.body.handlers_at(site.position) {
             self.set(flow.body.stack_base(), exception);
-            if handler.catch_type == 0 {
-                return self.jump(handler.target);
-            }
-            let matches = match self.vm.linked_class(site.method, handler.catch_type) {
-                Some(class) => self.emit().condition(Op::InstanceOf { class, if_null: false }, &[exception]),
-                None => {
-                    let test = Op::Runtime(RuntimeCall::Unlinked(Unlinked::InstanceOf, handler.catch_type));
-                    let (is_instance, one) = (self.effect(test, Type::Int, &[exception]), self.emit().int(1));
-                    self.emit().compare(Comparison::Equal, is_instance, one)
+            let linked = (handler.catch_type != 0).then(|| self.vm.linked_class(site.method, handler.catch_type));
+            let matches = match linked {
+                None => self.graph.constant(Constant::Bool(true)),
+                Some(Some(class)) => self.emit().condition(Op::InstanceOf { class, if_null: false }, &[exception]),
+                Some(None) => {
+                    exception = self.try_unlinked_handler(handler, exception)?;
+                    continue;
                 }
             };
-            match truth(&self.graph, matches) {
-                Some(true) => return self.jump(handler.target),
-                Some(false) => {}
-                None => {
-                    let others = self.branch(matches, 0.7);
-                    finish(self.jump(handler.target))?;
-                    self.path = others;
-                }
+            self.enter_handler_if(matches, handler)?;
+        }
+        Ok(exception)
+    }
+
+    fn enter_handler_if(&mut self, matches: Value, handler: &Handler) -> Step {
+        match truth(&self.graph, matches) {
+            Some(true) => self.jump(handler.target),
+            Some(false) => Ok(()),
+            None => {
+                let others = self.branch(matches, 0.7);
+                finish(self.jump(handler.target))?;
+                self.path = others;
+                Ok(())
             }
         }
-        Ok(())
+    }
+
+    /// If the handler's class cannot be resolved, the later handlers get that error in place of the exception.
+    fn try_unlinked_handler(&mut self, handler: &Handler, exception: Value) -> Step<Value> {
+        let test = Op::Runtime(RuntimeCall::Unlinked(Unlinked::InstanceOf, handler.catch_type));
+        let (is_instance, error, resolved) = self.fork_on_exception(test, Type::Int, &[exception]);
+        let failed = std::mem::replace(&mut self.path, resolved);
+        let (one, origin) = (self.emit().int(1), self.origin());
+        let matches = self.emit().compare(Comparison::Equal, is_instance, one);
+        self.enter_handler_if(matches, handler)?;
+        let rest = self.graph.add_block(self.frequency());
+        self.graph.jump(failed.block, rest, &[error], origin);
+        self.graph.jump(std::mem::replace(&mut self.path.block, rest), rest, &[exception], origin);
+        Ok(self.graph.add_param(rest, Type::Reference, Stamp::NON_NULL, origin))
     }
 }

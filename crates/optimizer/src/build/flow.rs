@@ -36,7 +36,7 @@ pub struct SourceLoop {
 impl Flow {
     pub fn of(vm: &dyn Vm, method: MethodId) -> Result<Flow, Refusal> {
         let body = vm.body(method).ok_or(Refusal::NoBytecode)?;
-        if !has_balanced_monitors(&body) {
+        if !super::monitors::are_paired(&body) {
             return Err(Refusal::UnbalancedMonitors);
         }
         let mut flow =
@@ -188,30 +188,4 @@ fn find_loops(body: &Body) -> Vec<SourceLoop> {
     }
     loops.reverse();
     loops
-}
-
-/// Whether each position is always reached with the same number of monitors held, and no exit comes without an entry.
-fn has_balanced_monitors(body: &Body) -> bool {
-    if !body.instrs.iter().any(|instr| matches!(instr, Instr::MonitorEnter { .. } | Instr::MonitorExit { .. })) {
-        return true;
-    }
-    let mut depths = vec![None; body.instrs.len()];
-    let mut work = vec![(0, 0u32)];
-    while let Some((position, depth)) = work.pop() {
-        match depths[position as usize].replace(depth) {
-            Some(known) if known == depth => continue,
-            Some(_) => return false,
-            None => {}
-        }
-        let after = match body.instr(position) {
-            Instr::MonitorEnter { .. } => depth + 1,
-            Instr::MonitorExit { .. } if depth == 0 => return false,
-            Instr::MonitorExit { .. } => depth - 1,
-            Instr::Return { .. } if depth != 0 => return false,
-            _ => depth,
-        };
-        body.for_each_successor(position, |successor| work.push((successor, after)));
-        body.handlers_at(position).for_each(|handler| work.push((handler.target, depth)));
-    }
-    true
 }

@@ -6,7 +6,7 @@ use regcode::Instr;
 use super::control::MATURE_COUNT;
 use super::{Builder, Step};
 use crate::fold::truth;
-use crate::ir::{Comparison, Function, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
+use crate::ir::{Claim, Comparison, Function, Op, Reason, RuntimeCall, Type, Unlinked, Value};
 use crate::vm::ClassId;
 
 impl Builder<'_> {
@@ -83,7 +83,7 @@ impl Builder<'_> {
                 let object = self.non_null(self.get(object)?)?;
                 self.effect(Op::MonitorEnter, Type::Void, &[object])
             }
-            // The monitors are balanced, so an entry has checked the object.
+            // The monitors are paired, so an entry has checked the object and the thread holds its lock.
             Instr::MonitorExit { object } => self.effect(Op::MonitorExit, Type::Void, &[self.get(object)?]),
         };
         Ok(Some(value))
@@ -164,9 +164,7 @@ impl Builder<'_> {
             None => {
                 self.unlinked(Unlinked::CheckCast, index, Type::Void, &[object])?;
                 // Accesses that rely on the cast must stay below it.
-                let checked = self.emit().refine(object, Stamp::Any);
-                self.adopt(checked);
-                Ok(checked)
+                Ok(self.vouch(object, Claim::Cast.into()))
             }
         }
     }

@@ -6,7 +6,7 @@ use regcode::{Intrinsic, MemoryOrder};
 use super::access::field_access;
 use super::{Builder, Step};
 use crate::ir::{
-    Access, AtomicOp, Comparison, Constant, Fence, Function, Location, Memory, Op, Reason, Stamp, Type, Value,
+    Access, AtomicOp, Claim, Comparison, Constant, Fence, Function, Location, Memory, Op, Reason, Stamp, Type, Value,
 };
 use crate::vm::{ClassId, ObjectId};
 
@@ -44,7 +44,10 @@ impl Builder<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Step {
         let ty = self.result_type();
         let result = match intrinsic {
-            Intrinsic::GetClass => self.emit().fold(Op::MirrorOf, ty, args),
+            Intrinsic::GetClass => match self.emit().simpler(Op::MirrorOf, ty, args) {
+                Some(mirror) => mirror,
+                None => self.throwing(Op::MirrorOf, ty, args)?,
+            },
             Intrinsic::CurrentThread => self.emit().fold(Op::CurrentThread, ty, &[]),
             Intrinsic::IsInstance if let Some(class) = self.mirrored(args[0]) => {
                 let condition = self.emit().condition(Op::InstanceOf { class, if_null: false }, &args[1..]);
@@ -91,16 +94,20 @@ impl Builder<'_> {
                 self.check_index(args[0], args[1])?
             }
             Intrinsic::GetChar | Intrinsic::PutChar => {
-                // The JDK has checked the index, in ways that the graph does not show.
-                let array = self.emit().refine(args[0], Stamp::NON_NULL);
+                // The JDK has checked the array and the index, in ways that the graph does not show.
+                let array = self.emit().vouch(args[0], Stamp::NON_NULL.into());
                 let access = Access::plain(BasicType::Char, Location::CharOfBytes);
                 match args.get(2) {
                     Some(&value) => self.store(access, &[array, args[1], value]),
-                    None => self.effect(Op::Load(access), ty, &[array, args[1]]),
+                    None => {
+                        let index = self.emit().vouch(args[1], Claim::InBounds.into());
+                        self.effect(Op::Load(access), ty, &[array, index])
+                    }
                 }
             }
             Intrinsic::ReachabilityFence => self.effect(Op::KeepAlive, ty, args),
-            Intrinsic::LoadFence => self.effect(Op::Fence(Fence::Acquire), ty, &[]),
+            // A loop that spins must read anew what it waits for.
+            Intrinsic::LoadFence | Intrinsic::SpinWait => self.effect(Op::Fence(Fence::Acquire), ty, &[]),
             Intrinsic::StoreFence => self.effect(Op::Fence(Fence::Release), ty, &[]),
             Intrinsic::FullFence => self.effect(Op::Fence(Fence::Full), ty, &[]),
             Intrinsic::UnsafeGet(of, order) => {

@@ -15,6 +15,7 @@ mod flow;
 mod inlining;
 mod instructions;
 mod intrinsics;
+mod monitors;
 mod path;
 mod routines;
 
@@ -108,7 +109,8 @@ impl Builder<'_> {
     fn push_frame(&mut self, method: MethodId, flow: Rc<Flow>) {
         let caller = (!self.frames.is_empty()).then(|| self.origin());
         let (stack_start, error_ranges) = (flow.body.stack_start, self.error_ranges(method, &flow.body));
-        let scope = self.graph.scopes.push(ScopeData { method, caller, stack_start, error_ranges });
+        let handled = flow.body.handlers.iter().map(|handler| handler.start..handler.end).collect();
+        let scope = self.graph.scopes.push(ScopeData { method, caller, stack_start, handled, error_ranges });
         let base = self.path.registers.len();
         self.path.registers.resize(base + usize::from(flow.body.frame_size), None.into());
         let waiting = vec![Vec::new(); flow.body.instrs.len()];

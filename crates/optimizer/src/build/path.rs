@@ -5,8 +5,10 @@ use regcode::{Instr, Reg};
 
 use super::Builder;
 use super::access::KnownField;
-use crate::fold::{merged_stamp, stands_for, strip_not};
-use crate::ir::{Block, Comparison, FrameState, Graph, Node, ObjectStamp, Op, Stamp, State, Type, Value};
+use crate::analysis::evidence::Evidence;
+use crate::analysis::{implied_stamp, merged_stamp};
+use crate::fold::strip_not;
+use crate::ir::{Block, FrameState, Graph, Known, Node, Op, Stamp, State, Type, Value};
 
 #[derive(Clone)]
 pub struct Path {
@@ -71,36 +73,30 @@ impl Builder<'_> {
     }
 
     fn learn(&mut self, condition: Value, holds: bool) {
-        if let Some((subject, stamp)) = self.implication(condition, holds) {
-            let refined = self.emit().refine(subject, stamp);
+        if let Some((subject, known)) = self.implication(condition, holds) {
+            let refined = self.emit().refine(subject, known);
             self.adopt(refined);
         }
     }
 
     /// The reference that the outcome of a condition says more about, and what it says.
-    pub(super) fn implication(&self, condition: Value, holds: bool) -> Option<(Value, Stamp)> {
-        let node = &self.graph[condition];
-        let stamp = match (node.op, holds) {
-            (Op::Compare(Comparison::Equal), false) if self.graph.is_null(node.args[1]) => ObjectStamp::NON_NULL,
-            (Op::InstanceOf { if_null: true, .. }, false) => ObjectStamp::NON_NULL,
-            (Op::InstanceOf { class, if_null }, true) => {
-                ObjectStamp { non_null: !if_null, ..ObjectStamp::declared(Some(class), self.vm) }
-            }
-            (Op::HasClass(class), true) => ObjectStamp::exactly(class),
-            _ => return None,
-        };
-        Some((node.args[0], Stamp::Object(stamp)))
+    pub(super) fn implication(&self, condition: Value, holds: bool) -> Option<(Value, Known)> {
+        let stamp = implied_stamp(&self.graph, self.vm, condition, holds)?;
+        matches!(stamp, Stamp::Object(_)).then(|| (self.graph[condition].args[0], stamp.into()))
     }
 
-    /// Puts a refined value wherever the path has a form of it that says no more.
+    /// Puts a refined reference wherever the path has a form of it that says no more.
     pub(super) fn adopt(&mut self, refined: Value) {
         let (graph, base) = (&self.graph, self.graph.base(refined));
+        if graph[refined].ty != Type::Reference {
+            return;
+        }
         // Accesses rely on a cast to a class, so it is kept even at the price of forgetting an interface.
         let is_class = graph.object(refined).class.is_some_and(|class| !self.vm.class(class).is_interface);
         let is_weaker = |value: Value| {
             graph.base(value) == base
-                && (graph[refined].stamp.implies(graph[value].stamp, self.vm)
-                    || is_class && graph.refinements(refined).any(|form| form == value))
+                && (is_class || graph[refined].stamp.implies(graph[value].stamp, self.vm))
+                && Evidence { graph, vm: self.vm }.covers(refined, value)
         };
         for register in self.path.registers.iter_mut().filter(|register| register.expand().is_some_and(is_weaker)) {
             *register = refined.into();
@@ -151,15 +147,16 @@ impl Builder<'_> {
         if values.iter().any(|&value| graph[value].ty != ty) {
             return None;
         }
-        let stamp = merged_stamp(graph, self.vm, values.iter().copied());
         let is_common =
             |&form: &Value| values[1..].iter().all(|&value| graph.refinements(value).any(|other| other == form));
         let common = graph.refinements(values[0]).find(is_common);
         Some(match common {
-            Some(common) if stands_for(graph, self.vm, common, values) => common,
-            Some(common) => self.emit().refine(common, stamp),
+            Some(common) => {
+                let known = Evidence { graph, vm: self.vm }.of_merge(common, values);
+                self.emit().vouch(common, known)
+            }
             None => {
-                let origin = self.origin();
+                let (stamp, origin) = (merged_stamp(graph, self.vm, values.iter().copied()), self.origin());
                 let param = self.graph.add_param(self.path.block, ty, stamp, origin);
                 self.graph[param].name = reg;
                 param

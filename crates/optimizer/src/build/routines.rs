@@ -4,7 +4,7 @@ use classfile::{BasicType, BinaryOp};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::{Builder, Step, finish};
-use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Stamp, Type, Value};
+use crate::ir::{Access, Claim, Comparison, Location, Memory, Op, Reason, Stamp, Type, Value};
 use crate::layout::{LOCK_TAG_BITS, LOCK_WORD_OFFSET};
 
 /// How often a routine that has declined before is taken to do so.
@@ -89,35 +89,41 @@ impl Builder<'_> {
         if ty == BasicType::Reference || !is_alike || !self.may_assume(Reason::Intrinsic) {
             return Ok(());
         }
-        let (sources, destinations) =
-            (self.guard_range(source, from, count)?, self.guard_range(destination, to, count)?);
+        let (source, destination) = (self.guard_range(source, from, count)?, self.guard_range(destination, to, count)?);
         // The two ranges may overlap, so all loads come first.
-        let access = Access::plain(ty, Location::Element);
-        let values: Vec<_> = sources.iter().map(|place| self.emit().fold(Op::Load(access), ty.into(), place)).collect();
-        for ([array, index], value) in destinations.into_iter().zip(values) {
-            self.store(access, &[array, index, value]);
+        let (access, mut emit) = (Access::plain(ty, Location::Element), self.emit());
+        let checked = emit.node(Op::Anchor, Type::Void, &[]);
+        let load = |step: i64| {
+            let index = emit.binary_with(BinaryOp::Add, from, step);
+            emit.simpler(Op::Load(access), ty.into(), &[source, index]).unwrap_or_else(|| {
+                let index = emit.refine_by(index, Claim::InBounds.into(), checked);
+                emit.node(Op::Load(access), ty.into(), &[source, index])
+            })
+        };
+        for (step, value) in (0..).zip((0..count).map(load).collect::<Vec<_>>()) {
+            let index = self.emit().binary_with(BinaryOp::Add, to, step);
+            self.store(access, &[destination, index, value]);
         }
         self.deliver(None)
     }
 
-    /// The array and the index of each of `count` elements, which guards have shown to exist.
-    fn guard_range(&mut self, array: Value, first: Value, count: i64) -> Step<Vec<[Value; 2]>> {
+    /// Guards that `count` elements exist, and returns their array.
+    fn guard_range(&mut self, array: Value, first: Value, count: i64) -> Step<Value> {
         let is_null = self.emit().is_null(array);
         let is_there = self.emit().not(is_null);
-        let array = self.guard(is_there, Reason::Intrinsic, Some((array, Stamp::NON_NULL)))?.unwrap_or(array);
+        let array = self.guard(is_there, Reason::Intrinsic, Some((array, Stamp::NON_NULL.into())))?.unwrap_or(array);
         let length = self.emit().fold(Op::ArrayLength, Type::Int, &[array]);
         if count == 0 {
             let is_past = self.emit().compare(Comparison::Below, length, first);
             let is_within = self.emit().not(is_past);
-            return self.guard(is_within, Reason::Intrinsic, None).map(|_| Vec::new());
+            return self.guard(is_within, Reason::Intrinsic, None).map(|_| array);
         }
-        let mut last = first;
         for step in [0, count - 1] {
-            last = self.emit().binary_with(BinaryOp::Add, last, step);
-            let (is_within, stamp) = (self.emit().compare(Comparison::Below, last, length), self.index_stamp(length));
-            last = self.guard(is_within, Reason::Intrinsic, Some((last, stamp)))?.unwrap_or(last);
+            let index = self.emit().binary_with(BinaryOp::Add, first, step);
+            let is_within = self.emit().compare(Comparison::Below, index, length);
+            self.guard(is_within, Reason::Intrinsic, None)?;
         }
-        Ok((1 - count..=0).map(|back| [array, self.emit().binary_with(BinaryOp::Add, last, back)]).collect())
+        Ok(array)
     }
 
     pub(super) fn identity_hash(&mut self, routine: Intrinsic, object: Value) -> Step {

@@ -2,7 +2,8 @@
 
 use classfile::{BasicType, BinaryOp};
 
-use super::{Emitter, evaluate, infer_stamp, strip_not, truth};
+use super::{Emitter, evaluate, strip_not, truth};
+use crate::analysis::infer_stamp;
 use crate::ir::{Comparison, Constant, Function, Op, Range, Stamp, Type, Value};
 
 impl Emitter<'_> {

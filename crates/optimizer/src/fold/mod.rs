@@ -4,17 +4,17 @@
 mod arithmetic;
 mod conditions;
 mod evaluate;
-mod stamps;
+mod vouching;
 
 use classfile::{BasicType, BinaryOp};
 use regcode::MemoryOrder;
 
+use crate::analysis::infer_stamp;
 use crate::ir::{
-    Access, Block, Comparison, Constant, Function, Graph, Location, Node, ObjectStamp, Op, Origin, Stamp, Type, Value,
+    Access, Block, Comparison, Constant, Function, Graph, Location, Node, ObjectStamp, Op, Origin, Reliance, Stamp,
+    Type, Value,
 };
 use crate::vm::Vm;
-
-pub use stamps::{infer_stamp, merged_stamp, stands_for};
 
 /// Appends to one block.
 pub struct Emitter<'a> {
@@ -28,7 +28,8 @@ impl Emitter<'_> {
     /// Appends a node as it is.
     pub fn node(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         let stamp = infer_stamp(self.graph, self.vm, op, ty, args);
-        self.graph.append(self.block, Node { stamp, ..Node::new(op, ty, args, self.origin) })
+        let reliance = if op.reads_object() { self.evidence().reliance(args[0]) } else { Reliance::Verifier };
+        self.graph.append(self.block, Node { stamp, reliance, ..Node::new(op, ty, args, self.origin) })
     }
 
     /// A value equal to such a node, which is appended only if there is nothing simpler.
@@ -95,9 +96,8 @@ impl Emitter<'_> {
 
     /// The value of a load with this stamp, from a place where `stored` has been stored.
     pub fn as_loaded(&mut self, ty: BasicType, stamp: Stamp, stored: Value) -> Value {
-        // What uses the load may rely on its class, which only the checks before the store have proved.
-        let is_weaker = ty == BasicType::Reference && !self.graph[stored].stamp.implies(stamp, self.vm);
-        if is_weaker && !self.graph.is_null(stored) { self.refine(stored, stamp) } else { self.narrow(ty, stored) }
+        let value = self.narrow(ty, stored);
+        self.vouch(value, stamp.into())
     }
 
     pub fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Value {
@@ -125,14 +125,6 @@ impl Emitter<'_> {
     pub fn to_boolean(&mut self, condition: Value) -> Value {
         let (one, zero) = (self.int(1), self.int(0));
         self.select(condition, one, zero)
-    }
-
-    /// The value, with a stamp that holds from this point of the block on.
-    pub fn refine(&mut self, value: Value, stamp: Stamp) -> Value {
-        let anchor = self.node(Op::Anchor, Type::Void, &[]);
-        let refined = self.node(Op::Refine, self.graph[value].ty, &[value, anchor]);
-        self.graph[refined].stamp = self.graph[value].stamp.and(stamp, self.vm);
-        refined
     }
 
     fn known_length(&mut self, array: Value) -> Option<Value> {

@@ -8,7 +8,8 @@ use regcode::{Position, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Constant, Decision, FrameState, ObjectStamp, Op, Origin, Range, Scope, ScopeData, Stamp, State, Type};
+use super::{Claim, Constant, Decision, FrameState, Known, ObjectStamp, Op, Origin, Range, Reliance, Scope, ScopeData};
+use super::{Comparison, Stamp, State, Type};
 use crate::vm::{MethodId, ObjectId, Site};
 
 /// A node, and the value that it yields.
@@ -33,6 +34,10 @@ pub struct Node {
     pub ty: Type,
     pub args: Args,
     pub stamp: Stamp,
+    /// For a guard or a refinement.
+    pub claim: Option<Claim>,
+    /// For a node that [reads an object](Op::reads_object).
+    pub reliance: Reliance,
     pub state: Option<State>,
     pub origin: Origin,
     /// The register of the origin's scope that first held the value.
@@ -43,7 +48,12 @@ pub struct Node {
 
 impl Node {
     pub fn new(op: Op, ty: Type, args: &[Value], origin: Origin) -> Node {
-        Node { op, ty, args: args.into(), stamp: Stamp::Any, state: None, origin, name: None, block: None }
+        let (args, stamp, reliance) = (args.into(), Stamp::Any, Reliance::Verifier);
+        Node { op, ty, args, stamp, claim: None, reliance, state: None, origin, name: None, block: None }
+    }
+
+    pub fn known(&self) -> Known {
+        Known { stamp: self.stamp, claim: self.claim }
     }
 }
 
@@ -81,6 +91,8 @@ pub struct Graph {
     pub decisions: Vec<Decision>,
     /// Each value that the builder put in a register, if [`Settings::bindings`](crate::Settings::bindings) asked.
     pub bindings: Vec<(Origin, Reg, Value)>,
+    /// No node will move up any more, so each need only be right where it stands.
+    pub is_settled: bool,
     constants: FxHashMap<Constant, Value>,
     replacements: SecondaryMap<Value, PackedOption<Value>>,
     has_replacements: bool,
@@ -97,6 +109,7 @@ impl Default for Graph {
             switches: PrimaryMap::new(),
             decisions: Vec::new(),
             bindings: Vec::new(),
+            is_settled: false,
             constants: FxHashMap::default(),
             replacements: SecondaryMap::new(),
             has_replacements: false,
@@ -212,6 +225,18 @@ impl Graph {
         Some(self.resolve(subject))
     }
 
+    /// The length that a guard of bounds compares with, or did until its condition was replaced.
+    pub fn length_in_guard(&self, guard: Value) -> Option<Value> {
+        let node = Some(&self[guard]).filter(|node| matches!(node.op, Op::Guard { .. }))?;
+        let test = &self[node.args[0]];
+        (test.op == Op::Compare(Comparison::Below)).then(|| self.resolve(test.args[1]))
+    }
+
+    /// Whether a condition's first argument is a form of the value.
+    pub fn is_tested_by(&self, value: Value, condition: Value) -> bool {
+        self[condition].args.first().is_some_and(|&tested| self.base(tested) == self.base(value))
+    }
+
     /// The value, then each less refined form of it.
     pub fn refinements(&self, value: Value) -> impl Iterator<Item = Value> {
         std::iter::successors(Some(self.resolve(value)), |&value| self.subject(value))
@@ -261,10 +286,20 @@ impl Graph {
             && [(a, b), (b, a)].into_iter().any(|(new, other)| self[new].op.is_allocation() && is_other(&self[other]))
     }
 
+    /// An instruction, then the call of each method around it.
+    fn callers(&self, origin: Origin) -> impl Iterator<Item = Origin> {
+        std::iter::successors(Some(origin), |origin| self.scopes[origin.scope].caller)
+    }
+
+    /// Whether some handler covers an instruction.
+    pub fn has_handler(&self, origin: Origin) -> bool {
+        self.callers(origin).any(|at| self.scopes[at.scope].handled.iter().any(|range| range.contains(&at.position)))
+    }
+
     /// Whether some handler would catch an `OutOfMemoryError` from there.
     pub fn handles_errors(&self, origin: Origin) -> bool {
-        let mut origins = std::iter::successors(Some(origin), |origin| self.scopes[origin.scope].caller);
-        origins.any(|at| self.scopes[at.scope].error_ranges.iter().any(|range| range.contains(&at.position)))
+        self.callers(origin)
+            .any(|at| self.scopes[at.scope].error_ranges.iter().any(|range| range.contains(&at.position)))
     }
 
     pub fn range(&self, value: Value) -> Range {

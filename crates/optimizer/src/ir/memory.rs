@@ -31,6 +31,15 @@ impl Location {
         }
     }
 
+    /// Whether its first argument is the object that holds it.
+    pub fn is_in_object(self) -> bool {
+        matches!(self, Location::Field { .. }) || self.is_element()
+    }
+
+    pub fn is_element(self) -> bool {
+        matches!(self, Location::Element | Location::CharOfBytes)
+    }
+
     /// Whether accesses with different arguments or types may still overlap.
     pub fn is_raw(self) -> bool {
         matches!(self, Location::Raw | Location::Buffer)

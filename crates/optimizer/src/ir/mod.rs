@@ -27,8 +27,17 @@
 //!
 //! > A pure node may run wherever its arguments are available. So may a plain load, if memory is the same there.
 //!
-//! A pass that proves a guard needless must keep that true, by turning it into a `Refine` whose witness is what
-//! proves it. [`Graph::base`] strips guards and refinements from a value, to tell which object or number it is.
+//! [`Graph::base`] strips guards and refinements from a value, to tell which object or number it is.
+//!
+//! For that to hold, neither such a node nor a fact about a value may lose its link to the check that justifies it:
+//!
+//! 1. What a node needs of its arguments, they show: by their stamps, or by a [`Claim`] that no stamp can make.
+//! 2. What is [`Known`] of a node follows from its arguments, or from a declaration. Only a parameter and a refinement
+//!    at an anchor may say more, as they never move.
+//!
+//! So a value is replaced only by one that shows as much, and [`Emitter::vouch`](crate::fold::Emitter::vouch) makes
+//! any value such a one. [`analysis::evidence`](crate::analysis::evidence) decides both rules, for the checker and for
+//! the passes that move nodes up. They lapse once the graph [is settled](Graph::is_settled).
 //!
 //! # Frame states
 //!
@@ -45,7 +54,7 @@
 //! 1. With no state, inside a block: no handler covers it, and the exception leaves the compiled method.
 //! 2. With a state: a handler covers it that has never been needed. The interpreter throws the exception in that state.
 //! 3. As the end of a block, with two successors: the second starts with [`Op::Caught`]. The node's value is available
-//!    only from the first on. Allocations never take this form.
+//!    only from the first on. A node that [only allocates](Op::may_allocate) never takes this form.
 //!
 //! # Memory
 //!
@@ -54,6 +63,7 @@
 //! no value that lives across one points into an object.
 
 mod graph;
+mod known;
 mod memory;
 mod op;
 mod print;
@@ -63,8 +73,9 @@ mod types;
 mod vector;
 
 pub use graph::{Args, Block, BlockData, Entry, Graph, Node, SwitchCases, Value};
+pub use known::{Claim, Known, Reliance};
 pub use memory::{Access, Location, Memory};
-pub use op::{AtomicOp, Comparison, Fence, Function, Op, RuntimeCall, Unlinked};
+pub use op::{Assertion, AtomicOp, Comparison, Fence, Function, Op, RuntimeCall, Unlinked};
 pub use print::Line;
 pub use stamp::{ObjectStamp, Range, Stamp};
 pub use state::{Decision, FrameState, Origin, Reason, Scope, ScopeData, State, VirtualObject};

@@ -64,6 +64,16 @@ pub enum Fence {
     Full,
 }
 
+/// What an [`Op::Assert`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Assertion {
+    Range,
+    NonNull,
+    Class,
+    Bounds,
+    NonZero,
+}
+
 /// An instruction whose pool entry the runtime resolves each time. The arguments are the instruction's operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Unlinked {
@@ -114,12 +124,11 @@ pub enum Op {
     Convert(BasicType),
     /// `[condition, if true, if false]`
     Select,
-    /// `[value, witness]`: the value, of which the witness (a guard, a refinement or an anchor) proves more.
+    /// `[value, witness]`: the value, of which the witness proves more. That is an anchor, a guard, another form of the
+    /// value, or a length that stamps show the value to be below.
     Refine,
     /// `[array]`
     ArrayLength,
-    /// `[object]`: its `java.lang.Class`. It is a safepoint, as that is made on first use.
-    MirrorOf,
     CurrentThread,
     Vector(VectorOp),
 
@@ -148,6 +157,8 @@ pub enum Op {
         expected: bool,
         reason: Reason,
     },
+    /// `[condition]`: ends the process unless it holds.
+    Assert(Assertion),
     /// Stays where it is, as a witness of whatever is true there.
     Anchor,
     /// Ends a preheader, and keeps the state before the loop for guards that move there. Its origin is the header.
@@ -191,6 +202,8 @@ pub enum Op {
         class: ClassId,
         field: Access,
     },
+    /// `[object]`: its `java.lang.Class`, which is allocated on first use.
+    MirrorOf,
     /// `[object]`
     MonitorEnter,
     /// `[object]`
@@ -230,8 +243,7 @@ impl Op {
     /// Its value depends on its arguments alone, and it has no effect.
     pub fn is_pure(self) -> bool {
         use Op::*;
-        matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | MirrorOf | CurrentThread)
-            || matches!(self, Vector(_))
+        matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | CurrentThread | Vector(_))
             || self.is_condition()
     }
 
@@ -250,9 +262,30 @@ impl Op {
         matches!(self, Op::New { .. } | Op::NewArray { .. })
     }
 
-    /// It may allocate.
+    /// It yields an object that may be new.
     pub fn makes_object(self) -> bool {
         self.is_allocation() || matches!(self, Op::Box { .. })
+    }
+
+    /// It can throw `OutOfMemoryError`, and nothing else.
+    pub fn may_allocate(self) -> bool {
+        self.makes_object() || self == Op::MirrorOf
+    }
+
+    /// It reads its first argument, which must not be null and must have that field or those elements.
+    pub fn reads_object(self) -> bool {
+        match self {
+            Op::Load(access) => access.location.is_in_object(),
+            _ => matches!(self, Op::ArrayLength | Op::CanStore),
+        }
+    }
+
+    /// A pass may run it earlier than the program would, wherever its arguments are available.
+    pub fn may_rise(self) -> bool {
+        match self {
+            Op::Load(access) => access.order == MemoryOrder::Plain && !access.location.is_raw(),
+            _ => self.is_pure() || matches!(self, Op::Guard { .. }),
+        }
     }
 
     /// It can run any Java code.
@@ -261,12 +294,12 @@ impl Op {
     }
 
     pub fn can_throw(self) -> bool {
-        self.is_call() || self.makes_object()
+        self.is_call() || self.may_allocate()
     }
 
     /// A collection can happen during it.
     pub fn is_safepoint(self) -> bool {
-        self.can_throw() || matches!(self, Op::Poll | Op::MonitorEnter | Op::MirrorOf)
+        self.can_throw() || matches!(self, Op::Poll | Op::MonitorEnter)
     }
 
     /// It may be dropped if its value is not used.
@@ -275,7 +308,10 @@ impl Op {
             Op::Load(access) => access.order == MemoryOrder::Plain,
             Op::Leaf { writes, .. } => writes == Memory::None,
             // An array's allocation stays for the `OutOfMemoryError` that a huge one must raise.
-            _ => self.is_pure() || matches!(self, Op::Param | Op::Anchor | Op::New { .. } | Op::Box { .. }),
+            _ => {
+                self.is_pure()
+                    || matches!(self, Op::Param | Op::Anchor | Op::New { .. } | Op::Box { .. } | Op::MirrorOf)
+            }
         }
     }
 

@@ -139,7 +139,8 @@ impl Printer<'_> {
             }
             (ty, _) => words(ty),
         };
-        format!("{}{name}: {ty}", self.value(value))
+        let claim = node.claim.map_or(String::new(), |claim| format!(" {}", words(claim)));
+        format!("{}{name}: {ty}{claim}", self.value(value))
     }
 
     fn value(&self, value: Value) -> String {

@@ -35,6 +35,11 @@ impl Range {
         }
     }
 
+    /// The indexes of an array with such a length.
+    pub fn indexes(self) -> Range {
+        Range::new(0, (self.max - 1).max(0))
+    }
+
     pub fn contains(self, value: i64) -> bool {
         self.min <= value && value <= self.max
     }
@@ -77,7 +82,7 @@ impl ObjectStamp {
         self.class.filter(|_| self.exact)
     }
 
-    fn class_implies(self, other: ObjectStamp, vm: &dyn Vm) -> bool {
+    pub fn class_implies(self, other: ObjectStamp, vm: &dyn Vm) -> bool {
         match (self.class, other.class) {
             (_, None) => true,
             (None, _) => false,
@@ -128,6 +133,11 @@ impl Stamp {
             }
             (known, Stamp::Any) | (_, known) => known,
         }
+    }
+
+    /// This, and as much of `other` as one stamp can say beside it. So a node's stamp never says less than it did.
+    pub fn sharpened(self, other: Stamp, vm: &dyn Vm) -> Stamp {
+        Some(other.and(self, vm)).filter(|both| both.implies(self, vm)).unwrap_or(self)
     }
 
     /// What is known when one of the two holds.

@@ -20,6 +20,8 @@ pub struct ScopeData {
     pub caller: Option<Origin>,
     /// The first register that is a stack entry.
     pub stack_start: u16,
+    /// What the method's handlers cover.
+    pub handled: Vec<Range<Position>>,
     /// Where a handler of the method would catch an `OutOfMemoryError`.
     pub error_ranges: Vec<Range<Position>>,
 }

@@ -11,8 +11,8 @@ use regcode::MemoryOrder;
 use smallvec::SmallVec;
 
 use super::Context;
-use crate::analysis::{Cfg, Loops};
-use crate::fold::{Emitter, merged_stamp};
+use crate::analysis::{Cfg, Loops, merged_stamp};
+use crate::fold::Emitter;
 use crate::ir::{Access, Block, Graph, Location, Memory, Node, Op, Value};
 use crate::vm::Vm;
 

@@ -1,5 +1,6 @@
 //! The pipeline. Each pass is a function from a well-formed graph to a better one, and any of them may be left out.
 
+mod assertions;
 mod copy;
 mod dead_code;
 mod escape;
@@ -16,6 +17,7 @@ mod thread;
 
 pub(crate) use escape::loops_to_peel;
 
+use crate::analysis::evidence::Evidence;
 use crate::ir::Graph;
 use crate::{Refusal, Settings, Vm, analysis};
 
@@ -24,17 +26,26 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
 }
 
+impl<'a> Context<'a> {
+    fn evidence(&self, graph: &'a Graph) -> Evidence<'a> {
+        Evidence { graph, vm: self.vm }
+    }
+}
+
 /// It may leave replacements to be applied.
 type Pass = fn(&mut Graph, &Context);
 
 struct Stage {
     needs_loop: bool,
+    /// Its passes move no node up, and neither do those after it.
+    is_settled: bool,
     passes: &'static [(&'static str, Pass)],
 }
 
 const PIPELINE: &[Stage] = &[
     Stage {
         needs_loop: false,
+        is_settled: false,
         passes: &[
             ("simplify", simplify::run),
             ("straighten", straighten::run),
@@ -50,6 +61,7 @@ const PIPELINE: &[Stage] = &[
     },
     Stage {
         needs_loop: true,
+        is_settled: false,
         passes: &[
             ("rotate", loops::rotate::run),
             ("simplify", simplify::run),
@@ -71,10 +83,11 @@ const PIPELINE: &[Stage] = &[
             ("carry", loops::carry::run),
         ],
     },
-    Stage { needs_loop: false, passes: &[("stores", stores::run)] },
+    Stage { needs_loop: false, is_settled: true, passes: &[("stores", stores::run)] },
     // From here on an access may cover several elements, or go through an address inside its array.
     Stage {
         needs_loop: true,
+        is_settled: true,
         passes: &[
             ("polls", loops::polls::run),
             ("idioms", loops::idioms::run),
@@ -86,7 +99,7 @@ const PIPELINE: &[Stage] = &[
             ("reassociate", loops::reassociate::run),
         ],
     },
-    Stage { needs_loop: false, passes: &[("dead-code", dead_code::run), ("sink", sink::run)] },
+    Stage { needs_loop: false, is_settled: true, passes: &[("dead-code", dead_code::run), ("sink", sink::run)] },
 ];
 
 /// What the builder does, and can be switched off like a pass.
@@ -112,17 +125,23 @@ pub(crate) fn run(
         graph.apply_replacements();
         observe(pass, graph);
         if context.settings.verify {
-            analysis::check(graph).map_err(|fault| Refusal::Broken { pass, fault })
+            analysis::check(graph, context.vm).map_err(|fault| Refusal::Broken { pass, fault })
         } else {
             Ok(())
         }
     };
     finish("build", graph)?;
     let has_loop = loops::has_loop(graph);
-    let passes = PIPELINE.iter().filter(|stage| has_loop || !stage.needs_loop).flat_map(|stage| stage.passes);
-    for &(name, pass) in passes.filter(|(name, _)| context.settings.is_enabled(name)) {
-        pass(graph, context);
-        finish(name, graph)?;
+    for stage in PIPELINE.iter().filter(|stage| has_loop || !stage.needs_loop) {
+        graph.is_settled = stage.is_settled;
+        for &(name, pass) in stage.passes.iter().filter(|(name, _)| context.settings.is_enabled(name)) {
+            pass(graph, context);
+            finish(name, graph)?;
+        }
+    }
+    if context.settings.assert_facts {
+        assertions::run(graph, context);
+        finish("assertions", graph)?;
     }
     Ok(())
 }

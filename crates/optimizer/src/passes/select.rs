@@ -21,10 +21,12 @@ pub fn run(graph: &mut Graph, context: &Context) {
     let cfg = Cfg::of(graph);
     // From the end, so that an inner choice has become a side of the outer one.
     for &block in cfg.order().iter().rev() {
-        if let Some((sides, merge)) = diamond(graph, block) {
+        if let Some((sides, merge)) = diamond(graph, block)
+            && sides.iter().flat_map(|&side| &graph[side].nodes).all(|&node| context.evidence(graph).may_rise(node))
+        {
             convert(graph, context, block, sides, merge);
             if cfg.predecessors(merge).len() == 2 {
-                absorb(graph, block, merge);
+                absorb(graph, context, block, merge);
             }
         }
     }

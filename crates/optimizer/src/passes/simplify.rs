@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Context;
-use crate::analysis::Cfg;
-use crate::fold::{Emitter, infer_stamp, merged_stamp, stands_for, strip_not, truth};
-use crate::ir::{Args, Block, Comparison, Graph, Node, Op, Origin, Reason, Type, Value};
+use crate::analysis::evidence::Evidence;
+use crate::analysis::{Cfg, implied_stamp, infer_stamp, merged_stamp};
+use crate::fold::{Emitter, strip_not, truth};
+use crate::ir::{Args, Block, Comparison, Graph, Known, Node, Op, Origin, Reason, Stamp, Type, Value};
 use crate::vm::Vm;
 
 /// A condition's outcome in all that `block` dominates.
@@ -61,6 +62,18 @@ impl Simplifier<'_> {
         Emitter { graph: self.graph, vm: self.vm, block: self.block, origin }
     }
 
+    fn evidence(&self) -> Evidence<'_> {
+        Evidence { graph: self.graph, vm: self.vm }
+    }
+
+    fn replace(&mut self, old: Value, new: Value) {
+        self.emit(self.graph[old].origin).replace(old, new);
+    }
+
+    fn sharpen(&mut self, value: Value, stamp: Stamp) {
+        self.graph[value].stamp = self.graph[value].stamp.sharpened(stamp, self.vm);
+    }
+
     fn is_available(&self, value: Value) -> bool {
         self.graph[value].block.is_none_or(|home| self.cfg.dominates(home, self.block))
     }
@@ -96,20 +109,23 @@ impl Simplifier<'_> {
             let graph = &*self.graph;
             let incoming = sources.iter().map(|&from| graph.resolve(graph.end(from).args[index]));
             let values: Args = incoming.filter(|&value| graph.base(value) != param).collect();
-            let stamp = merged_stamp(graph, self.vm, values.iter().copied());
             let is_common =
                 |&form: &Value| values.iter().all(|&value| graph.refinements(value).any(|other| other == form));
             let twin = kept.iter().find(|(_, others)| *others == values && values.len() == sources.len());
-            let same = graph.refinements(values[0]).find(is_common).or(twin.map(|twin| twin.0));
-            match same {
-                Some(same) if stands_for(graph, self.vm, same, &values) => self.graph.replace(param, same),
-                Some(same) => {
-                    let refined = self.emit(self.graph[param].origin).refine(same, stamp);
-                    self.graph.replace(param, refined);
+            let common = graph.refinements(values[0]).find(is_common);
+            match (common, twin) {
+                (Some(common), _) => {
+                    let known = self.evidence().of_merge(common, &values);
+                    let same = self.emit(self.graph[param].origin).vouch(common, known);
+                    self.replace(param, same);
                 }
-                None => {
+                (None, Some(&(twin, _))) => {
+                    self.sharpen(twin, self.graph[param].stamp);
+                    self.replace(param, twin);
+                }
+                (None, None) => {
                     // What comes round a loop has not been visited, but its stamp is true already.
-                    self.graph[param].stamp = self.graph[param].stamp.and(stamp, self.vm);
+                    self.sharpen(param, merged_stamp(graph, self.vm, values.iter().copied()));
                     kept.push((param, values));
                 }
             }
@@ -119,12 +135,12 @@ impl Simplifier<'_> {
 
     /// Says whether the block goes on after the node.
     fn visit(&mut self, value: Value) -> bool {
+        let (op, length) = (self.graph[value].op, self.graph.length_in_guard(value));
         self.graph.resolve_args(value);
-        let op = self.graph[value].op;
         match op {
-            Op::Guard { expected, reason } => return self.visit_guard(value, expected, reason),
+            Op::Guard { expected, reason } => return self.visit_guard(value, expected, reason, length),
             Op::Refine => self.visit_refinement(value),
-            _ if op.is_pure() || matches!(op, Op::Load(_)) => self.visit_expression(value),
+            _ if op.is_pure() || matches!(op, Op::Load(_) | Op::MirrorOf) => self.visit_expression(value),
             _ => self.graph.place(self.block, value),
         }
         true
@@ -139,15 +155,15 @@ impl Simplifier<'_> {
         if op == Op::Select
             && let Some(fact) = self.fact(args[0])
         {
-            return self.graph.replace(value, args[if fact.holds { 1 } else { 2 }]);
+            return self.replace(value, args[if fact.holds { 1 } else { 2 }]);
         }
         if let Some(simpler) = self.emit(origin).simpler(op, ty, &args) {
             for new in self.graph[self.block].nodes.split_off(first_new) {
                 self.visit(new);
             }
-            return self.graph.replace(value, simpler);
+            return self.replace(value, simpler);
         }
-        self.graph[value].stamp = self.graph[value].stamp.and(infer_stamp(self.graph, self.vm, op, ty, &args), self.vm);
+        self.sharpen(value, infer_stamp(self.graph, self.vm, op, ty, &args));
         // A choice between references passes their refinements on, so those are part of what it is.
         if op != Op::Select {
             args.iter_mut().for_each(|arg| *arg = self.graph.base(*arg));
@@ -155,11 +171,12 @@ impl Simplifier<'_> {
         if matches!(op, Op::Binary(binary) if binary.is_commutative()) || op == Op::Compare(Comparison::Equal) {
             args.sort_unstable();
         }
-        if op.is_pure() {
+        if !matches!(op, Op::Load(_)) {
             let earlier = self.numbers.entry((op, ty, args)).or_insert(value);
             if *earlier != value && self.graph[*earlier].block.is_some_and(|home| self.cfg.dominates(home, self.block))
             {
-                return self.graph.replace(value, *earlier);
+                let earlier = *earlier;
+                return self.replace(value, earlier);
             }
             *earlier = value;
         }
@@ -173,26 +190,27 @@ impl Simplifier<'_> {
         }
         let mut forms =
             std::iter::successors(self.refinements[self.graph.base(value)], |&form| self.refinements[form]).take(8);
-        forms
-            .find(|&form| self.is_available(form) && self.graph[form].stamp.implies(self.graph[value].stamp, self.vm))
-            .unwrap_or(value)
+        let is_better = |&form: &Value| {
+            self.is_available(form)
+                && self.graph[form].stamp.implies(self.graph[value].stamp, self.vm)
+                && self.evidence().covers(form, value)
+        };
+        forms.find(is_better).unwrap_or(value)
     }
 
     /// Places a guard or a refinement, and offers it to later tests of the same reference.
     fn place_refinement(&mut self, value: Value) {
         self.graph.place(self.block, value);
         if let Some(subject) = self.graph.subject(value) {
-            self.graph[value].stamp = self.graph[subject].stamp.and(self.graph[value].stamp, self.vm);
+            self.sharpen(value, self.graph[subject].stamp);
             let base = self.graph.base(value);
             self.refinements[value] = self.refinements[base].replace(value);
         }
     }
 
     fn visit_refinement(&mut self, value: Value) {
-        let (subject, stamp) = (self.graph[value].args[0], self.graph[value].stamp);
-        // A refinement that adds nothing may still keep an access below its check, unless all is known of the object.
-        let object = self.graph.object(subject);
-        if object.exact && object.non_null && self.graph[subject].stamp.implies(stamp, self.vm) {
+        let (subject, known) = (self.graph[value].args[0], self.graph[value].known());
+        if self.graph[subject].stamp.implies(known.stamp, self.vm) && self.evidence().shows(subject, known) {
             self.graph.replace(value, subject);
         } else {
             self.place_refinement(value);
@@ -203,43 +221,45 @@ impl Simplifier<'_> {
         self.facts[condition].filter(|fact| self.cfg.dominates(fact.block, self.block))
     }
 
-    fn visit_guard(&mut self, guard: Value, expected: bool, reason: Reason) -> bool {
+    /// `length` is that of a bounds check, whose condition may have been folded away.
+    fn visit_guard(&mut self, guard: Value, expected: bool, reason: Reason, length: Option<Value>) -> bool {
         let (condition, is_same) = strip_not(self.graph, self.graph[guard].args[0]);
-        let expected = expected == is_same;
+        let (expected, fact) = (expected == is_same, self.fact(condition));
         let subject = self.graph[guard].args.get(1).map(|&subject| self.best_form(subject));
-        let fact = self.fact(condition);
-        let Some(holds) = truth(self.graph, condition).or(fact.map(|fact| fact.holds)) else {
-            let node = &mut self.graph[guard];
-            (node.op, node.args) = (Op::Guard { expected, reason }, [condition].into_iter().chain(subject).collect());
-            self.facts[condition] = Some(Fact { holds: expected, block: self.block, witness: Some(guard) });
-            self.place_refinement(guard);
-            return true;
-        };
-        if holds != expected {
-            let exit =
-                Node { op: Op::Deoptimize(reason), ty: Type::Void, args: Args::new(), ..self.graph[guard].clone() };
-            self.graph.terminate(self.block, exit, &[]);
+        let node = &mut self.graph[guard];
+        (node.op, node.args) = (Op::Guard { expected, reason }, [condition].into_iter().chain(subject).collect());
+        let (known, origin) = (node.known(), node.origin);
+        let holds = truth(self.graph, condition).or(fact.map(|fact| fact.holds));
+        if holds == Some(!expected) {
+            let state = self.graph[guard].state;
+            self.graph.terminate(
+                self.block,
+                Node { state, ..Node::new(Op::Deoptimize(reason), Type::Void, &[], origin) },
+                &[],
+            );
             return false;
         }
-        let witness = fact.map(|fact| self.witness(condition, fact));
-        match (subject, witness) {
-            // Stamps decided the condition, and they hold wherever their values are available.
-            (Some(subject), None) => self.graph.replace(guard, subject),
-            (Some(subject), Some(witness)) if self.graph.refinements(subject).any(|form| form == witness) => {
-                self.graph.replace(guard, subject);
+        match (subject, fact) {
+            // The condition no longer speaks of the subject: stamps have decided it, or it has become another.
+            (Some(subject), _) if !self.evidence().is_proved(known, subject, condition, expected) => {
+                if holds.is_none() {
+                    let bare = Node::new(Op::Guard { expected, reason }, Type::Void, &[condition], origin);
+                    let bare = self.graph.nodes.push(Node { state: self.graph[guard].state, ..bare });
+                    self.establish(bare, condition, expected);
+                }
+                let checked = self.emit(origin).vouch_checked(subject, known, length);
+                self.graph.replace(guard, checked);
             }
-            (Some(subject), Some(witness))
-                if self.graph.subject(witness) == Some(subject)
-                    && self.graph[witness].stamp.implies(self.graph[guard].stamp, self.vm) =>
-            {
+            _ if holds.is_none() => self.establish(guard, condition, expected),
+            (Some(subject), None) => self.replace(guard, subject),
+            (Some(subject), Some(fact)) => {
+                let witness = self.witness(condition, fact);
+                self.rely_on(guard, subject, witness);
+            }
+            (None, Some(fact)) => {
+                let witness = self.witness(condition, fact);
                 self.graph.replace(guard, witness);
             }
-            (Some(subject), Some(witness)) => {
-                let node = &mut self.graph[guard];
-                (node.op, node.args, node.state) = (Op::Refine, [subject, witness][..].into(), None);
-                self.place_refinement(guard);
-            }
-            (None, Some(witness)) => self.graph.replace(guard, witness),
             (None, None) => {
                 let node = &mut self.graph[guard];
                 (node.op, node.args, node.state) = (Op::Anchor, Args::new(), None);
@@ -247,6 +267,32 @@ impl Simplifier<'_> {
             }
         }
         true
+    }
+
+    fn establish(&mut self, guard: Value, condition: Value, holds: bool) {
+        self.facts[condition] = Some(Fact { holds, block: self.block, witness: Some(guard) });
+        // Whatever replaces the guard must show all that it has been a witness of.
+        if self.graph.subject(guard).is_some_and(|subject| self.graph.is_tested_by(subject, condition))
+            && let Some(implied) = implied_stamp(self.graph, self.vm, condition, holds)
+        {
+            self.sharpen(guard, implied);
+        }
+        self.place_refinement(guard);
+    }
+
+    /// Removes a guard whose condition the witness has shown already.
+    fn rely_on(&mut self, guard: Value, subject: Value, witness: Value) {
+        let Known { stamp, claim } = self.graph[guard].known();
+        let is_same_check = self.graph.subject(witness) == Some(subject)
+            && self.graph[witness].stamp.implies(stamp, self.vm)
+            && claim.is_none_or(|claim| self.graph[witness].claim == Some(claim));
+        if is_same_check {
+            self.graph.replace(guard, witness);
+        } else {
+            let node = &mut self.graph[guard];
+            (node.op, node.args, node.state) = (Op::Refine, [subject, witness][..].into(), None);
+            self.visit_refinement(guard);
+        }
     }
 
     fn witness(&mut self, condition: Value, fact: Fact) -> Value {

@@ -5,9 +5,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use regcode::Instr;
+use stacklift_optimizer::analysis::check;
 use stacklift_optimizer::ir::Reason;
 use stacklift_optimizer::vm::{MethodId, Site, TypeProfile};
-use stacklift_optimizer::{Request, Settings, Vm};
+use stacklift_optimizer::{Graph, Request, Settings, Vm};
 
 use crate::fake_vm::FakeVm;
 
@@ -95,6 +96,16 @@ impl Fixture {
             .filter(|name| !basic.contains(name) && !passes.contains(name));
         self.settings.disabled = others.map(String::from).collect();
         self
+    }
+
+    /// What the checker says of the graph as it is built, once that has been damaged.
+    pub fn fault_after(&self, damage: impl FnOnce(&mut Graph)) -> String {
+        let request = Request { method: self.method, osr: self.osr };
+        let mut graph = stacklift_optimizer::build(&self.vm, request, &self.settings, &[]).unwrap();
+        assert_eq!(check(&graph, &self.vm), Ok(()));
+        damage(&mut graph);
+        graph.apply_replacements();
+        check(&graph, &self.vm).expect_err("the damage is found")
     }
 
     /// The optimized graph.

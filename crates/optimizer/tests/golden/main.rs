@@ -1,6 +1,7 @@
 //! Golden graphs of the methods in `tests/java`, checked after every pass. `INSTA_UPDATE=always` rewrites them.
 
 mod basics;
+mod checker;
 mod fake_vm;
 mod fixture;
 mod loops;

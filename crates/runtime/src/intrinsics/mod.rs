@@ -120,6 +120,10 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
         FloatToBits | FloatFromBits | DoubleToBits | DoubleFromBits => arguments.get(0),
 
         ReachabilityFence => Slot(0),
+        SpinWait => {
+            std::hint::spin_loop();
+            Slot(0)
+        }
         LoadFence => fence(Ordering::Acquire),
         StoreFence => fence(Ordering::Release),
         FullFence => fence(Ordering::SeqCst),

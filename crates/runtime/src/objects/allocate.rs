@@ -8,13 +8,13 @@ use heap::{ObjRef, Request};
 
 use super::known::CLONEABLE;
 use crate::threads::StoppedWorld;
-use crate::{Class, Env, Id, Obj, Result, faults, gc, stress, throw, vm};
+use crate::{Class, Env, Id, Obj, Result, fatal, faults, gc, stress, throw, vm};
 
 /// HotSpot's limit.
 const MAX_ARRAY_LENGTH: i32 = i32::MAX - 2;
 
 thread_local! {
-    static USES_RESERVE: Cell<bool> = const { Cell::new(false) };
+    static MUST_SUCCEED: Cell<bool> = const { Cell::new(false) };
 }
 
 impl Class {
@@ -45,18 +45,19 @@ impl<'s> Env<'s> {
         let collect_and_retry =
             || gc::collect_in(&world, self, Request::for_allocation(bytes), "Allocation Failure").then(retry)?;
         // Another thread may have collected while this one waited to stop the world.
-        let from_reserve =
-            || USES_RESERVE.get().then(|| vm().heap.allocate_from_reserve(&self.thread().mutator, bytes))?;
-        let memory = retry().or_else(collect_and_retry).or_else(from_reserve);
-        memory.ok_or_else(|| faults::out_of_memory("Java heap space"))
+        let overdraw = || MUST_SUCCEED.get().then(|| vm().heap.allocate_overdrawn(&self.thread().mutator, bytes))?;
+        match retry().or_else(overdraw).or_else(collect_and_retry).or_else(overdraw) {
+            None if MUST_SUCCEED.get() => fatal("the heap cannot hold the objects that compiled code had removed"),
+            memory => memory.ok_or_else(|| faults::out_of_memory("Java heap space")),
+        }
     }
 
-    /// Runs `allocate`, which may take the heap's last bytes. It is for a few small objects whose absence could not be
-    /// reported as an `OutOfMemoryError`.
-    pub fn with_reserve<T>(&mut self, allocate: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = USES_RESERVE.replace(true);
+    /// Runs `allocate`, which may take the heap past its maximum size. It is for a few small objects that the program
+    /// believes to exist already, so that an `OutOfMemoryError` would come from nowhere.
+    pub fn without_fail<T>(&mut self, allocate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = MUST_SUCCEED.replace(true);
         let result = allocate(self);
-        USES_RESERVE.set(outer);
+        MUST_SUCCEED.set(outer);
         result
     }
 

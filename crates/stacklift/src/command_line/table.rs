@@ -162,6 +162,8 @@ const TESTING: &[Spec] = &[
     row!("-XX:DisablePass=", Joined("<pass>,..."), "leave out optimizer passes",
         |it, passes| it.options.disabled_passes.extend(utf8(passes)?.split_terminator(',').map(str::to_owned))),
     row!("VerifyIR", Switch, "check the graph after every pass", |it, sign| it.options.verify_ir = sign == "+"),
+    row!("AssertFacts", Switch, "make compiled code test what the optimizer believes",
+        |it, sign| it.options.assert_facts = sign == "+"),
     row!("VerifyHeap", Switch, "check the heap at every collection", |it, sign| it.options.verify_heap = sign == "+"),
     row!("StressGC", Switch, "collect far more often than needed", |it, sign| it.options.stress_gc = sign == "+"),
     row!("StressGuards", Switch, "make guards in compiled code fail", |it, sign| it.options.stress_guards = sign == "+"),

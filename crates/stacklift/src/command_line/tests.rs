@@ -36,7 +36,7 @@ fn the_first_word_that_is_no_option_is_the_program() {
 fn options_reach_the_vm() {
     let line = "-Xmx1G -Xms0x400k -Xss2m -Xint -Xcomp -Xbatch -XX:CompileThreshold=7 -XX:+PrintCompilation -verbose:gc \
         -verbose:class --enable-preview -XX:ActiveProcessorCount=3 -noverify -Xshare:off --no-code-cache --stats \
-        -XX:+PerfMap -XX:CompileCommand=exclude,p.A::run -XX:DisablePass=a,b -XX:+VerifyIR -XX:+StressGC \
+        -XX:+PerfMap -XX:CompileCommand=exclude,p.A::run -XX:DisablePass=a,b -XX:+VerifyIR -XX:+AssertFacts -XX:+StressGC \
         -XX:+VerifyHeap -XX:+StressGuards -XX:-ShowCodeDetailsInExceptionMessages -XX:MaxDirectMemorySize=5 \
         -ea -da:p... -ea:... -enableassertions:p.A -esa -Da=b=c -Dflag";
     let expected = Options {
@@ -74,6 +74,7 @@ fn options_reach_the_vm() {
         stats: true,
         perf_map: true,
         verify_ir: true,
+        assert_facts: true,
         verify_heap: true,
         stress_gc: true,
         stress_guards: true,

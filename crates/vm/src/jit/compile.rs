@@ -77,7 +77,14 @@ impl Jit {
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
         (
             View::new(self, retirements < PATIENCE),
-            Settings { speculate, thorough, verify, disabled, ..Settings::default() },
+            Settings {
+                speculate,
+                thorough,
+                verify,
+                assert_facts: options.assert_facts,
+                disabled,
+                ..Settings::default()
+            },
         )
     }
 

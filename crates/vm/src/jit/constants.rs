@@ -32,8 +32,15 @@ pub fn is_trusted(field: Field) -> bool {
         (holder.name(), field.name()),
         ("java/lang/System", "in" | "out" | "err") | ("java/lang/invoke/CallSite", _)
     );
-    let is_out_of_reach = || holder.loader() == Loader::BOOT && !holder.is_in_opened_package();
-    !is_written && (field.is_trusted_final() || field.is_final() && (is_handle_part(holder) || is_out_of_reach()))
+    let is_trusted_too = || is_handle_part(holder) || has_fixed_finals(holder) && !holder.is_in_opened_package();
+    !is_written && (field.is_trusted_final() || field.is_final() && is_trusted_too())
+}
+
+/// HotSpot folds the final fields of these classes too, so no program can count on changing one, even by `Unsafe`.
+fn has_fixed_finals(class: Class) -> bool {
+    let is_updater = class.package() == "java/util/concurrent/atomic" && class.name().contains("FieldUpdater$");
+    class.loader() == Loader::BOOT
+        && (is_updater || matches!(class.package(), "java/lang" | "jdk/internal/reflect" | "jdk/internal/vm/vector"))
 }
 
 /// A program never sees such objects before their constructors end, and HotSpot too trusts their final fields.

@@ -8,7 +8,7 @@ use super::merge::Place;
 use super::objects::{Object, Status};
 use super::{MAX_LENGTH, Walk};
 use crate::fold::truth;
-use crate::ir::{Access, Args, AtomicOp, Comparison, Constant, Location, Node, Op, Type, Value};
+use crate::ir::{Access, Args, AtomicOp, Comparison, Constant, Location, Node, Op, Reason, Type, Value};
 
 impl Walk<'_> {
     /// Says whether the block goes on after the node.
@@ -29,7 +29,11 @@ impl Walk<'_> {
             }
         };
         match form {
-            Some(form) => self.forms[value] = form.into(),
+            Some(form) if self.graph[form].op == Op::Virtual => self.forms[value] = form.into(),
+            Some(form) => {
+                let (known, origin) = (self.graph[value].known(), self.graph[value].origin);
+                self.forms[value] = self.emit(origin).vouch(form, known).into();
+            }
             None => self.keep(value),
         }
         true
@@ -77,36 +81,54 @@ impl Walk<'_> {
         let Op::Guard { expected, reason } = op else { unreachable!("it is a guard") };
         let (condition, subject) = (self.form(self.graph[guard].args[0]), self.graph[guard].args.get(1).copied());
         let form = match (truth(self.graph, condition), subject) {
-            (Some(holds), _) if holds != expected => {
-                let state = state.map(|state| self.describe(state));
-                let exit = Node { state, ..Node::new(Op::Deoptimize(reason), Type::Void, &[], origin) };
-                self.graph.terminate(self.block, exit, &[]);
-                return false;
+            (Some(holds), _) if holds != expected => return self.leave_at(guard, reason),
+            (Some(_), Some(subject)) if self.adds_nothing(guard, subject) => self.form(subject),
+            (Some(_), Some(subject)) if !self.is_tracked(subject) => {
+                let (known, subject) = (self.graph[guard].known(), self.form(subject));
+                let length = self.graph.length_in_guard(guard).map(|length| self.form(length));
+                self.emit(origin).vouch_checked(subject, known, length)
             }
-            (Some(_), Some(subject)) => self.form(subject),
             (Some(_), None) => self.emit(origin).node(Op::Anchor, Type::Void, &[]),
-            // A guard cannot say more of such an object than is known already.
-            (None, Some(subject)) if self.is_tracked(subject) => {
+            (None, Some(subject)) if self.adds_nothing(guard, subject) => {
                 let state = state.map(|state| self.describe(state));
                 self.graph.append(self.block, Node { state, ..Node::new(op, Type::Void, &[condition], origin) });
                 self.form(subject)
             }
-            (None, _) => {
+            (None, subject) if subject.is_none_or(|subject| !self.is_tracked(subject)) => {
                 self.keep(guard);
                 return true;
             }
+            // The guard contradicts the object's class, so it fails.
+            _ => return self.leave_at(guard, reason),
         };
         self.forms[guard] = form.into();
         true
     }
 
+    /// Ends the block at a guard that always fails.
+    fn leave_at(&mut self, guard: Value, reason: Reason) -> bool {
+        let Node { origin, state, .. } = self.graph[guard];
+        let state = state.map(|state| self.describe(state));
+        let exit = Node { state, ..Node::new(Op::Deoptimize(reason), Type::Void, &[], origin) };
+        self.graph.terminate(self.block, exit, &[]);
+        false
+    }
+
+    /// Whether the subject is a new object, whose exact class says all that this guard or refinement of it does.
+    fn adds_nothing(&self, refined: Value, subject: Value) -> bool {
+        self.is_tracked(subject) && self.graph[self.form(subject)].stamp.implies(self.graph[refined].stamp, self.vm)
+    }
+
     fn visit_refinement(&mut self, value: Value) -> Option<Value> {
-        let Node { ref args, stamp, origin, .. } = self.graph[value];
+        let Node { ref args, claim, .. } = self.graph[value];
         let (subject, witness) = (args[0], args[1]);
-        if self.is_tracked(subject) {
-            return Some(self.form(subject));
-        }
-        self.is_tracked(witness).then(|| self.emit(origin).refine(subject, stamp))
+        // A virtual object is allocated further down, so what reads it stays below a cast.
+        let is_held = || claim.is_none() || self.objects.as_virtual(self.form(subject)).is_some();
+        let is_gone = match self.is_tracked(subject) {
+            true => self.adds_nothing(value, subject) && is_held(),
+            false => self.is_tracked(witness),
+        };
+        is_gone.then(|| self.form(subject))
     }
 
     fn virtualize(&mut self, model: Value) -> Option<Value> {

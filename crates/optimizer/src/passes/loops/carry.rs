@@ -79,7 +79,7 @@ fn forward(focus: &mut Focus, accesses: &[Value], at: usize, most_params: usize)
         if focus.graph[load].ty == Type::Reference {
             focus.graph[param].stamp = stamp;
         }
-    } else if focus.graph[load].ty == Type::Reference && !focus.graph[value].stamp.implies(stamp, focus.vm) {
+    } else if focus.graph[load].ty == Type::Reference && !focus.evidence().shows(value, stamp.into()) {
         return None;
     }
     place.holder.into_iter().for_each(|own| others.iter().for_each(|&other| focus.assume_distinct(own, other, origin)));
@@ -118,14 +118,14 @@ fn source(focus: &Focus, accesses: &[Value], at: usize, place: &Place) -> Option
 
 /// Runs a node as the first iteration would, but before the loop. It cannot if a check in the loop protects it.
 fn copy_to_preheader(focus: &mut Focus, value: Value, depth: u32) -> Option<Value> {
-    let node = focus.graph[value].clone();
+    let node = focus.evidence().may_rise(value).then(|| focus.graph[value].clone())?;
     let first_value = |&arg: &Value| {
         let arg = focus.graph.resolve(arg);
         match focus.incoming(arg) {
             _ if focus.is_invariant(arg) => Some(arg),
             Some([initial, _]) => {
-                let stamp = focus.graph[arg].stamp;
-                Some(focus.emit().refine(initial, stamp))
+                let known = focus.graph[arg].known();
+                Some(focus.emit().vouch(initial, known))
             }
             None if focus.graph[arg].op.is_pure() => copy_to_preheader(focus, arg, depth.checked_sub(1)?),
             None => None,

@@ -1,6 +1,7 @@
 //! One loop, as the passes see it: its shape, its profile, and the guards that may go before it.
 
 use super::sum::Sum;
+use crate::analysis::evidence::Evidence;
 use crate::analysis::{Cfg, Loop, Loops};
 use crate::fold::{Emitter, strip_not, truth};
 use crate::ir::{Args, Block, Comparison, Graph, Op, Origin, Reason, State, Type, Value};
@@ -72,6 +73,10 @@ impl Focus<'_> {
 
     pub fn emit_in(&mut self, block: Block) -> Emitter<'_> {
         Emitter { origin: self.origin(), graph: self.graph, vm: self.vm, block }
+    }
+
+    pub fn evidence(&self) -> Evidence<'_> {
+        Evidence { graph: self.graph, vm: self.vm }
     }
 
     /// The instruction at which the loop starts.

@@ -9,7 +9,6 @@
 //! Inner loops go first, so a node leaves a whole nest one loop at a time. See Duboscq and others, "An Intermediate
 //! Representation for Speculative Optimizations in a Dynamic Compiler".
 
-use regcode::MemoryOrder;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -87,12 +86,11 @@ impl<'a, 'b> Hoister<'a, 'b> {
         self.focus.graph.resolve_args(value);
         let node = &self.focus.graph[value];
         let may_move = node.args.iter().all(|&arg| self.focus.is_invariant(arg))
+            && self.focus.evidence().may_rise(value)
             && match node.op {
                 Op::Guard { .. } => may_speculate && self.adopt_guard(value, block),
-                Op::Load(access) if access.order == MemoryOrder::Plain && !access.location.is_raw() => {
-                    self.is_unchanged(value, access.memory(), may_speculate)
-                }
-                op => op.is_pure(),
+                Op::Load(access) => self.is_unchanged(value, access.memory(), may_speculate),
+                _ => true,
             };
         if may_move {
             self.place(value);
@@ -103,7 +101,7 @@ impl<'a, 'b> Hoister<'a, 'b> {
     fn place(&mut self, value: Value) {
         let (graph, node) = (&*self.focus.graph, &self.focus.graph[value]);
         let key = (node.op, node.ty, node.args.clone());
-        match self.moved.get(&key).filter(|&&earlier| graph[earlier].stamp == node.stamp) {
+        match self.moved.get(&key).filter(|&&earlier| graph[earlier].known() == node.known()) {
             Some(&earlier) => self.focus.graph.replace(value, earlier),
             None => {
                 self.moved.insert(key, value);

@@ -12,7 +12,7 @@ use classfile::{BasicType, BinaryOp};
 use super::focus::{Facts, Focus};
 use super::sum::Sum;
 use crate::fold::Emitter;
-use crate::ir::{Block, Comparison, Location, Op, Range, Reason, Type, Value};
+use crate::ir::{Block, Comparison, Op, Range, Reason, Type, Value};
 
 /// A larger step leaves too few iterations to matter.
 const MAX_STEP: i128 = 1 << 16;
@@ -76,8 +76,7 @@ impl Focus<'_> {
     pub fn element_of(&self, node: Value) -> Option<[Value; 2]> {
         let node = &self.graph[node];
         let (Op::Load(access) | Op::Store { access, .. }) = node.op else { return None };
-        let is_element = matches!(access.location, Location::Element | Location::CharOfBytes);
-        is_element.then(|| [0, 1].map(|at| self.graph.resolve(node.args[at])))
+        access.location.is_element().then(|| [0, 1].map(|at| self.graph.resolve(node.args[at])))
     }
 
     /// The array and the index of an access that moves on by one element in each iteration.

@@ -7,7 +7,7 @@
 use super::focus::{Focus, Order, for_each_loop};
 use super::induction::Counter;
 use super::sum::Sum;
-use crate::fold::infer_stamp;
+use crate::analysis::infer_stamp;
 use crate::ir::{Graph, Range, Stamp};
 use crate::passes::Context;
 
@@ -17,7 +17,7 @@ pub fn run(graph: &mut Graph, context: &Context) {
             && let Some(range) = range_of(focus, &counter)
         {
             let param = &mut focus.graph[counter.param];
-            param.stamp = param.stamp.and(Stamp::Range(range), focus.vm);
+            param.stamp = param.stamp.sharpened(Stamp::Range(range), focus.vm);
             spread(focus);
         }
     });
@@ -40,7 +40,8 @@ fn spread(focus: &mut Focus) {
             let value = focus.graph[block].nodes[index];
             let node = &focus.graph[value];
             if node.ty.is_integer() {
-                let stamp = node.stamp.and(infer_stamp(focus.graph, focus.vm, node.op, node.ty, &node.args), focus.vm);
+                let stamp =
+                    node.stamp.sharpened(infer_stamp(focus.graph, focus.vm, node.op, node.ty, &node.args), focus.vm);
                 focus.graph[value].stamp = stamp;
             }
         }

@@ -114,7 +114,10 @@ fn exits_come_first(focus: &Focus) -> bool {
 /// next one starts with.
 fn copy_iteration(focus: &mut Focus, start: Block, values: &[Value], front: Option<&Front>) -> (Block, Args) {
     let (test, origin) = (focus.bottom_test(), focus.origin());
-    let mut stand_ins = Substitution::of(&focus.graph[focus.header].params, values);
+    let (params, mut emit) = (focus.graph[focus.header].params.clone(), focus.emit_in(start));
+    let vouched: Args =
+        values.iter().zip(&params).map(|(&value, &param)| emit.vouch(value, emit.graph[param].known())).collect();
+    let mut stand_ins = Substitution::of(&params, &vouched);
     let copies = stand_ins.copy_blocks(focus.graph, focus.blocks, start);
     let last = copies[&focus.latch];
     test.into_iter().for_each(|test| focus.graph.jump(copies[&test], last, &[], origin));

@@ -62,7 +62,10 @@ fn find_escaping_values(graph: &Graph, regions: &mut [Region]) {
     let mut escapes = SecondaryMap::<Value, bool>::with_capacity(graph.nodes.len());
     for &block in Cfg::of(graph).order().iter().rev() {
         for node in graph.nodes_and_end(block).rev() {
-            let is_repeated = escapes[node] && graph[node].ty == Type::Bool;
+            let is_repeated = escapes[node] && (graph[node].ty == Type::Bool || graph[node].op == Op::Refine);
+            if let Some(subject) = graph.subject(node) {
+                escapes[subject] |= escapes[node];
+            }
             for used in graph.uses(node) {
                 escapes[used] |=
                     is_repeated || graph[used].block.is_some_and(|home| region_of[home] != region_of[block]);
@@ -73,6 +76,7 @@ fn find_escaping_values(graph: &Graph, regions: &mut [Region]) {
         let values = region.blocks.iter().flat_map(|&block| graph[block].params.iter().chain(&graph[block].nodes));
         let stand_in = |&value: &Value| match graph[value].ty {
             Type::Void | Type::Bool => (value, StandIn::Repeated),
+            _ if graph.subject(value).is_some() => (value, StandIn::Repeated),
             _ => (value, StandIn::Passed),
         };
         region.values = values.filter(|&&value| escapes[value]).map(stand_in).collect();
@@ -115,7 +119,7 @@ fn lift_refinement(graph: &mut Graph, condition: Value, holds: bool, arm: Block,
     };
     // The builder has put it first, after its anchor.
     if let Some(&node) = graph[arm].nodes.iter().find(|&&node| graph[node].op != Op::Anchor)
-        && graph[node].op == Op::Refine
+        && (graph[node].op, graph[node].claim) == (Op::Refine, None)
         && test.args.first() == graph[node].args.first()
         && is_shown(node)
     {

@@ -71,7 +71,8 @@ impl CodeCache {
         // These ask to see the compiler at work.
         let is_watched = options.mode != ExecutionMode::Mixed
             || options.compile_commands.mention(Directive::Print)
-            || options.verify_ir;
+            || options.verify_ir
+            || options.assert_facts;
         let snapshot = runtime::snapshot::identity().filter(|_| options.code_cache && !is_watched)?;
         let Options { batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc, .. } =
             options;

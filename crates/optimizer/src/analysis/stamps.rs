@@ -2,7 +2,7 @@
 
 use classfile::{BasicType, BinaryOp};
 
-use crate::ir::{Function, Graph, Location, ObjectStamp, Op, Range, Stamp, Type, Value};
+use crate::ir::{Comparison, Function, Graph, Location, ObjectStamp, Op, Range, Stamp, Type, Value};
 use crate::vm::Vm;
 
 /// What the operation itself implies. A node's stamp may say more, from a declaration or a check.
@@ -47,11 +47,25 @@ pub fn merged_stamp(graph: &Graph, vm: &dyn Vm, values: impl Iterator<Item = Val
     }
 }
 
-/// Whether a less refined form of these values can take the place of their merge. It cannot if each was cast to a class
-/// of its own: no stamp names their common superclass, but an access may rely on it.
-pub fn stands_for(graph: &Graph, vm: &dyn Vm, common: Value, values: &[Value]) -> bool {
-    let is_uncast = |&value: &Value| graph.object(value).class == graph.object(common).class;
-    graph[common].stamp.implies(merged_stamp(graph, vm, values.iter().copied()), vm) && values.iter().any(is_uncast)
+/// What the outcome of a condition says of its first argument.
+pub fn implied_stamp(graph: &Graph, vm: &dyn Vm, condition: Value, holds: bool) -> Option<Stamp> {
+    let node = &graph[condition];
+    let second = || graph.resolve(node.args[1]);
+    Some(match (node.op, holds) {
+        (Op::Compare(Comparison::Equal), false) if graph.is_null(second()) => Stamp::NON_NULL,
+        (Op::InstanceOf { if_null: true, .. }, false) => Stamp::NON_NULL,
+        (Op::InstanceOf { class, if_null }, true) => {
+            Stamp::Object(ObjectStamp { non_null: !if_null, ..ObjectStamp::declared(Some(class), vm) })
+        }
+        (Op::HasClass(class), true) => Stamp::Object(ObjectStamp::exactly(class)),
+        (Op::Compare(Comparison::Below), true) if graph.range(second()).min >= 0 => {
+            Stamp::Range(graph.range(second()).indexes())
+        }
+        (Op::Compare(Comparison::Less), false) if graph[second()].ty.is_integer() => {
+            Stamp::Range(Range { min: graph.range(second()).min, ..Range::full(graph[second()].ty) })
+        }
+        _ => return None,
+    })
 }
 
 /// The range of an operation that is monotonic in each operand, unless it overflows.
