@@ -143,8 +143,6 @@ fn the_environment_sets_the_properties_and_the_zone_as_on_hotspot() {
 #[test]
 fn what_is_not_supported_is_named() {
     const EXPECTED: &str = "\
-UnsatisfiedLinkError: JNI
-UnsatisfiedLinkError: AWT
 SocketException: sockets
 SocketException: sockets
 UnknownHostException: sockets
@@ -153,10 +151,5 @@ true
     for jdk in jdks::all() {
         let folder = Folder::new();
         assert_eq!(process::run(&mut probe(process::stacklift(jdk), &folder, "unsupported")).success(), EXPECTED);
-        if jdk.feature_version() >= 22 {
-            folder.write("Call.java", "void main() { java.lang.foreign.Linker.nativeLinker(); }");
-            let outcome = process::run(&mut folder.command_on(jdk, "Call.java"));
-            assert!(outcome.stderr.contains("does not support native linker"), "{outcome}");
-        }
     }
 }

@@ -5,6 +5,7 @@ pub mod compile;
 pub mod folder;
 pub mod jdks;
 pub mod matrix;
+pub mod native;
 pub mod process;
 pub mod program;
 

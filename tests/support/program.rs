@@ -22,6 +22,8 @@ pub struct Program {
     pub javac_flags: Vec<String>,
     pub stdin: String,
     pub minimum_jdk: u32,
+    /// It loads native libraries of the JDK's, which an emulated processor cannot run.
+    pub needs_own_processor: bool,
     pub compares_stderr: bool,
     /// The methods whose compiled code the program is there to test.
     pub subjects: Vec<String>,
@@ -34,7 +36,8 @@ impl Program {
         let parent = path.parent().unwrap();
         let folder = if path.is_dir() { path } else { parent };
         let with_contents = |file: PathBuf| (file.strip_prefix(folder).unwrap().to_owned(), fs::read(&file).unwrap());
-        let files: Vec<_> = files_under(path).into_iter().map(with_contents).collect();
+        let library = Some(path.with_extension("c")).filter(|file| file.is_file());
+        let files: Vec<_> = files_under(path).into_iter().chain(library).map(with_contents).collect();
         let (main_file, text) = [stem(path), "Main".into()]
             .iter()
             .find_map(|class| files.iter().find(|(file, _)| file.ends_with(format!("{class}.java"))))
@@ -64,6 +67,7 @@ impl Program {
             "javac" => self.javac_flags.extend(words()),
             "stdin" => self.stdin += &value.replace("\\n", "\n"),
             "jdk" => self.minimum_jdk = value.parse().unwrap_or_else(|_| panic!("{}: bad `jdk:` line", self.name)),
+            "emulated" => self.needs_own_processor = value == "no",
             "compare" if value == "stderr" => self.compares_stderr = true,
             "compare" => panic!("{}: `compare:` takes only `stderr`", self.name),
             _ => {}
@@ -71,11 +75,15 @@ impl Program {
     }
 
     pub fn runs_on(&self, jdk: &Jdk) -> bool {
-        jdk.feature_version() >= self.minimum_jdk
+        let is_emulated = std::env::var_os("STACKLIFT_TEST_EMULATOR").is_some();
+        jdk.feature_version() >= self.minimum_jdk && !(is_emulated && self.needs_own_processor)
     }
 
     /// Completes a `java` or `stacklift` command so that it runs this program.
     pub fn launch<'a>(&self, vm: &'a mut Command, classes: &Path) -> &'a mut Command {
+        if let Some(libraries) = super::native::libraries(self, vm.get_program()) {
+            vm.arg(format!("-Djava.library.path={}", libraries.display()));
+        }
         vm.args(&self.vm_flags).arg("-cp").arg(classes).arg(&self.main_class).args(&self.arguments)
     }
 }

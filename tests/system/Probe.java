@@ -52,8 +52,6 @@ public class Probe {
     }
 
     static void unsupported() throws Exception {
-        attempt(() -> { System.load(Files.createFile(Path.of("libmine.so")).toAbsolutePath().toString()); return null; });
-        attempt(() -> { new java.awt.image.BufferedImage(1, 1, 1).createGraphics().fillRect(0, 0, 1, 1); return null; });
         attempt(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         attempt(() -> SocketChannel.open());
         attempt(() -> InetAddress.getLocalHost());

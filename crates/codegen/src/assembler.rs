@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
     Block, ExtFuncData, ExternalName, FuncRef, Function, GlobalValueData, Inst, InstBuilder, MemFlagsData, Opcode,
-    Signature, Type, UserExternalName, Value,
+    SigRef, Signature, StackSlotData, StackSlotKind, Type, UserExternalName, Value,
 };
 use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
@@ -264,6 +264,17 @@ impl<'f> Assembler<'f> {
     pub fn call_at(&mut self, address: Value, signature: Signature, args: &[Value]) -> Inst {
         let signature = self.builder.func.import_signature(signature);
         self.ins().call_indirect(signature, address, args)
+    }
+
+    pub fn import_signature(&mut self, signature: Signature) -> SigRef {
+        self.builder.import_signature(signature)
+    }
+
+    /// The address of some words in the function's frame.
+    pub fn stack_space(&mut self, bytes: usize) -> Value {
+        let slot =
+            self.builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 3));
+        self.ins().stack_addr(I64, slot, 0)
     }
 
     /// Calls an `extern "C"` function.

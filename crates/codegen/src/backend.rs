@@ -1,5 +1,8 @@
 //! Drives Cranelift, and installs what it makes.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{DebugTag, Function};
@@ -66,8 +69,20 @@ pub(crate) fn flags(verify: bool) -> settings::Flags {
 }
 
 impl Backend {
-    /// `verify` runs Cranelift's own checker on all that is compiled.
-    pub fn new(verify: bool) -> Result<Backend, Error> {
+    /// Sets it up on the first call, whose `verify` says whether Cranelift's own checker runs on all that is compiled.
+    pub fn shared(verify: bool) -> Result<&'static Backend, &'static Error> {
+        static BACKEND: OnceLock<Result<Backend, Error>> = OnceLock::new();
+        BACKEND.get_or_init(|| Backend::new(verify)).as_ref()
+    }
+
+    pub(crate) fn install_stub(&self, name: &str, function: Function) -> Result<Code, Error> {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let name = format!("{name} #{}", COUNT.fetch_add(1, Relaxed));
+        let (bytes, alignment, relocations) = self.installer.emit(&mut Context::for_function(function))?;
+        Ok(self.installer.install(&name, &bytes, alignment, &relocations)?.1)
+    }
+
+    fn new(verify: bool) -> Result<Backend, Error> {
         let isa = cranelift_native::builder().map_err(Error::Processor)?.finish(flags(verify))?;
         let mut module = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         module.memory_provider(Box::new(CodeMemory::reserve()?));

@@ -4,6 +4,7 @@
 //! - `lower`: from the graph to Cranelift IR, with the stack maps and exits that Cranelift knows nothing of.
 //! - [`Backend`]: compiles that and installs it in the one code reservation, after the shared stubs.
 //! - [`listing`]: the same compilation for any target, kept for people to read.
+//! - `native`: the stubs between Java and C.
 //! - `relocatable`: installed code in a form that a later run can install.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
 
@@ -15,6 +16,7 @@ pub mod ids;
 pub mod listing;
 mod lower;
 mod memory;
+mod native;
 mod relocatable;
 mod stubs;
 mod support;
@@ -23,6 +25,9 @@ mod target;
 pub use backend::{Backend, Code};
 pub use error::Error;
 pub use lower::Job;
+pub use native::{
+    Arrival, ArrivalHandler, C_FLOAT_REGISTERS, C_INTEGER_REGISTERS, Downcall, JniCall, NativeCall, Storage,
+};
 pub use relocatable::Relocatable;
-pub use support::transitions::{call, enter_loop};
+pub use support::transitions::{call, call_entry, enter_loop};
 pub use support::{Failure, Listener, Unit};

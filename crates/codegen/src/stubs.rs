@@ -2,9 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
-use cranelift_codegen::ir::{
-    Block, Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
-};
+use cranelift_codegen::ir::{Block, Function, InstBuilder, MemFlagsData, Signature, Type, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_module::FuncId;
@@ -36,7 +34,7 @@ pub fn preserving(params: &[Type]) -> Signature {
     abi::signature(CallConv::PreserveAll, params.iter().copied(), [])
 }
 
-fn build(signature: Signature, body: impl FnOnce(&mut Assembler, &[Value])) -> Function {
+pub fn build(signature: Signature, body: impl FnOnce(&mut Assembler, &[Value])) -> Function {
     let (mut function, mut context) = (Function::new(), FunctionBuilderContext::new());
     function.signature = signature;
     let (mut asm, params) = Assembler::start(&mut function, &mut context);
@@ -46,7 +44,7 @@ fn build(signature: Signature, body: impl FnOnce(&mut Assembler, &[Value])) -> F
 }
 
 /// Returns a [`transitions::Outcome`] as a method of any result type would.
-fn return_outcome(asm: &mut Assembler, outcome: &[Value]) {
+pub fn return_outcome(asm: &mut Assembler, outcome: &[Value]) {
     let as_float = asm.ins().bitcast(F64, MemFlagsData::new(), outcome[1]);
     asm.ins().return_(&[outcome[0], outcome[1], as_float]);
 }
@@ -54,9 +52,7 @@ fn return_outcome(asm: &mut Assembler, outcome: &[Value]) {
 /// The code of every method that has none: hands the call to the interpreter.
 pub fn adapter() -> Function {
     build(abi::java_signature(register_types(), [I64, F64]), |asm, params| {
-        let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size_of::<Registers>() as u32, 3);
-        let slot = asm.builder.create_sized_stack_slot(slot);
-        let registers = asm.ins().stack_addr(I64, slot, 0);
+        let registers = asm.stack_space(size_of::<Registers>());
         params[1..].iter().enumerate().for_each(|(index, &param)| asm.store(param, registers, index * 8));
         let (thread, frame) = (asm.thread(), asm.ins().get_frame_pointer(I64));
         let outcome = asm.call_rust(

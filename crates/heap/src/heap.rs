@@ -151,6 +151,13 @@ impl Heap {
         Some(unsafe { ObjRef::at(claim.zeroed().start) })
     }
 
+    /// Makes more room for a thread that must not collect, and says whether there was any.
+    pub fn enlarge_eden(&self) -> bool {
+        let policy = &mut self.state.lock().policy;
+        let larger = policy.max_eden.min(2 * policy.eden_size);
+        std::mem::replace(&mut policy.eden_size, larger) < larger
+    }
+
     /// Collects as much as `request` asks, and more if its allocation still would not fit.
     ///
     /// # Safety

@@ -42,7 +42,7 @@ pub(crate) struct Policy {
     pub max_size: usize,
     pub max_eden: usize,
     min_eden: usize,
-    eden_size: usize,
+    pub eden_size: usize,
     /// How many minor collections in a row have cost much, or next to nothing.
     costly_streak: u64,
     cheap_streak: u64,

@@ -160,7 +160,8 @@ unsafe fn enter(env: &mut Env, method: Method, base: *mut Slot) -> Result<Option
         {
             return Ok(Some(result));
         }
-        if !(method.is_compiled() && is_ready()) {
+        // The entry of a native method is a short cut for compiled code, which may lead back here.
+        if !(method.is_compiled() && is_ready()) || method.is_native() {
             frames.push(Record::arguments(method, base), method.argument_slots())?;
             let outcome = prepare(env, method, base);
             frames.pop();

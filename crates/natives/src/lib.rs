@@ -15,8 +15,9 @@ mod system_call;
 mod text;
 mod thread_dump;
 
+pub use java_lang::reflect::members::{field_of, method_of, new_executable, new_field};
 pub use jdk_internal::misc::signal::{dispatch_signal, prepare_signals};
-pub use text::{platform_string, platform_strings};
+pub use text::{os_string, platform_string, platform_strings};
 pub use thread_dump::print_thread_dump;
 
 use runtime::native::Native;
@@ -38,7 +39,6 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "java/util/zip" => java_util_zip::lookup(name),
         "jdk/internal/io" => java_io::console::NATIVES,
         "jdk/internal/jimage" => jdk_internal::jimage::NATIVES,
-        "jdk/internal/loader" if name.starts_with("NativeLibrar") => jdk_internal::native_libraries::NATIVES,
         "jdk/internal/loader" if name == "BootLoader" => jdk_internal::boot_loader::NATIVES,
         "jdk/internal/misc" => jdk_internal::misc::lookup(name),
         "jdk/internal/reflect" => jdk_internal::reflect::lookup(name),

@@ -5,9 +5,11 @@
 pub mod address;
 pub mod child;
 pub mod clocks;
+pub mod crashes;
 pub mod errors;
 pub mod events;
 pub mod files;
+pub mod library;
 pub mod limits;
 pub mod locale;
 pub mod machine;
@@ -15,6 +17,7 @@ pub mod mapped;
 pub mod memory;
 pub mod process;
 pub mod signals;
+mod symbol_file;
 pub mod threads;
 pub mod users;
 

@@ -18,7 +18,7 @@ use rustix::param::page_size;
 use crate::address::Address;
 use crate::errors::OsResult;
 use crate::files::Fd;
-use crate::signals::{self, Disposition};
+use crate::signals;
 
 const READ_WRITE: ProtFlags = ProtFlags::READ.union(ProtFlags::WRITE);
 
@@ -54,7 +54,7 @@ pub fn unmap(start: Address, length: i64) -> OsResult<()> {
     unsafe { mm::munmap(start.pointer(), length as usize) }
 }
 
-extern "C" fn on_fault(signal: c_int, info: &libc::siginfo_t, _: *mut c_void) {
+extern "C" fn on_fault(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the kernel gives an address with this signal.
     let page = unsafe { info.si_addr() } as usize / page_size() * page_size();
     let mut mappings = mappings();
@@ -62,8 +62,7 @@ extern "C" fn on_fault(signal: c_int, info: &libc::siginfo_t, _: *mut c_void) {
     if mapping.is_some_and(|mapping| mapping.zero_up_to(page).is_ok()) {
         note_fault();
     } else {
-        _ = signals::set_disposition(signal, Disposition::Default);
-        signals::raise(signal);
+        crate::crashes::give_up(signal, info, context);
     }
 }
 

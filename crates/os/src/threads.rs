@@ -45,6 +45,20 @@ fn create<F: FnOnce() + Send + 'static>(stack_size: usize, body: F) -> io::Resul
     Ok(())
 }
 
+/// The addresses of the calling thread's stack, without its guard.
+pub fn own_stack() -> io::Result<std::ops::Range<usize>> {
+    let (mut attributes, mut start, mut size) = (MaybeUninit::uninit(), std::ptr::null_mut(), 0);
+    // SAFETY: the attributes are used only once they have been filled in, and are destroyed last.
+    unsafe {
+        if let error @ 1.. = libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) {
+            return Err(io::Error::from_raw_os_error(error));
+        }
+        libc::pthread_attr_getstack(attributes.as_ptr(), &mut start, &mut size);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+    }
+    Ok(start as usize..start as usize + size)
+}
+
 /// The kernel's id of the calling thread.
 pub fn current_id() -> i32 {
     // SAFETY: the call has no arguments and cannot fail.

@@ -47,6 +47,12 @@ impl<'s> Env<'s> {
         self.handle(pending.expect("a pending exception is in the thread block"))
     }
 
+    /// Stops the exception that native code has left in the thread block, if there is one.
+    #[inline]
+    pub fn take_pending(&mut self) -> Option<Obj<'s>> {
+        (self.thread().exception.get() != 0).then(|| self.catch(Throw::PENDING))
+    }
+
     /// Stops an exception that nobody needs to see.
     pub fn discard(&self, _: Throw) {
         self.thread().exception.set(0);

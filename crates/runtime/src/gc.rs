@@ -6,8 +6,8 @@ use heap::{CollectionKind, Mutator, ObjRef, Report, Request};
 use parking_lot::{Condvar, Mutex};
 
 use crate::objects::known::REFERENCE;
-use crate::objects::strings;
-use crate::threads::{StoppedWorld, identity, monitors};
+use crate::objects::{Strength, strings};
+use crate::threads::{MovableWorld, StoppedWorld, identity, monitors};
 use crate::{Class, Env, KnownField, Obj, Reference, Root, arena, vm};
 
 /// The most bytes that any collection has found in use, and those that the last one left.
@@ -31,11 +31,16 @@ impl heap::Roots for Roots<'_> {
         // SAFETY: the world is stopped.
         self.0.threads().for_each(|thread| unsafe { thread.visit_roots(kind, visit) });
         identity::visit_roots(visit);
+        Strength::Strong.update_all(visit);
     }
 
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
         strings::update_interned(kind, relocate);
         monitors::update_objects(relocate);
+        Strength::Weak.update_all(|bits| {
+            // SAFETY: the collector has kept the bits up to date so far.
+            *bits = ObjRef::bits_of(unsafe { ObjRef::from_bits(*bits) }.and_then(&mut *relocate));
+        });
     }
 
     /// These caches of the JDK's stand for generated classes, which are never unloaded and would be made again.
@@ -45,7 +50,7 @@ impl heap::Roots for Roots<'_> {
 }
 
 /// Collects while the world is stopped.
-pub(crate) fn collect_in(world: &StoppedWorld, env: &Env, request: Request, cause: &str) -> bool {
+pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &str) -> bool {
     monitors::deflate_idle(world);
     // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
     let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };
@@ -60,8 +65,9 @@ pub(crate) fn collect_in(world: &StoppedWorld, env: &Env, request: Request, caus
 
 /// What `System.gc` does.
 pub fn collect_fully(env: &mut Env) {
-    let world = StoppedWorld::stop(env);
-    collect_in(&world, env, Request::FULL, "System.gc()");
+    if let Some(world) = MovableWorld::stop(env) {
+        collect_in(&world, env, Request::FULL, "System.gc()");
+    }
 }
 
 fn log(report: &Report, cause: &str) {

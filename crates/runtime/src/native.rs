@@ -1,8 +1,10 @@
-//! Native methods: ordinary Rust functions, bound by name and by the kinds of their parameters and result.
+//! Native methods. The JDK's are Rust functions, bound by name and by the kinds of their parameters and result.
+//! Others are for the [`Linker`](crate::meta::Linker) to find.
 
 use classfile::Kind;
 
-use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, exception, faults, vm};
+use crate::meta::{Binding, HostFunction};
+use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, Value, exception, faults, vm};
 
 /// Finds the candidates for the native methods of a class, by its internal name.
 pub type NativeLookup = fn(&str) -> &'static [Native];
@@ -91,19 +93,26 @@ pub fn nothing(_: &mut Env) -> Result<()> {
     Ok(())
 }
 
-/// With these the JDK's classes set up their C code, which is never loaded.
+/// With these the JDK's classes set up their C code, which has nothing to do where Rust stands in for it.
 static SET_UP: &[Native] = natives!["registerNatives" | "initIDs" | "initNative" => nothing];
 
-fn bind(method: Method) -> Result<&'static Native> {
+#[cold]
+fn bind(env: &mut Env, method: Method) -> Result<Binding> {
     let fits = |native: &&Native| {
         let Signature { parameters, result } = (native.signature)();
         let mut arguments = method.argument_kinds();
         result == method.result_kind() && parameters.iter().all(|&kind| kind == arguments.next())
     };
     let holder = method.holder();
-    let tables = holder.loader().is_trusted().then(|| [(vm().natives)(holder.name()), SET_UP]);
-    let native = tables.into_iter().flatten().flatten().filter(|native| native.name == method.name()).find(fits);
-    native.ok_or_else(|| match holder.loader().is_trusted() {
+    let among = |table: &'static [Native]| {
+        table.iter().filter(|native| native.name == method.name()).find(fits).map(Binding::Rust)
+    };
+    let is_trusted = holder.loader().is_trusted();
+    let binding = match is_trusted.then(|| among((vm().natives)(holder.name()))).flatten() {
+        None => vm().linker.find(env, method)?.map(Binding::C).or_else(|| among(SET_UP).filter(|_| is_trusted)),
+        found => found,
+    };
+    binding.inspect(|&binding| method.state().binding.set(Some(binding))).ok_or_else(|| match is_trusted {
         true => exception!(
             UnsatisfiedLinkError,
             "Stacklift does not support {}, so it lacks '{method}'",
@@ -116,7 +125,7 @@ fn bind(method: Method) -> Result<&'static Native> {
 /// What a user would call the part of the JDK that has a native method without an implementation.
 fn feature_of(class: Class) -> &'static str {
     match (class.module().map(|module| &*module.name), class.package()) {
-        (Some("java.desktop"), _) => "AWT",
+        (Some("java.desktop"), _) => "windows",
         (_, "sun/nio/ch" | "java/net" | "jdk/net") => "sockets",
         _ => "all of the JDK's native code",
     }
@@ -125,17 +134,20 @@ fn feature_of(class: Class) -> &'static str {
 /// Runs a native method, locking for it if it is synchronized.
 ///
 /// # Safety
-/// `arguments` must be the method's arguments, in a frame that the collector knows.
+/// `arguments` must be the method's arguments, and the newest record theirs.
 pub unsafe fn call(env: &mut Env, method: Method, arguments: *const Slot) -> Result<Slot> {
-    let native = match method.state().native.get() {
-        Some(native) => native,
-        None => method.state().native.set(bind(method)?),
-    };
+    let binding = method.state().binding.get().map_or_else(|| bind(&mut env.scope(), method), Ok)?;
     // Here, so that nothing that was computed from the missing data can leave the VM.
     faults::check_mapped_files()?;
     let env = &mut env.scope();
-    // SAFETY: `bind` compared the signatures.
-    let run = |env: &mut Env| unsafe { (native.run)(env, arguments) };
+    // SAFETY: the caller's promise, and a method is bound only to what has its signature.
+    let run = |env: &mut Env| unsafe {
+        match binding {
+            Binding::Rust(native) => (native.run)(env, arguments),
+            Binding::C(function) => vm().linker.call(env, method, function, arguments),
+            Binding::Host(function) => call_host(env, method, function, arguments),
+        }
+    };
     if !method.is_synchronized() {
         return run(env);
     }
@@ -146,4 +158,19 @@ pub unsafe fn call(env: &mut Env, method: Method, arguments: *const Slot) -> Res
     };
     // Unlocking never collects, so a reference in the result stays good.
     env.synchronized(lock, run)
+}
+
+/// # Safety
+/// As for [`call`].
+#[inline(never)]
+unsafe fn call_host(env: &mut Env, method: Method, function: &HostFunction, mut next: *const Slot) -> Result<Slot> {
+    let mut arguments = smallvec::SmallVec::<[Value; 8]>::new();
+    method.for_each_argument_kind(|kind| {
+        // SAFETY: the caller's promise.
+        arguments.push(unsafe { Value::of_kind(env, kind, *next) });
+        next = next.wrapping_add(kind.slots().into());
+    });
+    let result = function(env, &arguments)?;
+    assert_eq!(result.map(Value::kind), method.result_kind(), "the result of {method}");
+    Ok(result.map_or(Slot(0), Value::slot))
 }

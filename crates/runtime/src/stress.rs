@@ -9,7 +9,7 @@ use std::cell::Cell;
 use heap::Request;
 use os::clocks::own_thread_time;
 
-use crate::threads::StoppedWorld;
+use crate::threads::MovableWorld;
 use crate::{Env, gc};
 
 /// Roughly what it costs to pass a safepoint here without collecting.
@@ -29,7 +29,7 @@ pub(crate) fn at_safepoint(env: &mut Env) {
     // Unlike the time of day, this does not grow while the thread waits for a processor.
     let (thread, started) = (env.thread(), own_thread_time());
     let request = if thread.next_random().is_multiple_of(FULL_INTERVAL) { Request::FULL } else { Request::MINOR };
-    let world = StoppedWorld::stop(env);
+    let Some(world) = MovableWorld::stop(env) else { return };
     gc::collect_in(&world, env, request, "Stress");
     let fair_share = (own_thread_time() - started) as u64 / NANOSECONDS_PER_SAFEPOINT;
     SAFEPOINTS_TO_PASS.set(u64::from(thread.next_random()) % (2 * fair_share + 1));

@@ -7,6 +7,7 @@ use std::time::Instant;
 use heap::{Heap, HeapError};
 use os::memory::Region;
 
+use crate::meta::Linker;
 use crate::native::NativeLookup;
 use crate::tiers::{Compiler, Interpreter};
 use crate::{Config, arena};
@@ -16,6 +17,7 @@ pub struct Vm {
     pub heap: Heap,
     pub interpreter: &'static dyn Interpreter,
     pub natives: NativeLookup,
+    pub linker: &'static dyn Linker,
     pub started: Instant,
     /// The memory of the arenas.
     pub metadata: Region,
@@ -41,13 +43,23 @@ impl Vm {
         heap: heap::Config,
         interpreter: &'static dyn Interpreter,
         natives: NativeLookup,
+        linker: &'static dyn Linker,
     ) -> Result<&'static Vm, StartError> {
         if VM.get().is_some() {
             return Err(StartError::AlreadyRunning);
         }
         let (started, metadata) = (Instant::now(), arena::reserve().map_err(StartError::Metadata)?);
         let heap = Heap::new(heap)?;
-        Ok(VM.get_or_init(|| Vm { config, heap, interpreter, natives, started, metadata, compiler: OnceLock::new() }))
+        Ok(VM.get_or_init(|| Vm {
+            config,
+            heap,
+            interpreter,
+            natives,
+            linker,
+            started,
+            metadata,
+            compiler: OnceLock::new(),
+        }))
     }
 
     /// Until this is called, everything is interpreted. Only the first call has an effect.

@@ -1,15 +1,12 @@
 //! Brings up the class library, by the steps that it expects of a VM.
 
-use runtime::objects::known::{CLASS, STRING, SYSTEM, THREAD};
+use runtime::objects::known::{CLASS, STRING, SYSTEM};
 use runtime::threads::JavaFrame;
-use runtime::threads::lifecycle::{self, PRIORITY};
+use runtime::threads::attached::MAIN_GROUP;
+pub use runtime::threads::attached::attach;
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Throw, Value, loading};
 
 static THREAD_GROUP: KnownClass = KnownClass::new("java/lang/ThreadGroup");
-
-static MAIN_GROUP: std::sync::OnceLock<Root> = std::sync::OnceLock::new();
-
-const NORMAL_PRIORITY: i32 = 5;
 
 /// Says on standard error what went wrong, if it returns false.
 pub fn boot(env: &mut Env) -> bool {
@@ -79,19 +76,6 @@ fn describe_platform(env: &mut Env) -> Result<()> {
         };
         field.write(env, None, value);
     }
-    Ok(())
-}
-
-/// Gives the calling thread a `java.lang.Thread` in the main group.
-pub fn attach(env: &mut Env, name: &str) -> Result<()> {
-    static CONSTRUCTOR: KnownMethod = THREAD.method("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-    // The constructor asks for the current thread, and takes its priority.
-    let thread = env.new_object(THREAD.get())?;
-    env.thread().object.set(thread.raw().bits());
-    PRIORITY.set(env, thread, NORMAL_PRIORITY);
-    let (group, name) = (MAIN_GROUP.get().and_then(|group| group.get(env)), env.new_string(name)?);
-    env.call::<()>(CONSTRUCTOR.get(), &[thread.into(), group.into(), name.into()])?;
-    lifecycle::bind(env, env.thread(), thread);
     Ok(())
 }
 

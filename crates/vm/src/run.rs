@@ -3,8 +3,9 @@
 use std::io;
 
 use os::limits;
+use runtime::threads::attached::shut_down;
 use runtime::threads::lifecycle;
-use runtime::{Env, KnownClass, KnownMethod, StartError, exit, vm};
+use runtime::{Env, StartError, exit, vm};
 
 use crate::snapshot::Snapshot;
 use crate::start::start;
@@ -103,15 +104,4 @@ pub(crate) fn boot(env: &mut Env, options: &Options) -> bool {
     jit::attach();
     signals::start_answering();
     true
-}
-
-/// For a thread that has no `java.lang.Thread`, or none that is alive.
-pub(crate) fn shut_down(env: &mut Env) {
-    static SHUTDOWN: KnownClass = KnownClass::new("java/lang/Shutdown");
-    static RUN_HOOKS: KnownMethod = SHUTDOWN.method("shutdown", "()V");
-    lifecycle::wait_for_non_daemon_threads(env);
-    // Only code that has used the class can have left a hook with it.
-    if runtime::Loader::BOOT.loaded("java/lang/Shutdown").is_some_and(|class| class.is_initialized()) {
-        _ = boot::attach(env, "DestroyJavaVM").and_then(|()| env.call::<()>(RUN_HOOKS.get(), &[]));
-    }
 }

@@ -1,6 +1,7 @@
 //! Turns the options into a VM that has yet to boot.
 
 use os::limits;
+use runtime::native::NativeLookup;
 use runtime::{Config, StartError, Vm};
 
 use crate::{Jdk, Options, Program};
@@ -10,7 +11,14 @@ const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static Vm, StartError> {
     exit_on_panic();
     limits::spare_address_space();
-    Vm::start(runtime_config(jdk, options, program), heap_config(options), &interpreter::Interpreter, natives::lookup)
+    let natives: NativeLookup = |class| foreign::lookup(class).unwrap_or_else(|| natives::lookup(class));
+    Vm::start(
+        runtime_config(jdk, options, program),
+        heap_config(options),
+        &interpreter::Interpreter,
+        natives,
+        &foreign::Linker,
+    )
 }
 
 /// A Java thread that has panicked may hold locks that the others need, so the whole process ends. The compiler

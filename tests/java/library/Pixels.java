@@ -1,4 +1,5 @@
 // The parts of AWT that are plain Java work: colours, shapes, and images written and read as PNG.
+// emulated: no
 // flags: -Djava.awt.headless=true
 import java.awt.*;
 import java.awt.image.BufferedImage;

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use optimizer::ir::{Op, RuntimeCall, Value};
 use optimizer::vm::Dispatch;
 use regcode::Intrinsic;
-use runtime::linking::handles::{FORM_ENTRY, HANDLE_FORM, MEMBER_TARGET, METHOD_HANDLE};
+use runtime::linking::handles::{FORM_ENTRY, HANDLE_FORM, MEMBER_TARGET, METHOD_HANDLE, target_offset};
 use runtime::meta::supertypes::InterfaceEntry;
 use runtime::meta::{ClassInfo, InitState, MethodState};
 use runtime::{Class, KnownMethod, Method};
@@ -98,7 +98,7 @@ impl Lowerer<'_> {
             Dispatch::InvokeBasic => self.form_of(args[0]),
             Dispatch::LinkTo(kind) => {
                 let member = args.pop().expect("a linker's last argument is the member");
-                let target = self.asm.load_handle(member, MEMBER_TARGET.get().offset());
+                let target = self.asm.load_handle(member, target_offset(method));
                 if kind.has_receiver() { self.linked_target(node, kind, target, args[0], thrown) } else { target }
             }
         };

@@ -54,7 +54,15 @@ unsafe fn enter(thread: &Thread, code: usize, method: Method, registers: &mut Re
 ///
 /// # Safety
 /// `arguments` must be its arguments.
-pub unsafe fn call(env: &mut Env, method: Method, mut arguments: *const Slot) -> Result<Slot> {
+pub unsafe fn call(env: &mut Env, method: Method, arguments: *const Slot) -> Result<Slot> {
+    // SAFETY: the caller's promise. An entry always leads to code for its method, if only to the adapter.
+    unsafe { call_entry(env, method, method.state().entry.load(Acquire), arguments) }
+}
+
+/// # Safety
+/// `entry` must lead to code for `method`, and `arguments` be its arguments.
+#[inline(always)]
+pub unsafe fn call_entry(env: &mut Env, method: Method, entry: u32, mut arguments: *const Slot) -> Result<Slot> {
     let (thread, mut registers, mut places) = (env.thread(), Registers::default(), Places::default());
     if thread.native_stack_is_full() {
         return Err(faults::stack_overflow());
@@ -68,8 +76,8 @@ pub unsafe fn call(env: &mut Env, method: Method, mut arguments: *const Slot) ->
             Place::Transfer(index) => thread.transfer()[index].set(Slot(word)),
         }
     });
-    // SAFETY: an entry always leads to code for its method, if only to the adapter.
-    unsafe { enter(thread, CODE_START + method.state().entry.load(Acquire) as usize, method, &mut registers) }
+    // SAFETY: the caller's promise.
+    unsafe { enter(thread, CODE_START + entry as usize, method, &mut registers) }
 }
 
 /// Runs the rest of a method from a loop header.

@@ -3,7 +3,6 @@
 pub mod boot_loader;
 pub mod jimage;
 pub mod misc;
-pub mod native_libraries;
 pub mod perf;
 pub mod reflect;
 pub mod system_props;

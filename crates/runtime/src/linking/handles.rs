@@ -13,12 +13,23 @@ pub static FORM_ENTRY: KnownField<Reference> = LAMBDA_FORM.field("vmentry");
 /// The bits of the `Method` or `Field` that a `MemberName` was resolved to.
 pub static MEMBER_TARGET: KnownField<i32> = MEMBER_NAME.field("vmtarget");
 
+const NATIVE_ENTRY_POINT_NAME: &str = "jdk/internal/foreign/abi/NativeEntryPoint";
+static NATIVE_ENTRY_POINT: KnownClass = KnownClass::new(NATIVE_ENTRY_POINT_NAME);
+/// The bits of the static native method that makes a downcall, in the low half.
+static DOWNCALL: KnownField<i64> = NATIVE_ENTRY_POINT.field("downcallStubAddress");
+
+/// Where the last argument of `linkToStatic`, or of one of its kin, has the bits of the method to run.
+pub fn target_offset(linker: Method) -> usize {
+    if linker.name() == "linkToNative" { DOWNCALL.get() } else { MEMBER_TARGET.get() }.offset()
+}
+
 /// The signature-polymorphic methods that the JDK builds all others from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HandleCall {
     /// `invokeBasic`: runs the lambda form of the handle that is the first argument.
     Basic,
     /// `linkToStatic` and `linkToSpecial`: runs the method of the `MemberName` that is the last argument.
+    /// `linkToNative` has a `NativeEntryPoint` there.
     Exact,
     /// `linkToVirtual` and `linkToInterface`: likewise, as selected by the first argument.
     Selected,
@@ -28,7 +39,7 @@ impl HandleCall {
     pub fn of(method: Method) -> Option<HandleCall> {
         match method.is_signature_polymorphic().then(|| method.name())? {
             "invokeBasic" => Some(HandleCall::Basic),
-            "linkToStatic" | "linkToSpecial" => Some(HandleCall::Exact),
+            "linkToStatic" | "linkToSpecial" | "linkToNative" => Some(HandleCall::Exact),
             "linkToVirtual" | "linkToInterface" => Some(HandleCall::Selected),
             _ => None,
         }
@@ -66,10 +77,17 @@ pub fn entry_of(handle: ObjRef) -> Result<ObjRef> {
     follow(follow(handle, &HANDLE_FORM)?, &FORM_ENTRY)
 }
 
-/// The method that a resolved `MemberName` stands for.
+/// Whether [`method_of`] takes the object.
+pub fn names_method(object: ObjRef) -> bool {
+    let class = Class::of(object);
+    class == MEMBER_NAME.get() || class.loader() == crate::Loader::BOOT && class.name() == NATIVE_ENTRY_POINT_NAME
+}
+
+/// The method that a resolved `MemberName`, or a `NativeEntryPoint`, stands for.
 pub fn method_of(member: ObjRef) -> Result<Method> {
-    assert!(Class::of(member) == MEMBER_NAME.get());
-    // SAFETY: the object is a `MemberName`, and the JDK calls through one only if it names a method.
-    let method = unsafe { Method::from_optional_bits(member.get(MEMBER_TARGET.get().offset())) };
+    let field = if Class::of(member) == MEMBER_NAME.get() { MEMBER_TARGET.get() } else { DOWNCALL.get() };
+    assert!(Class::of(member) == field.holder());
+    // SAFETY: the object has the field, and the JDK calls through a `MemberName` only if it names a method.
+    let method = unsafe { Method::from_optional_bits(member.get(field.offset())) };
     method.ok_or_else(|| exception!(InternalError, "MemberName is not resolved"))
 }

@@ -3,15 +3,14 @@
 use std::fmt;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use classfile::{Access, Attributes, Code, Kind, MethodType};
 use parking_lot::Mutex;
 use regcode::{Body, Folding, Intrinsic};
 
-use super::{ClassFlags, InitState};
+use super::{BindingCell, ClassFlags, InitState};
 use crate::arena::{Link, METHOD_STATES, METHODS, Slice, Text, Zeroed, handle};
-use crate::native::Native;
 use crate::{Class, Id, Result, exception};
 
 handle! {
@@ -35,29 +34,15 @@ pub struct MethodState {
     pub tier: AtomicU32,
     /// Slots in an interpreted frame.
     pub frame_size: AtomicU16,
-    pub(crate) native: BoundNative,
+    pub binding: BindingCell,
 }
 
-// SAFETY: the fields are integers and a pointer that may be null.
+// SAFETY: the fields are integers.
 unsafe impl Zeroed for MethodState {}
 
 impl MethodState {
     pub const ENTRY_OFFSET: usize = offset_of!(MethodState, entry);
-}
-
-pub(crate) struct BoundNative(AtomicPtr<Native>);
-
-impl BoundNative {
-    #[inline]
-    pub fn get(&self) -> Option<&'static Native> {
-        // SAFETY: only `set` stores, and only static references.
-        unsafe { self.0.load(Relaxed).as_ref() }
-    }
-
-    pub fn set(&self, native: &'static Native) -> &'static Native {
-        self.0.store(std::ptr::from_ref(native).cast_mut(), Relaxed);
-        native
-    }
+    pub const BINDING_OFFSET: usize = offset_of!(MethodState, binding);
 }
 
 #[repr(align(64))]

@@ -1,10 +1,12 @@
 //! Classes, methods and fields as the VM knows them.
 
+mod binding;
 pub(crate) mod class;
 pub(crate) mod field;
 pub(crate) mod method;
 pub mod supertypes;
 
+pub use binding::{Binding, BindingCell, CFunction, HostFunction, Linker};
 pub use class::{Class, ClassFlags, ClassInfo, InitState};
 pub use field::Field;
 pub use method::{Annotations, Method, MethodState};

@@ -7,7 +7,7 @@ use heap::layout::HEADER_SIZE;
 use heap::{ObjRef, Request};
 
 use super::known::CLONEABLE;
-use crate::threads::StoppedWorld;
+use crate::threads::MovableWorld;
 use crate::{Class, Env, Id, Obj, Result, fatal, faults, gc, stress, throw, vm};
 
 /// HotSpot's limit.
@@ -40,10 +40,14 @@ impl<'s> Env<'s> {
 
     #[cold]
     fn allocate_after_collecting(&mut self, bytes: usize) -> Result<ObjRef> {
-        let world = StoppedWorld::stop(self);
+        let world = MovableWorld::stop(self);
         let retry = || vm().heap.allocate(&self.thread().mutator, bytes);
-        let collect_and_retry =
-            || gc::collect_in(&world, self, Request::for_allocation(bytes), "Allocation Failure").then(retry)?;
+        let collect_and_retry = || match &world {
+            Some(world) => {
+                gc::collect_in(world, self, Request::for_allocation(bytes), "Allocation Failure").then(retry)?
+            }
+            None => std::iter::from_fn(|| vm().heap.enlarge_eden().then(retry)).flatten().next(),
+        };
         // Another thread may have collected while this one waited to stop the world.
         let overdraw = || MUST_SUCCEED.get().then(|| vm().heap.allocate_overdrawn(&self.thread().mutator, bytes))?;
         match retry().or_else(overdraw).or_else(collect_and_retry).or_else(overdraw) {

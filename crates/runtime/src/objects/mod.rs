@@ -3,6 +3,7 @@
 mod allocate;
 pub mod arrays;
 pub mod boxes;
+mod global;
 mod handle;
 pub mod known;
 pub mod memory;
@@ -11,6 +12,7 @@ mod root;
 pub mod strings;
 
 pub use arrays::Primitive;
+pub use global::{Global, Strength};
 pub use handle::Obj;
 pub use known::{KnownClass, KnownField, KnownMethod, Reference};
 pub use root::Root;

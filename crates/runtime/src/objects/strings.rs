@@ -25,10 +25,10 @@ fn contents<'a>(string: ObjRef) -> (i8, &'a [u8]) {
     }
 }
 
-fn to_utf16(string: ObjRef) -> Vec<u16> {
-    match contents(string) {
-        (LATIN1, bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
-        (_, bytes) => bytes.as_chunks().0.iter().map(|&unit| u16::from_ne_bytes(unit)).collect(),
+fn decode(coder: i8, bytes: &[u8]) -> Vec<u16> {
+    match coder {
+        LATIN1 => bytes.iter().map(|&byte| byte.into()).collect(),
+        _ => bytes.as_chunks().0.iter().map(|&unit| u16::from_ne_bytes(unit)).collect(),
     }
 }
 
@@ -36,13 +36,25 @@ fn to_utf16(string: ObjRef) -> Vec<u16> {
 pub fn to_rust_string(string: ObjRef) -> String {
     match contents(string) {
         (LATIN1, bytes) => bytes.iter().map(|&byte| char::from(byte)).collect(),
-        _ => String::from_utf16_lossy(&to_utf16(string)),
+        (coder, bytes) => String::from_utf16_lossy(&decode(coder, bytes)),
     }
 }
 
 impl Obj<'_> {
     pub fn to_rust_string(self) -> String {
         to_rust_string(self.raw())
+    }
+
+    /// How many UTF-16 units a string has.
+    pub fn string_length(self) -> usize {
+        let (coder, bytes) = contents(self.raw());
+        bytes.len() >> coder
+    }
+
+    /// Some of them.
+    pub fn string_units(self, range: std::ops::Range<usize>) -> Vec<u16> {
+        let (coder, bytes) = contents(self.raw());
+        decode(coder, &bytes[range.start << coder..range.end << coder])
     }
 }
 

@@ -65,6 +65,19 @@ impl Fiber {
         None
     }
 
+    /// Runs `work` on the stack of the native thread that runs the fiber.
+    ///
+    /// # Safety
+    /// The caller must be running on this fiber, and `work` must not pause it.
+    pub unsafe fn on_parent_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Unpausing<F>(F);
+        // SAFETY: it stays on this thread. The bound exists only to keep it from pausing the fiber.
+        unsafe impl<F> Send for Unpausing<F> {}
+        let work = Unpausing(work);
+        // SAFETY: the yielder lies on the fiber's stack for as long as its body runs.
+        unsafe { &*self.yielder.get() }.on_parent_stack(move || ({ work }.0)())
+    }
+
     /// Returns when the fiber is run again.
     ///
     /// # Safety

@@ -29,11 +29,18 @@ const COMPILED: u32 = 1;
 enum View {
     Interpreted(Method),
     Arguments(Method),
-    Compiled { frame_pointer: usize },
+    /// With the method, if what the compiled frames have called is the stub of a C function.
+    Compiled {
+        frame_pointer: usize,
+        native: Option<Method>,
+    },
     Boundary,
 }
 
 impl Record {
+    /// The `instruction` of [`Self::compiled`]. The stub of a C function writes such a record with its method in it.
+    pub const COMPILED: u32 = COMPILED;
+
     /// A method that has only its arguments so far. A native method never has more.
     #[inline]
     pub fn arguments(method: Method, base: *mut Slot) -> Record {
@@ -57,8 +64,8 @@ impl Record {
     fn view(&self) -> View {
         match (self.method, self.instruction) {
             (Some(method), ARGUMENTS) => View::Arguments(method),
+            (native, COMPILED) => View::Compiled { frame_pointer: self.base as usize, native },
             (Some(method), _) => View::Interpreted(method),
-            (None, COMPILED) => View::Compiled { frame_pointer: self.base as usize },
             (None, _) => View::Boundary,
         }
     }
@@ -173,6 +180,15 @@ impl Frames {
         self.top.update(|top| top.wrapping_add(1));
     }
 
+    /// Makes the newest record a boundary, so that other code can take its arguments over.
+    ///
+    /// # Safety
+    /// It must be one of arguments, which must be read before any safepoint.
+    pub unsafe fn hand_over_arguments(&self) {
+        // SAFETY: the caller's promise.
+        unsafe { *self.top.get() = Record::boundary((*self.top.get()).base, 0) };
+    }
+
     /// # Safety
     /// The world must be stopped.
     pub(super) unsafe fn visit_references(&self, visit: &mut dyn FnMut(&mut u32)) {
@@ -194,7 +210,7 @@ impl Frames {
                         register + usize::from(kind.slots())
                     });
                 }
-                View::Compiled { frame_pointer } => {
+                View::Compiled { frame_pointer, .. } => {
                     // SAFETY: the record is true, and the thread is stopped.
                     unsafe { compiled::frames(frame_pointer).for_each(|frame| frame.visit_references(visit)) };
                     continue;
@@ -215,7 +231,8 @@ impl Thread {
                 visit(JavaFrame { method, offset: vm().interpreter.offset_at(method, record.instruction) })
             }
             View::Arguments(method) if method.is_native() => visit(JavaFrame { method, offset: 0 }),
-            View::Compiled { frame_pointer } => {
+            View::Compiled { frame_pointer, native } => {
+                native.into_iter().try_for_each(|method| visit(JavaFrame { method, offset: 0 }))?;
                 // SAFETY: the record is true, and its frames wait for this call or for the world to restart.
                 unsafe { compiled::frames(frame_pointer) }.flat_map(|frame| frame.scopes()).try_for_each(&mut visit)
             }

@@ -39,16 +39,20 @@ impl Registration {
 
     /// Runs `body` on the caller's native stack, which must be of [that size](StackSize::native).
     pub fn run<T>(self, size: StackSize, body: impl FnOnce(&mut Env) -> T) -> T {
-        // SAFETY: no other thread reads this field.
-        unsafe { (*self.thread).stack_limit = Thread::limit_for(size) };
+        self.settle(Thread::limit_for(size));
+        IS_IN_VM.set(true);
+        // SAFETY: the thread is running now, and has no other `Env`.
+        body(&mut unsafe { Env::new(self.thread()) })
+    }
+
+    /// Lets the thread run on the caller's native stack, down to `stack_limit`.
+    pub(super) fn settle(&self, stack_limit: usize) {
+        self.thread().stack_limit.set(stack_limit);
         self.thread().unblock();
         if !self.thread().is_virtual() {
             // SAFETY: other threads read the field only while this one is stopped.
             unsafe { (*self.thread).native_id = os::threads::current_id() };
         }
-        IS_IN_VM.set(true);
-        // SAFETY: the thread is running now, and has no other `Env`.
-        body(&mut unsafe { Env::new(self.thread()) })
     }
 }
 

@@ -36,12 +36,12 @@ impl Thread {
     #[inline]
     pub(super) fn block(&self) {
         self.roots_age.store(0, Relaxed);
-        self.blocked.store(true, SeqCst);
+        self.blocked.store(true, Release);
     }
 
     /// Lets compiled methods be entered again, unless the thread has been asked to stop once more.
     pub fn reset_entry_limit(&self) {
-        self.entry_limit.store(self.stack_limit, SeqCst);
+        self.entry_limit.store(self.stack_limit.get(), SeqCst);
         if self.poll.load(SeqCst) != 0 {
             self.entry_limit.store(usize::MAX, SeqCst);
         }

@@ -73,6 +73,13 @@ impl Task {
         unsafe { self.fiber.pause(Pause::Yield) };
     }
 
+    /// # Safety
+    /// The caller must be running on this task, and `work` must neither park nor yield it.
+    pub unsafe fn on_carrier_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.fiber.on_parent_stack(work) }
+    }
+
     /// Runs a task that was taken from the queue, and says whether it belongs there again.
     fn run(&self) -> bool {
         self.state.swap(AWAKE, SeqCst);
@@ -210,7 +217,7 @@ impl Scheduler {
             self.asleep -= 1;
             self.wakeups += 1;
             CARRIER_WAKES.notify_one();
-        } else if os::threads::spawn_detached("Carrier", NATIVE_STACK, carry).is_err() {
+        } else if os::threads::spawn_detached("Carrier", carrier_stack_size(), carry).is_err() {
             // The supervisor tries again at each tick.
             return;
         }
@@ -225,6 +232,11 @@ impl Scheduler {
             SUPERVISOR_WAKES.notify_one();
         }
     }
+}
+
+/// A pinned thread runs on it.
+fn carrier_stack_size() -> usize {
+    super::stacks::StackSize::new(crate::vm().config.stack_size).native()
 }
 
 fn carry() {

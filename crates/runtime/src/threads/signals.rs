@@ -1,11 +1,11 @@
 //! How one thread wakes another from `park`, `sleep`, `wait` or a lock.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::scheduler::Task;
+use super::scheduler::{self, Task};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +21,8 @@ bitflags::bitflags! {
 
 /// Set beside the signals while their thread may be asleep.
 const SLEEPING: u32 = 1 << u8::BITS;
+/// Set with it if the thread is a virtual one that has kept its carrier.
+const PINNED: u32 = SLEEPING << 1;
 
 #[derive(Default)]
 pub struct Signals {
@@ -30,6 +32,8 @@ pub struct Signals {
     pub task: OnceLock<Arc<Task>>,
     /// The bits of the `java.lang.Thread` of a virtual thread that has no block to hold them yet, or zero.
     pub unstarted: AtomicU32,
+    /// Only the thread itself uses it.
+    is_pinned: AtomicBool,
 }
 
 impl Signals {
@@ -37,11 +41,24 @@ impl Signals {
         let bits = u32::from(signal.bits());
         let before = self.word.fetch_or(bits, SeqCst);
         if before & SLEEPING != 0 && before & bits != bits {
-            match self.task.get() {
+            match self.task.get().filter(|_| before & PINNED == 0) {
                 Some(task) => task.unpark(),
                 None => os::threads::wake_one(&self.word),
             }
         }
+    }
+
+    /// The task, if the thread is a virtual one that may give up its carrier.
+    pub fn movable_task(&self) -> Option<&Arc<Task>> {
+        self.task.get().filter(|_| !self.is_pinned.load(Relaxed))
+    }
+
+    /// Keeps the calling thread, whose signals these are, on its carrier during `work`.
+    pub fn pinned<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.is_pinned.store(true, Relaxed);
+        let result = work();
+        self.is_pinned.store(false, Relaxed);
+        result
     }
 
     /// Lowers `wanted`, and says whether any of it was raised.
@@ -55,19 +72,21 @@ impl Signals {
     /// # Safety
     /// The signals must be the calling thread's own.
     pub unsafe fn wait(&self, wanted: Signal, deadline: Option<Instant>) {
+        let state = if self.is_pinned.load(Relaxed) { SLEEPING | PINNED } else { SLEEPING };
         loop {
-            let word = self.word.fetch_or(SLEEPING, SeqCst) | SLEEPING;
+            let word = self.word.fetch_or(state, SeqCst) | state;
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             if word & u32::from(wanted.bits()) != 0 || left.is_some_and(|left| left.is_zero()) {
                 break;
             }
             match self.task.get() {
+                Some(_) if state & PINNED != 0 => scheduler::blocking(|| os::threads::sleep_on(&self.word, word, left)),
                 // SAFETY: the caller's promise.
                 Some(task) => unsafe { task.park(deadline) },
                 None => os::threads::sleep_on(&self.word, word, left),
             }
         }
-        self.word.fetch_and(!SLEEPING, SeqCst);
+        self.word.fetch_and(!state, SeqCst);
     }
 }
 

@@ -21,7 +21,7 @@ use parking_lot::{Mutex, MutexGuard};
 const SLOT_STACK_SCALE: usize = 2;
 const NATIVE_STACK_SCALE: usize = 4;
 /// Native stack that Java frames leave for the runtime: loading a class, collecting, throwing the overflow.
-const NATIVE_STACK_RESERVE: usize = 512 << 10;
+pub const NATIVE_STACK_RESERVE: usize = 512 << 10;
 const HANDLE_BYTES: usize = 4 << 20;
 /// How much of a shared page belongs to the area that grows down.
 const NATIVE_SHARE: usize = 3 << 10;

@@ -13,7 +13,7 @@ use heap::{CollectionKind, Mutator, ObjRef};
 use super::identity::Identity;
 use super::signals::Signals;
 use super::stacks::{Areas, StackSize};
-use super::{Frames, locks};
+use super::{Frames, NativeContext, locks};
 use crate::{Slot, vm};
 
 /// Other threads look at it only while the world is stopped, its atomic fields apart.
@@ -30,7 +30,7 @@ pub struct Thread {
     /// The bits of the `java.lang.Thread`.
     pub object: Cell<u32>,
     /// Java code must not take the native stack pointer below this.
-    pub stack_limit: usize,
+    pub(super) stack_limit: Cell<usize>,
     /// What compiled methods compare the stack pointer with: `stack_limit`, or while `poll` is set the highest address.
     pub(super) entry_limit: AtomicUsize,
     /// The address of what compiled code, or one of the interpreter's handlers, wants done.
@@ -41,6 +41,9 @@ pub struct Thread {
     pub(super) blocked: AtomicBool,
     /// The minor collections that have seen the roots as they are now.
     pub(super) roots_age: AtomicU8,
+    pub(super) native_context: Cell<*const NativeContext>,
+    /// How many critical regions the thread is in.
+    pub(super) critical_depth: Cell<u32>,
     pub(super) signals: Arc<Signals>,
     /// The bits of the object whose monitor the thread is entering or waiting in, or zero.
     pub(super) awaited: Cell<u32>,
@@ -67,6 +70,11 @@ impl Thread {
     pub const OBJECT_OFFSET: usize = offset_of!(Thread, object);
     pub const ENTRY_LIMIT_OFFSET: usize = offset_of!(Thread, entry_limit);
     pub const REQUEST_OFFSET: usize = offset_of!(Thread, request);
+    pub const TOP_RECORD_OFFSET: usize = offset_of!(Thread, frames.top);
+    pub const STACK_LIMIT_OFFSET: usize = offset_of!(Thread, stack_limit);
+    pub const BLOCKED_OFFSET: usize = offset_of!(Thread, blocked);
+    pub const ROOTS_AGE_OFFSET: usize = offset_of!(Thread, roots_age);
+    pub const NATIVE_CONTEXT_OFFSET: usize = offset_of!(Thread, native_context);
     pub const TRANSFER_WORDS: usize = 512;
     pub const TRANSFER_OFFSET: usize = size_of::<Thread>();
 
@@ -85,13 +93,15 @@ impl Thread {
             lock_token: locks::token(id),
             exception: 0.into(),
             object: 0.into(),
-            stack_limit: 0,
+            stack_limit: 0.into(),
             entry_limit: usize::MAX.into(),
             request: 0.into(),
             in_compiled_code: false.into(),
             next_handle: Cell::new(block.wrapping_byte_add(offset_of!(Thread, near_handles)).cast()),
             blocked: true.into(),
             roots_age: 0.into(),
+            native_context: Cell::new(std::ptr::null()),
+            critical_depth: 0.into(),
             signals: identity.signals.clone(),
             last_contended: Cell::new(0),
             awaited: 0.into(),
@@ -142,7 +152,7 @@ impl Thread {
 
     #[inline(always)]
     pub fn native_stack_is_full(&self) -> bool {
-        stack_pointer() < self.stack_limit
+        stack_pointer() < self.stack_limit.get()
     }
 
     /// The `java.lang.Thread` as it is now.
@@ -199,6 +209,7 @@ impl Thread {
             visit(&mut *self.object.as_ptr());
             visit(&mut *self.awaited.as_ptr());
             self.frames.visit_references(visit);
+            self.native_context().inspect(|context| context.locals.visit(visit));
         }
     }
 }

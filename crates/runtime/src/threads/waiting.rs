@@ -72,7 +72,7 @@ impl Env<'_> {
     }
 
     pub fn yield_now(&mut self) {
-        match self.thread().signals.task.get() {
+        match self.thread().signals.movable_task() {
             // SAFETY: an `Env` belongs to the calling thread.
             Some(task) => self.pausing(|| unsafe { task.yield_now() }),
             None => self.pausing(std::thread::yield_now),

@@ -43,7 +43,7 @@ pub fn single(subject: &Subject, needs_jars: bool) -> Result<Program> {
     Ok(Program { name: entry.name().display().to_string(), group: String::new(), launch, arguments })
 }
 
-/// Compiles the folder's sources into one jar, as programs are usually shipped.
+/// Compiles the folder's sources into one jar, as programs are usually shipped, and each `Name.c` into a library.
 pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: &Workshop) -> Result<Vec<Program>> {
     let files = fs::read_dir(folder).map_err(Error::file("read", folder))?.flatten().map(|file| file.path());
     let mut sources: Vec<PathBuf> =
@@ -54,10 +54,15 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
     if !options.class_path.is_empty() {
         class_path.extend([OsStr::new(":"), &options.class_path]);
     }
+    let library_source = |name: &str| Some(folder.join(format!("{name}.c"))).filter(|source| source.exists());
+    let libraries = workshop.path("libraries");
+    let library_path = OsString::from_iter([OsStr::new("-Djava.library.path="), libraries.as_os_str()]);
     let program = |name: &str, group: &str, words: &str| Program {
         name: name.into(),
         group: group.into(),
-        launch: vec!["-cp".into(), class_path.clone(), name.into()],
+        launch: (library_source(name).map(|_| library_path.clone()).into_iter())
+            .chain(["-cp".into(), class_path.clone(), name.into()])
+            .collect(),
         arguments: words.split_whitespace().filter(|_| words != "-").map(OsString::from).collect(),
     };
     let mut programs: Vec<Program> = match tsv::Table::read(&folder.join(TABLE))? {
@@ -80,6 +85,12 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
     let mut javac = Command::new(workshop.jdk.tool("javac"));
     use_tool(javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes).args(&sources))?;
     use_tool(Command::new(workshop.jdk.tool("jar")).arg("cf").arg(&jar).arg("-C").arg(&classes).arg("."))?;
+    for (name, source) in programs.iter().filter_map(|program| Some((&program.name, library_source(&program.name)?))) {
+        fs::create_dir_all(&libraries).map_err(Error::file("create", &libraries))?;
+        let (mut cc, headers) = (Command::new("cc"), workshop.jdk.home().join("include"));
+        cc.args(["-O2", "-shared", "-fPIC", "-I"]).arg(&headers).arg("-I").arg(headers.join("linux"));
+        use_tool(cc.arg(source).arg("-o").arg(libraries.join(format!("lib{name}.so"))))?;
+    }
     Ok(programs)
 }
 

@@ -5,7 +5,7 @@ mod convert;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use runtime::threads::{Suspended, lifecycle};
+use runtime::threads::{Suspended, attached, lifecycle};
 use runtime::{Env, exception, exit, loading, vm};
 
 pub use convert::{Arguments, JavaResult, JavaType};
@@ -72,7 +72,7 @@ impl Jvm {
 
     /// Waits for the threads that are not daemons, runs the shutdown hooks, and keeps compiled code for the next run.
     pub fn shut_down(self) -> Result<(), Error> {
-        lifecycle::run("DestroyJavaVM", vm().config.stack_size, run::shut_down).map_err(Error::Thread)?;
+        lifecycle::run("DestroyJavaVM", vm().config.stack_size, attached::shut_down).map_err(Error::Thread)?;
         crate::jit::save();
         Ok(())
     }

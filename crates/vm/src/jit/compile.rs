@@ -66,7 +66,7 @@ impl Jit {
     }
 
     pub(super) fn backend(&self) -> Result<&Backend, &codegen::Error> {
-        self.backend.get_or_init(|| Backend::new(self.options.verify_ir)).as_ref()
+        *self.backend.get_or_init(|| Backend::shared(self.options.verify_ir))
     }
 
     pub(super) fn prepare(&'static self, Effort { retirements, thorough }: Effort) -> (View, Settings) {

@@ -33,7 +33,7 @@ use crate::{ExecutionMode, Options, Program};
 
 struct Jit {
     options: Options,
-    backend: OnceLock<std::result::Result<Backend, codegen::Error>>,
+    backend: OnceLock<std::result::Result<&'static Backend, &'static codegen::Error>>,
     state: Mutex<policy::State>,
     /// A request has been queued.
     queued: Condvar,

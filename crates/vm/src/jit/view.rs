@@ -13,7 +13,7 @@ use optimizer::vm::{
     TypeProfile, Vm,
 };
 use regcode::{Body, Folding};
-use runtime::linking::handles::{self, HandleCall, MEMBER_NAME, METHOD_HANDLE};
+use runtime::linking::handles::{self, HandleCall, METHOD_HANDLE};
 use runtime::linking::resolve::{self, FieldUse};
 use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
@@ -103,7 +103,7 @@ fn field_info(field: Field) -> FieldInfo {
 
 /// The method of a `MemberName`, unless it takes whatever it is given.
 fn target_of(member: ObjRef) -> Option<MethodId> {
-    let method = (Class::of(member) == MEMBER_NAME.get()).then(|| handles::method_of(member).ok())??;
+    let method = handles::names_method(member).then(|| handles::method_of(member).ok())??;
     (!method.is_signature_polymorphic()).then(|| MethodId::of(method))
 }
 
@@ -225,8 +225,8 @@ impl Vm for View {
                 let method = resolve::method(None, user.holder(), index).ok()?;
                 let dispatch = match call {
                     HandleCall::Basic => Dispatch::InvokeBasic,
-                    HandleCall::Exact if method.name() == "linkToStatic" => Dispatch::LinkTo(InvokeKind::Static),
-                    HandleCall::Exact => Dispatch::LinkTo(InvokeKind::Special),
+                    HandleCall::Exact if method.name() == "linkToSpecial" => Dispatch::LinkTo(InvokeKind::Special),
+                    HandleCall::Exact => Dispatch::LinkTo(InvokeKind::Static),
                     HandleCall::Selected => Dispatch::LinkTo(InvokeKind::Virtual),
                 };
                 (method, dispatch)

@@ -22,7 +22,7 @@ pub static NATIVES: &[Native] = natives![
 
 pub static FEATURE_NATIVES: &[Native] = natives![
     "isPreviewEnabled" => |_: &mut Env| Ok(vm().config.enable_preview),
-    // Continuations and the foreign linker.
+    // Continuations.
     "isSupported0" => |_: &mut Env| Ok(false),
     "VMSupportsCS8" => |_: &mut Env| Ok(true),
     // The Vector API runs as plain Java, on the 128-bit shapes.

@@ -1,0 +1,3 @@
+unsigned step(unsigned value) {
+    return value * 31 + 7;
+}
