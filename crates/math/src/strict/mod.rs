@@ -36,5 +36,5 @@ fn from_upper_word(word: u32) -> f64 {
 
 /// `x` with its lower 32 bits cleared, so that products of such numbers are exact.
 fn upper_half(x: f64) -> f64 {
-    f64::from_bits(x.to_bits() >> 32 << 32)
+    crate::upper_bits(x, 21)
 }
