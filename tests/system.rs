@@ -3,11 +3,16 @@
 pub mod support;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Lines};
+use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use vm::Jdk;
+use wait_timeout::ChildExt;
 
 use support::folder::Folder;
 use support::program::Program;
@@ -102,6 +107,39 @@ fn a_closed_pipe_or_a_full_disk_is_an_io_exception() {
 }
 
 #[test]
+fn a_read_returns_what_a_large_pipe_holds_without_waiting_for_more() {
+    for jdk in jdks::all() {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        rustix::pipe::fcntl_setpipe_size(&writer, 1 << 20).unwrap();
+        writer.write_all(&vec![0; 256 << 10]).unwrap();
+        let folder = Folder::new();
+        let mut child =
+            probe(process::stacklift(jdk), &folder, "read").stdin(reader).stdout(Stdio::piped()).spawn().unwrap();
+        let status = child.wait_timeout(Duration::from_secs(120)).unwrap();
+        drop(writer);
+        assert_eq!(child.wait_with_output().unwrap().stdout, b"262144\n");
+        assert!(status.is_some(), "it waited for the pipe to close");
+    }
+}
+
+#[test]
+fn a_socket_as_standard_input_is_the_inherited_channel() {
+    for jdk in jdks::all() {
+        let answer = |socket: OwnedFd, client: &mut dyn Read| {
+            let folder = Folder::new();
+            assert!(probe(process::stacklift(jdk), &folder, "inherit").stdin(socket).status().unwrap().success());
+            std::io::read_to_string(client).unwrap()
+        };
+        let (socket, mut client) = UnixStream::pair().unwrap();
+        assert_eq!(answer(socket.into(), &mut client), "hello, a process");
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut clients = [(); 2].map(|()| TcpStream::connect(listener.local_addr().unwrap()).unwrap());
+        assert_eq!(answer(listener.accept().unwrap().0.into(), &mut clients[0]), "hello, 127.0.0.1");
+        assert_eq!(answer(listener.into(), &mut clients[1]), "hello, 127.0.0.1");
+    }
+}
+
+#[test]
 fn the_default_heap_and_thirty_threads_fit_under_a_limit_on_address_space() {
     for jdk in jdks::all() {
         let classes = compile::classes(jdk, &Program::at(&repository().join("tests/java/limits/Scale.java")));
@@ -143,9 +181,6 @@ fn the_environment_sets_the_properties_and_the_zone_as_on_hotspot() {
 #[test]
 fn what_is_not_supported_is_named() {
     const EXPECTED: &str = "\
-SocketException: sockets
-SocketException: sockets
-UnknownHostException: sockets
 true
 ";
     for jdk in jdks::all() {

@@ -11,6 +11,8 @@ public class Probe {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "wait" -> waitForInput();
+            case "read" -> System.out.println(new FileInputStream(FileDescriptor.in).read(new byte[1 << 20]));
+            case "inherit" -> answerInheritedChannel();
             case "write" -> write();
             case "accents" -> accents(args[1]);
             case "settings" -> settings();
@@ -28,6 +30,16 @@ public class Probe {
             while (blocked.getState() != Thread.State.BLOCKED) Thread.yield();
             System.out.println("ready");
             System.in.read();
+        }
+    }
+
+    static void answerInheritedChannel() throws Exception {
+        Channel channel = System.inheritedChannel();
+        try (SocketChannel peer =
+                channel instanceof ServerSocketChannel server ? server.accept() : (SocketChannel) channel) {
+            String from =
+                    peer.getRemoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "a process";
+            peer.write(java.nio.ByteBuffer.wrap(("hello, " + from).getBytes()));
         }
     }
 
@@ -52,9 +64,6 @@ public class Probe {
     }
 
     static void unsupported() throws Exception {
-        attempt(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-        attempt(() -> SocketChannel.open());
-        attempt(() -> InetAddress.getLocalHost());
         System.out.println(ManagementFactory.getRuntimeMXBean().getName().startsWith(ProcessHandle.current().pid() + "@"));
     }
 

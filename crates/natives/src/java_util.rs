@@ -8,7 +8,7 @@ use os::errors::error_number;
 use os::files::Fd;
 use os::locale::seconds_east_of_utc;
 use runtime::native::Native;
-use runtime::{Env, Obj, Result, natives};
+use runtime::{Env, Obj, Result, natives, vm};
 use rustix::fs::{Mode, OFlags};
 
 use crate::system_call::system_call;
@@ -23,20 +23,23 @@ pub static PREFERENCES: &[Native] = natives![
     "unlockFile0" => |_: &mut Env, file: Fd| Ok(error_number(file.close())),
 ];
 
-const LOCAL_ZONE: &str = "/etc/localtime";
-const ALL_ZONES: &str = "/usr/share/zoneinfo";
-
 fn zone_name(env: &mut Env) -> Result<Option<String>> {
-    let name = std::env::var("TZ").ok().filter(|name| !name.is_empty()).or_else(|| env.blocking(configured_zone));
+    let configured = || env.blocking(|| configured_zone(Path::new("/"), vm().config.java_release));
+    let name = std::env::var("TZ").ok().filter(|name| !name.is_empty()).or_else(configured);
     Ok(name.map(|name| name.trim_start_matches(':').trim_start_matches("posix/").into()))
 }
 
-/// `/etc/localtime` is a link to a zone's file, or a copy of it.
-fn configured_zone() -> Option<String> {
+/// `/etc/localtime` is a link to a zone's file, or a copy of it. JDK 17 prefers the name in `/etc/timezone`.
+fn configured_zone(root: &Path, java_release: u16) -> Option<String> {
+    let local = root.join("etc/localtime");
     let name_in = |file: PathBuf| Some(file.to_str()?.split_once("zoneinfo/")?.1.to_owned());
-    let linked = || fs::read_link(LOCAL_ZONE).ok().and_then(name_in);
-    let named = || fs::read_to_string("/etc/timezone").ok()?.lines().next().map(str::to_owned);
-    linked().or_else(named).or_else(|| name_in(find_copy(ALL_ZONES.as_ref(), &fs::read(LOCAL_ZONE).ok()?)?))
+    let named = || {
+        let text = fs::read_to_string(root.join("etc/timezone")).ok()?;
+        Some(text.trim_start_matches('\u{feff}').lines().next()?.trim().to_owned()).filter(|name| !name.is_empty())
+    };
+    let linked = || fs::read_link(&local).ok().and_then(name_in);
+    let copied = || name_in(find_copy(&root.join("usr/share/zoneinfo"), &fs::read(&local).ok()?)?);
+    (java_release <= 17).then(named).flatten().or_else(linked).or_else(copied)
 }
 
 fn find_copy(folder: &Path, contents: &[u8]) -> Option<PathBuf> {
@@ -73,4 +76,21 @@ fn lock_file<'s>(env: &mut Env<'s>, path: Obj, mode: i32, shared: bool) -> Resul
         file.lock(kind, 0, 0, false).map(|()| file.0).inspect_err(|_| _ = file.close())
     });
     env.new_array_from(&[locked.unwrap_or(0), error_number(locked)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_jdk_17_reads_the_name_of_the_zone() {
+        let root = tempfile::tempdir().unwrap();
+        let (root, etc) = (root.path(), root.path().join("etc"));
+        fs::create_dir(&etc).unwrap();
+        std::os::unix::fs::symlink("../usr/share/zoneinfo/Asia/Tokyo", etc.join("localtime")).unwrap();
+        for (text, on_17) in [("Europe/Oslo\n", "Europe/Oslo"), ("\u{feff}UTC\r\n", "UTC"), ("\n", "Asia/Tokyo")] {
+            fs::write(etc.join("timezone"), text).unwrap();
+            assert_eq!([17, 21].map(|release| configured_zone(root, release).unwrap()), [on_17, "Asia/Tokyo"]);
+        }
+    }
 }

@@ -1,12 +1,13 @@
 //! The native methods of the JDK's class library, one module for each Java package.
 
+mod buffer;
 mod java_io;
 mod java_lang;
+mod java_net;
 mod java_nio;
 mod java_util;
 mod java_util_zip;
 mod jdk_internal;
-mod network;
 mod owned;
 mod sun_management;
 mod sun_nio_ch;
@@ -50,8 +51,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "jdk/internal/util" if name == "SystemProps$Raw" => jdk_internal::system_props::NATIVES,
         "jdk/internal/platform" => sun_management::CONTAINER,
         "sun/management" | "com/sun/management/internal" => sun_management::lookup(name),
-        "java/net" | "jdk/net" | "sun/net" => network::NATIVES,
-        "sun/nio/ch" if name == "Net" || name == "UnixDomainSockets" => network::NATIVES,
+        "java/net" | "jdk/net" | "sun/net" | "sun/net/dns" | "sun/net/spi" => java_net::lookup(name),
         "sun/nio/ch" => sun_nio_ch::lookup(name),
         "sun/nio/fs" => sun_nio_fs::lookup(name),
         _ => &[],

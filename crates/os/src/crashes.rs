@@ -40,7 +40,8 @@ pub fn watch(report: fn(Crash)) {
     // SAFETY: zeros are a valid `sigaction`, and the handler has the signature that the flags announce.
     let install = |(signal, _)| unsafe {
         let mut earlier: libc::sigaction = std::mem::zeroed();
-        let (sa_sigaction, sa_flags) = (on_signal as *const () as usize, libc::SA_SIGINFO | libc::SA_ONSTACK);
+        let (sa_sigaction, sa_flags) =
+            (on_signal as *const () as usize, libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART);
         libc::sigaction(signal, &libc::sigaction { sa_sigaction, sa_flags, ..earlier }, &mut earlier);
         earlier
     };

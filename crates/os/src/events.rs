@@ -22,3 +22,9 @@ pub fn wait(set: Fd, events: Address, capacity: i32, milliseconds: i32) -> OsRes
     // SAFETY: what an `Address` promises.
     checked(unsafe { libc::epoll_wait(set.0, events.pointer(), capacity, milliseconds) }).map(|count| count as usize)
 }
+
+/// Like [`wait`], for an array of `pollfd`.
+pub fn poll(entries: Address, count: i32, milliseconds: i32) -> OsResult<usize> {
+    // SAFETY: what an `Address` promises.
+    checked(unsafe { libc::poll(entries.pointer(), count as _, milliseconds) }).map(|count| count as usize)
+}

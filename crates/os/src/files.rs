@@ -2,6 +2,7 @@
 
 use std::os::fd::{AsFd, BorrowedFd, FromRawFd, IntoRawFd, OwnedFd};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{FileType, SeekFrom};
 
 use crate::address::Address;
@@ -87,6 +88,11 @@ impl Fd {
             _ => self.size()? - self.position()?,
         };
         Ok(count.clamp(0, i32::MAX.into()) as i32)
+    }
+
+    /// Whether a read would not wait.
+    pub fn is_readable(self) -> bool {
+        poll(&mut [PollFd::new(&self, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
     }
 
     pub fn set_blocking(self, blocking: bool) -> OsResult<()> {

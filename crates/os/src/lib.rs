@@ -9,6 +9,7 @@ pub mod crashes;
 pub mod errors;
 pub mod events;
 pub mod files;
+pub mod hosts;
 pub mod library;
 pub mod limits;
 pub mod locale;
@@ -17,16 +18,19 @@ pub mod mapped;
 pub mod memory;
 pub mod process;
 pub mod signals;
+pub mod sockets;
 mod symbol_file;
 pub mod threads;
 pub mod users;
+mod zeros;
 
 /// The numbers that the class library and the system must agree on.
 pub mod constants {
     pub use libc::{
-        AT_FDCWD, AT_SYMLINK_NOFOLLOW, F_OK, F_RDLCK, F_UNLCK, F_WRLCK, POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT,
-        POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGBUS, SIGCHLD, SIGFPE, SIGHUP, SIGILL,
-        SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK, inotify_event,
+        AT_FDCWD, AT_SYMLINK_NOFOLLOW, F_OK, F_RDLCK, F_UNLCK, F_WRLCK, IP_PMTUDISC_DO, IP_PMTUDISC_DONT, POLLERR,
+        POLLHUP, POLLIN, POLLNVAL, POLLOUT, POSIX_FADV_NOREUSE, POSIX_FADV_SEQUENTIAL, POSIX_FADV_WILLNEED, SIGBUS,
+        SIGCHLD, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ, UIO_MAXIOV, W_OK,
+        inotify_event,
     };
 }
 

@@ -1,83 +1,100 @@
 //! The files that Java code has mapped.
 //!
-//! Touching a page that the file has lost, or that a full disk has no room for, raises `SIGBUS`. The handler lays zeros
-//! over the page so that the thread goes on, and [`take_fault`] then reports that and makes the page fault again.
+//! Touching a page that the file has lost, or that a full disk has no room for, raises `SIGBUS`. The handler lets the
+//! thread go on over [zeros that no other thread sees](crate::zeros), and [`take_fault`] then reports that.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use rustix::fd::OwnedFd;
-use rustix::fs::{MemfdFlags, memfd_create};
+use memmap2::{MmapOptions, MmapRaw};
 use rustix::mm::{self, MapFlags, ProtFlags};
 use rustix::param::page_size;
 
 use crate::address::Address;
-use crate::errors::OsResult;
+use crate::errors::{OsResult, errno_of};
 use crate::files::Fd;
 use crate::signals;
+use crate::zeros;
 
-const READ_WRITE: ProtFlags = ProtFlags::READ.union(ProtFlags::WRITE);
-
-struct Mapping {
-    end: usize,
-    /// From the first page that has faulted to the last: single pages could use up the system's limit on mappings.
-    zeroed: Option<Range<usize>>,
-}
-
-static EMPTY_FILE: OnceLock<OsResult<OwnedFd>> = OnceLock::new();
 /// Spares most programs the look at a thread-local variable.
 static ANY_HAS_FAULTED: AtomicBool = AtomicBool::new(false);
 thread_local!(static HAS_FAULTED: Cell<bool> = const { Cell::new(false) });
 
 /// By start. No holder touches a mapped file, so the handler may lock them.
-fn mappings() -> MutexGuard<'static, BTreeMap<usize, Mapping>> {
-    static MAPPINGS: Mutex<BTreeMap<usize, Mapping>> = Mutex::new(BTreeMap::new());
+fn mappings() -> MutexGuard<'static, BTreeMap<usize, MmapRaw>> {
+    static MAPPINGS: Mutex<BTreeMap<usize, MmapRaw>> = Mutex::new(BTreeMap::new());
     MAPPINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Maps part of a file anywhere, and returns its address.
-pub fn map(file: Fd, offset: i64, length: i64, protection: ProtFlags, flags: MapFlags) -> OsResult<i64> {
-    signals::catch_fault(libc::SIGBUS, on_fault)?;
-    // SAFETY: the kernel chooses addresses that are not in use.
-    let start = unsafe { mm::mmap(std::ptr::null_mut(), length as usize, protection, flags, file, offset as u64) }?;
-    mappings().insert(start as usize, Mapping { end: start as usize + length as usize, zeroed: None });
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    ReadOnly,
+    ReadWrite,
+    CopyOnWrite,
+}
+
+/// Maps part of a file anywhere, and returns its address. `is_durable` asks for direct access to persistent memory.
+pub fn map(file: Fd, offset: i64, length: i64, mode: Mode, is_durable: bool) -> OsResult<i64> {
+    static HANDLER: OnceLock<OsResult<()>> = OnceLock::new();
+    (*HANDLER.get_or_init(|| signals::catch_fault(libc::SIGBUS, on_signal)))?;
+    let mut options = MmapOptions::new();
+    options.offset(offset as u64).len(length as usize);
+    let mapping = match mode {
+        Mode::ReadOnly => options.map_raw_read_only(file.0),
+        Mode::ReadWrite => options.map_raw(file.0),
+        // SAFETY: it becomes a raw mapping at once, so nothing refers to bytes that the file may change.
+        Mode::CopyOnWrite => unsafe { options.map_copy(file.0) }.map(MmapRaw::from),
+    }
+    .map_err(errno_of)?;
+    let start = mapping.as_mut_ptr();
+    if is_durable {
+        let protection = if mode == Mode::ReadOnly { ProtFlags::READ } else { ProtFlags::READ | ProtFlags::WRITE };
+        let flags = MapFlags::SHARED_VALIDATE | MapFlags::SYNC | MapFlags::FIXED;
+        // SAFETY: this replaces only the mapping that was just made, for which `memmap2` has no such flag.
+        unsafe { mm::mmap(start.cast(), mapping.len(), protection, flags, file, offset as u64) }?;
+    }
+    mappings().insert(start as usize, mapping);
     Ok(start as i64)
 }
 
-pub fn unmap(start: Address, length: i64) -> OsResult<()> {
-    mappings().remove(&(start.pointer::<u8>() as usize));
-    // SAFETY: the buffer that owned the mapping is gone.
-    unsafe { mm::munmap(start.pointer(), length as usize) }
+/// For when the buffer that owned the mapping is gone.
+pub fn unmap(start: Address) {
+    let mapping = mappings().remove(&(start.pointer::<u8>() as usize));
+    drop(mapping);
 }
 
-extern "C" fn on_fault(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
-    // SAFETY: the kernel gives an address with this signal.
-    let page = unsafe { info.si_addr() } as usize / page_size() * page_size();
-    let mut mappings = mappings();
-    let mapping = mappings.range_mut(..=page).next_back().map(|entry| entry.1).filter(|mapping| page < mapping.end);
-    if mapping.is_some_and(|mapping| mapping.zero_up_to(page).is_ok()) {
-        note_fault();
-    } else {
+extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: each thread has an `errno`, which the interrupted code may be about to read.
+    let errno = unsafe { Cell::from_mut(&mut *libc::__errno_location()) };
+    let interrupted_errno = errno.get();
+    // SAFETY: a signal that was sent has a sender, and a fault has an address.
+    let is_handled = unsafe {
+        match info.si_code {
+            libc::SI_TKILL if info.si_pid() == libc::getpid() => {
+                zeros::await_lifting();
+                true
+            }
+            1.. => go_on_past(info.si_addr() as usize),
+            _ => false,
+        }
+    };
+    if !is_handled {
         crate::crashes::give_up(signal, info, context);
     }
+    errno.set(interrupted_errno);
 }
 
-impl Mapping {
-    fn zero_up_to(&mut self, page: usize) -> OsResult<()> {
-        let before = self.zeroed.clone().unwrap_or(page..page);
-        let after = before.start.min(page)..before.end.max(page + page_size());
-        for added in [after.start..before.start, before.end..after.end].into_iter().filter(|added| !added.is_empty()) {
-            let flags = MapFlags::PRIVATE | MapFlags::FIXED | MapFlags::NORESERVE;
-            // SAFETY: the pages belong to this mapping, whose user is about to hear that it has failed.
-            unsafe { mm::mmap_anonymous(added.start as _, added.len(), READ_WRITE, flags) }?;
-        }
-        self.zeroed = Some(after);
-        Ok(())
-    }
+/// Says whether the address is in a mapped file, and the thread can now touch it.
+fn go_on_past(address: usize) -> bool {
+    let end = mappings().range(..=address).next_back().map_or(0, |(start, mapping)| start + mapping.len());
+    // A file that lacks this page lacks those after it too.
+    let pages = address / page_size() * page_size()..end.next_multiple_of(page_size());
+    note_fault();
+    // SAFETY: the pages belong to a mapping, whose user is about to hear that it has failed.
+    !pages.is_empty() && unsafe { zeros::lay_over(pages) }.is_ok()
 }
 
 /// Makes the calling thread's next [`take_fault`] true. Neither is inlined, since a fiber may change threads.
@@ -87,7 +104,7 @@ pub fn note_fault() {
     HAS_FAULTED.set(true);
 }
 
-/// Whether the calling thread has touched a missing page since it last asked.
+/// Whether the calling thread has touched a missing page since it last asked. If so, it sees the file again.
 #[inline]
 pub fn take_fault() -> bool {
     ANY_HAS_FAULTED.load(Relaxed) && take_own_fault()
@@ -97,13 +114,8 @@ pub fn take_fault() -> bool {
 #[inline(never)]
 fn take_own_fault() -> bool {
     let has_faulted = HAS_FAULTED.take();
-    if has_faulted && let Ok(empty) = EMPTY_FILE.get_or_init(|| memfd_create("empty", MemfdFlags::CLOEXEC)) {
-        for pages in mappings().values_mut().filter_map(|mapping| mapping.zeroed.take()) {
-            let flags = MapFlags::SHARED | MapFlags::FIXED;
-            // SAFETY: the pages are the handler's, in a mapping that still exists. Offsets that follow addresses
-            // let the kernel merge neighbours.
-            _ = unsafe { mm::mmap(pages.start as _, pages.len(), READ_WRITE, flags, empty, pages.start as u64) };
-        }
+    if has_faulted {
+        zeros::lift_own();
     }
     has_faulted
 }

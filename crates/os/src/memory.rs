@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::os::fd::AsRawFd;
+use std::sync::Arc;
 
+use memmap2::{MmapOptions, MmapRaw};
 pub use rustix::param::page_size;
 
 const READ_WRITE: i32 = libc::PROT_READ | libc::PROT_WRITE;
@@ -22,35 +24,35 @@ pub fn fence_all_threads() -> io::Result<()> {
 pub struct Region {
     start: usize,
     len: usize,
+    /// Shared by the parts of a region. One at a fixed address has none, and unmaps itself.
+    mapping: Option<Arc<MmapRaw>>,
 }
 
 impl Region {
     /// Reserves `len` bytes wherever there is room.
     pub fn reserve(len: usize) -> io::Result<Region> {
-        Region::map(0, len, 0)
+        let mapping = MmapRaw::from(MmapOptions::new().len(len).no_reserve_swap().map_anon()?);
+        Ok(Region { start: mapping.as_mut_ptr() as usize, len, mapping: Some(Arc::new(mapping)) })
     }
 
     /// Reserves `len` bytes at a page-aligned address. Fails with `AlreadyExists` if any of them is taken.
     pub fn reserve_at(address: usize, len: usize) -> io::Result<Region> {
-        let region = Region::map(address, len, libc::MAP_FIXED_NOREPLACE)?;
-        // Emulators and old kernels take the address as a hint.
-        if region.start == address { Ok(region) } else { Err(io::ErrorKind::AlreadyExists.into()) }
-    }
-
-    fn map(address: usize, len: usize, placement: i32) -> io::Result<Region> {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | placement;
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_FIXED_NOREPLACE;
         // SAFETY: without `MAP_FIXED`, a new mapping replaces nothing.
         let start = unsafe { libc::mmap(address as *mut _, len, READ_WRITE, flags, -1, 0) };
         if start == libc::MAP_FAILED {
             return Err(io::Error::last_os_error());
         }
-        Ok(Region { start: start as usize, len })
+        let region = Region { start: start as usize, len, mapping: None };
+        // Emulators and old kernels take the address as a hint.
+        if region.start == address { Ok(region) } else { Err(io::ErrorKind::AlreadyExists.into()) }
     }
 
-    /// Gives the first `len` bytes, which must be whole pages, an owner of their own.
+    /// Gives the first `len` bytes, which must be whole pages, an owner of their own. They may stay mapped until
+    /// the rest is dropped too.
     pub fn take_front(&mut self, len: usize) -> Region {
         assert!(len <= self.len && len.is_multiple_of(page_size()), "{len} bytes are not pages of {self:x?}");
-        let front = Region { start: self.start, len };
+        let front = Region { start: self.start, len, mapping: self.mapping.clone() };
         (self.start, self.len) = (front.end(), self.len - len);
         front
     }
@@ -154,7 +156,7 @@ impl Region {
 
 impl Drop for Region {
     fn drop(&mut self) {
-        if self.len > 0 {
+        if self.mapping.is_none() && self.len > 0 {
             // SAFETY: the mapping belongs to this region alone.
             unsafe { libc::munmap(self.start as *mut _, self.len) };
         }

@@ -77,7 +77,7 @@ pub fn set_disposition(signal: i32, disposition: Disposition) -> OsResult<Dispos
 
 /// The handler runs on the thread that has faulted, in the middle of its access.
 pub(crate) fn catch_fault(signal: i32, handler: extern "C" fn(c_int, &libc::siginfo_t, *mut c_void)) -> OsResult<()> {
-    swap_handler(signal, Some(handler as usize), libc::SA_SIGINFO).map(drop)
+    swap_handler(signal, Some(handler as usize), libc::SA_SIGINFO | libc::SA_RESTART).map(drop)
 }
 
 pub fn raise(signal: i32) {
@@ -96,6 +96,10 @@ pub fn allow_interrupts() -> OsResult<()> {
 
 /// Makes the system call that a thread is blocked in fail with `EINTR`.
 pub fn interrupt(thread: i64) -> OsResult<()> {
-    // SAFETY: the signal has a handler that does nothing.
-    checked(unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, interrupt_signal()) }).map(drop)
+    send_to_thread(thread as i32, interrupt_signal())
+}
+
+pub(crate) fn send_to_thread(thread: i32, signal: i32) -> OsResult<()> {
+    // SAFETY: any numbers may be tried.
+    checked(unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, signal) }).map(drop)
 }

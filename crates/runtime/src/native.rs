@@ -126,7 +126,7 @@ fn bind(env: &mut Env, method: Method) -> Result<Binding> {
 fn feature_of(class: Class) -> &'static str {
     match (class.module().map(|module| &*module.name), class.package()) {
         (Some("java.desktop"), _) => "windows",
-        (_, "sun/nio/ch" | "java/net" | "jdk/net") => "sockets",
+        (_, "java/net") => "JDK 17's legacy socket classes",
         _ => "all of the JDK's native code",
     }
 }

@@ -2,7 +2,6 @@
 //!
 //! An array may move while its thread is blocked, so bytes pass through a buffer that each thread keeps.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use os::errors::describe;
@@ -13,6 +12,7 @@ use rustix::fs::{self, FileType, Mode, OFlags, SeekFrom};
 use rustix::io::{self, Errno};
 
 use super::file_descriptor::{APPEND, Descriptor, NUMBER};
+use crate::buffer::{BUFFER_LIMIT, with_buffer};
 use crate::system_call::{io_call, io_exception, system_call};
 use crate::text::os_string;
 
@@ -40,19 +40,6 @@ pub static RANDOM_ACCESS: &[Native] = natives![
     "length" | "length0" => length,
     "setLength" | "setLength0" => set_length,
 ];
-
-/// More than a pipe holds, so that a read which fills it came from a file and the next one will not wait.
-const BUFFER_LIMIT: usize = 128 << 10;
-
-thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-
-fn with_buffer<T>(wanted: usize, work: impl FnOnce(&mut [u8]) -> T) -> T {
-    let length = wanted.min(BUFFER_LIMIT);
-    BUFFER.with_borrow_mut(|buffer| {
-        buffer.resize(buffer.len().max(length), 0);
-        work(&mut buffer[..length])
-    })
-}
 
 /// The `FileDescriptor` of an instance of any of the three classes.
 fn descriptor<'s>(env: &Env<'s>, stream: Obj) -> Option<Obj<'s>> {
@@ -113,14 +100,17 @@ fn read_byte(env: &mut Env, this: Obj) -> Result<i32> {
 fn read_bytes(env: &mut Env, this: Obj, array: Obj, offset: i32, length: i32) -> Result<i32> {
     let mut rest = range_in(array, offset, length)?;
     while !rest.is_empty() {
-        let file = file_of(env, this)?;
-        let count = with_buffer(rest.len(), |buffer| {
-            let count = io_call(env, || io::read(file, &mut *buffer))?;
-            array.elements_mut(env)[rest.start..][..count].copy_from_slice(&buffer[..count]);
-            Result::Ok(count)
-        })?;
+        let count = file_of(env, this).and_then(|file| {
+            with_buffer(rest.len(), |buffer| {
+                let count = io_call(env, || io::read(file, &mut *buffer))?;
+                array.elements_mut(env)[rest.start..][..count].copy_from_slice(&buffer[..count]);
+                Ok(count)
+            })
+        });
+        // Bytes that were read are not lost to an error, which the next call will meet again.
+        let count = if rest.start > offset as usize { count.unwrap_or(0) } else { count? };
         rest.start += count;
-        if count < BUFFER_LIMIT {
+        if count < BUFFER_LIMIT || rest.is_empty() || !file_of(env, this).is_ok_and(Fd::is_readable) {
             break;
         }
     }

@@ -7,6 +7,7 @@ use zlib_rs::adler32::adler32;
 use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
 
 use super::buffers::{Bytes, progress, steps, with_both};
+use crate::buffer::{BUFFER_LIMIT, with_buffer};
 use crate::owned::Handle;
 
 pub static NATIVES: &[Native] = natives![
@@ -62,8 +63,7 @@ fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, o
     static OUTPUT_CONSUMED: KnownField<i32> = INFLATER.field("outputConsumed");
     let Stream { inflate, has_header, checksum } = &mut *stream;
     let (read_before, written_before) = (inflate.total_in(), inflate.total_out());
-    let status =
-        with_both(env, input, output, |input, output| inflate.decompress(input, output, InflateFlush::SyncFlush));
+    let status = with_both(env, input, output, |input, output| decompress(inflate, input, output));
     let (read, written) =
         ((inflate.total_in() - read_before) as usize, (inflate.total_out() - written_before) as usize);
     if *has_header {
@@ -79,6 +79,25 @@ fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, o
             this.set(&INPUT_CONSUMED, read as i32);
             this.set(&OUTPUT_CONSUMED, written as i32);
             throw!(java.util.zip.DataFormatException, "{}", inflate.error_message().unwrap_or(error.as_str()))
+        }
+    }
+}
+
+/// zlib-rs copies in whole vectors, and so writes past the end of its output. That must not reach the caller's bytes.
+fn decompress(inflate: &mut Inflate, input: &[u8], output: &mut [u8]) -> std::result::Result<Status, InflateError> {
+    let (first_in, first_out) = (inflate.total_in(), inflate.total_out());
+    loop {
+        let before = inflate.total_out();
+        let input = &input[(inflate.total_in() - first_in) as usize..];
+        let output = &mut output[(before - first_out) as usize..];
+        let (status, count) = with_buffer(output.len(), |buffer| {
+            let status = inflate.decompress(input, buffer, InflateFlush::SyncFlush);
+            let count = (inflate.total_out() - before) as usize;
+            output[..count].copy_from_slice(&buffer[..count]);
+            (status, count)
+        });
+        if status != Ok(Status::Ok) || count < BUFFER_LIMIT || count == output.len() {
+            return status;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `EPoll` and `EventFD`, through which a selector, or a virtual thread, waits for a pipe.
+//! `EPoll`, `EventFD` and `PollSelectorImpl`, through which a selector, or a virtual thread, waits for a channel.
 
 use os::address::Address;
 use os::errors::error_number;
@@ -18,6 +18,9 @@ pub static NATIVES: &[Native] = natives![
     "create" => |env: &mut Env| io_call(env, || epoll::create(epoll::CreateFlags::CLOEXEC)).map(|it| Fd::from(it).0),
     "ctl" => control,
     "wait" => wait,
+    "poll" => |env: &mut Env, entries: Address, count: i32, milliseconds: i32| {
+        status::interruptible(env, || Ok(events::poll(entries, count, milliseconds)? as i64)).map(|count| count as i32)
+    },
     "eventfd0" => |env: &mut Env| io_call(env, || eventfd(0, EventfdFlags::CLOEXEC)).map(|it| Fd::from(it).0),
     "set0" => raise,
 ];

@@ -4,12 +4,13 @@ use os::address::Address;
 use os::constants;
 use os::errors::OsResult;
 use os::files::Fd;
+use os::mapped::{self, Mode};
 use runtime::native::{Native, nothing};
-use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, faults, natives};
+use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, exception, faults, natives};
 use rustix::fs::{self, FileType, OFlags, SeekFrom};
 use rustix::io::{self, Errno};
-use rustix::mm::{MapFlags, ProtFlags};
 
+use super::closing;
 use super::status::{UNSUPPORTED_CASE, interruptible, reading, writing};
 use crate::java_io::file_descriptor::{Descriptor, NUMBER, close_number};
 use crate::system_call::{io_call, io_exception};
@@ -21,7 +22,7 @@ pub static NATIVES: &[Native] = natives![
     "readv0" => |env: &mut Env, file: Descriptor, to: Address, count: i32| reading(env, || file.0.read_scattered(to, count)),
     "write0" => write,
     "pwrite0" => write_at,
-    "writev0" => |env: &mut Env, file: Descriptor, from: Address, count: i32| writing(env, || file.0.write_gathered(from, count)),
+    "writev0" => write_gathered,
     "seek0" => seek,
     "size0" => |env: &mut Env, file: Descriptor| interruptible(env, || file.0.size()),
     "available0" => |env: &mut Env, file: Descriptor| Ok(env.blocking(|| file.0.available()).unwrap_or(0)),
@@ -33,8 +34,8 @@ pub static NATIVES: &[Native] = natives![
     "setDirect0" => set_direct,
     "close0" => |env: &mut Env, file: Descriptor| close_number(env, file.0),
     "closeIntFD" => close_number,
-    "preClose0" => |env: &mut Env, file: Descriptor| io_call(env, || file.0.disconnect()),
-    "dup0" => |env: &mut Env, from: Descriptor, to: Descriptor| io_call(env, || to.0.redirect(from.0)),
+    "preClose0" => |env: &mut Env, file: Descriptor| io_call(env, || closing::begin(file.0)),
+    "dup0" => redirect,
     "allocationGranularity0" => page_size,
     "map0" => map,
     "unmap0" => unmap,
@@ -68,8 +69,16 @@ fn read_at(env: &mut Env, Descriptor(file): Descriptor, to: Address, length: i32
     reading(env, || io::pread(file, to.bytes_mut(length), position as u64)).map(narrow)
 }
 
-fn write(env: &mut Env, Descriptor(file): Descriptor, from: Address, length: i32) -> Result<i32> {
+pub fn write(env: &mut Env, Descriptor(file): Descriptor, from: Address, length: i32) -> Result<i32> {
     writing(env, || io::write(file, from.bytes(length))).map(narrow)
+}
+
+pub fn write_gathered(env: &mut Env, Descriptor(file): Descriptor, from: Address, count: i32) -> Result<i64> {
+    writing(env, || file.write_gathered(from, count))
+}
+
+pub fn redirect(env: &mut Env, Descriptor(from): Descriptor, Descriptor(to): Descriptor) -> Result<()> {
+    io_call(env, || to.redirect(from))
 }
 
 fn write_at(env: &mut Env, Descriptor(file): Descriptor, from: Address, length: i32, position: i64) -> Result<i32> {
@@ -127,15 +136,9 @@ fn page_size(_: &mut Env) -> Result<i64> {
 }
 
 fn map(env: &mut Env, Descriptor(file): Descriptor, mode: i32, offset: i64, length: i64, sync: bool) -> Result<i64> {
-    const READ_ONLY: i32 = 0;
-    const PRIVATE: i32 = 2;
-    let protection = if mode == READ_ONLY { ProtFlags::READ } else { ProtFlags::READ | ProtFlags::WRITE };
-    let flags = match mode {
-        PRIVATE => MapFlags::PRIVATE,
-        _ if sync => MapFlags::SHARED_VALIDATE | MapFlags::SYNC,
-        _ => MapFlags::SHARED,
-    };
-    env.blocking(|| os::mapped::map(file, offset, length, protection, flags)).map_err(|error| match error {
+    let mode = [Mode::ReadOnly, Mode::ReadWrite, Mode::CopyOnWrite][mode as usize];
+    env.blocking(|| mapped::map(file, offset, length, mode, sync)).map_err(|error| match error {
+        Errno::OPNOTSUPP if sync => exception!(java.io.IOException, "map with mode MAP_SYNC unsupported"),
         Errno::NOMEM => faults::out_of_memory("Map failed"),
         _ => io_exception(error),
     })
@@ -148,8 +151,9 @@ fn map_channel(env: &mut Env, this: Obj, mode: i32, offset: i64, length: i64, sy
     map(env, Descriptor(Fd(descriptor.get(&NUMBER))), mode, offset, length, sync)
 }
 
-fn unmap(env: &mut Env, start: Address, length: i64) -> Result<i32> {
-    io_call(env, || os::mapped::unmap(start, length)).map(|()| 0)
+fn unmap(env: &mut Env, start: Address) -> Result<i32> {
+    env.blocking(|| mapped::unmap(start));
+    Ok(0)
 }
 
 /// Where the kernel cannot copy between two files, Java code does.

@@ -17,7 +17,11 @@ pub static NATIVES: &[Native] = natives![
     "setfdVal" => set_number,
     "configureBlocking" => |env: &mut Env, file: Descriptor, on: bool| io_call(env, || file.0.set_blocking(on)),
     "makePipe" => make_pipe,
+    "write1" => |env: &mut Env, file: Fd, byte: i8| {
+        status::writing(env, || rustix::io::write(file, &[byte as u8])).map(|count| count as i32)
+    },
     "drain" => drain,
+    "drain1" => drain_one,
     "fdLimit" => descriptor_limit,
     "iovMax" => |_: &mut Env| Ok(constants::UIO_MAXIOV),
     "writevMax" => |_: &mut Env| Ok(i64::from(i32::MAX)),
@@ -27,7 +31,8 @@ pub static NATIVE_THREAD: &[Native] = natives![
     "init" => |_: &mut Env| signals::allow_interrupts().map_err(io_exception),
     "current" | "current0" => |_: &mut Env| Ok(THREAD_ID.with(|id| *id)),
     "signal" | "signal0" => |_: &mut Env, thread: i64| signals::interrupt(thread).map_err(io_exception),
-    "supportPendingSignals0" => |_: &mut Env| Ok(true),
+    // The signal must follow the closing, or a thread that is about to block would miss both.
+    "supportPendingSignals0" => |_: &mut Env| Ok(false),
 ];
 
 // A channel asks before every operation.
@@ -51,6 +56,12 @@ fn drain(env: &mut Env, file: Fd) -> Result<bool> {
         had_any = true;
     }
     Ok(had_any)
+}
+
+/// Returns how many bytes there were, or that a signal came.
+fn drain_one(env: &mut Env, file: Fd) -> Result<i32> {
+    let status = status::reading(env, || rustix::io::read(file, &mut [0]))? as i32;
+    Ok(if status == status::INTERRUPTED { status } else { status.max(0) })
 }
 
 fn descriptor_limit(_: &mut Env) -> Result<i32> {

@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use memmap2::MmapOptions;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128, xxh3_128_with_seed};
 
@@ -40,7 +41,9 @@ impl Store {
 
     /// A file that is missing, damaged or from another processor has no entries.
     pub fn read(&self, features: &str) -> Vec<Entry> {
-        let bytes = fs::read(&self.path).unwrap_or_default();
+        // SAFETY: a cache file is replaced whole, and never changed in place.
+        let mapped = fs::File::open(&self.path).and_then(|file| unsafe { MmapOptions::new().populate().map(&file) });
+        let bytes = mapped.as_deref().unwrap_or_default();
         let contents =
             bytes.split_first_chunk().filter(|(checksum, contents)| **checksum == self.checksum(contents, features));
         contents.and_then(|(_, contents)| postcard::from_bytes(contents).ok()).unwrap_or_default()
