@@ -43,7 +43,7 @@ impl Project {
         command
     }
 
-    /// Checks the result against HotSpot's, and says whether `Main.term` came from the cache.
+    /// Checks the result against HotSpot's, and says whether a method `term` came from the cache.
     #[track_caller]
     fn reuses(&self, line: &str) -> bool {
         let mut hotspot = process::hotspot(jdks::newest());
@@ -53,7 +53,7 @@ impl Project {
         let outcome = process::run(&mut self.stacklift(line));
         let result: Vec<&str> = outcome.success().lines().filter(|line| line.starts_with("sum ")).collect();
         assert_eq!(result, [expected.success().trim()], "{outcome}");
-        outcome.stdout.lines().any(|line| line.contains("Main::term") && line.ends_with("from the cache"))
+        outcome.stdout.lines().any(|line| line.contains("::term ") && line.ends_with("from the cache"))
     }
 
     #[track_caller]
@@ -153,6 +153,104 @@ fn two_loaders_with_one_class_name() {
     for (first, second) in [("two", "one"), ("one", "one"), ("one", "one"), ("two", "two"), ("one", "two")] {
         project.reuses(&format!("-Dfirst={first} -Dsecond={second} -cp app Main"));
     }
+}
+
+/// A loader that defines its own copy of the nested classes that it is told of, and gets all others from its parent.
+const PLUGIN_LOADER: &str = r#"
+    static class Copier extends ClassLoader {
+        final String own;
+        Copier(String own) { this.own = own; }
+
+        @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.matches("Main.(" + own + ")")) return super.loadClass(name, resolve);
+            if (findLoadedClass(name) != null) return findLoadedClass(name);
+            try {
+                byte[] bytes = getResourceAsStream(name + ".class").readAllBytes();
+                return defineClass(name, bytes, 0, bytes.length);
+            } catch (java.io.IOException e) { throw new Error(e); }
+        }
+
+        long run(String name) throws Exception {
+            Object plugin = loadClass("Main$" + name).getConstructor().newInstance();
+            return (Long) ((java.util.concurrent.Callable<?>) plugin).call();
+        }
+    }
+
+    /** Has something compiled, before which the compiler tries all cached code. */
+    public static long other(int rounds) {
+        long sum = 0;
+        for (int i = 0; i < rounds; i++) sum += i % Integer.getInteger("modulus", 7);
+        return sum;
+    }"#;
+
+#[test]
+fn an_interface_that_two_loaders_have_copies_of() {
+    let project = Project::new();
+    let source = format!(
+        r#"public class Main {{
+            {PLUGIN_LOADER}
+            public interface Named extends Comparable<Object> {{}}
+            public static class One implements Named {{ public int compareTo(Object other) {{ return 1; }} }}
+            public static class Two implements Named {{ public int compareTo(Object other) {{ return 2; }} }}
+            public static class Six implements Named {{ public int compareTo(Object other) {{ return 6; }} }}
+            public static class Idle implements java.util.concurrent.Callable<Long> {{
+                public Long call() {{
+                    Object[] loaded = Boolean.getBoolean("all") ? new Object[] {{new One(), new Two(), new Six()}} : null;
+                    return Named.class.isInstance(loaded) ? 1L : 0L;
+                }}
+            }}
+            public static class Busy implements java.util.concurrent.Callable<Long> {{
+                static int term(Named named) {{ return named.compareTo(null); }}
+                public Long call() {{
+                    Named[] all = {{new One(), new Two(), new Six()}};
+                    long sum = term(all[0]) + other(500);
+                    for (int i = 0; i < 3000; i++) sum += term(all[i % 3]);
+                    return sum;
+                }}
+            }}
+            public static void main(String[] args) throws Exception {{
+                String own = "Named|One|Two|Six|Idle|Busy";
+                System.out.println("sum " + (new Copier(own).run("Idle") + new Copier(own).run("Busy")));
+            }}
+        }}"#
+    );
+    project.compile("app", "Main", &source);
+    assert!(!project.reuses("-cp app Main"));
+    // The profile's classes have copies too, so the code may be turned down, but it must not get the wrong interface.
+    project.reuses("-Dall=true -cp app Main");
+    assert!(project.reuses("-cp app Main"));
+}
+
+#[test]
+fn checking_an_entry_constrains_no_loader_and_loads_no_class() {
+    let project = Project::new();
+    let source = format!(
+        r#"public class Main {{
+            {PLUGIN_LOADER}
+            public static class Token {{}}
+            public static Token shared;
+            public static int weigh(Token token) {{ return 3; }}
+            public static class Plugin implements java.util.concurrent.Callable<Long> {{
+                static int term(int i) {{ return weigh(null) + i; }}
+                static int byField(int i) {{ return shared == null ? i : 0; }}
+                static int byClass(Object any) {{ return any instanceof javax.security.cert.Certificate ? 0 : 1; }}
+                public Long call() {{
+                    long sum = other(1);
+                    boolean isBusy = Boolean.getBoolean("busy");
+                    for (int i = 0; isBusy && i < 3000; i++) sum += term(i) + byField(i) + byClass(this);
+                    sum += other(isBusy ? 0 : 3000) + new Token().toString().indexOf('@');
+                    return Package.getPackage("javax.security.cert") == null ? sum : -sum;
+                }}
+            }}
+            public static void main(String[] args) throws Exception {{
+                new Token();
+                System.out.println("sum " + new Copier(args[0]).run("Plugin"));
+            }}
+        }}"#
+    );
+    project.compile("app", "Main", &source);
+    project.warm_up("-Dbusy=true -cp app Main Plugin");
+    assert!(!project.reuses("-cp app Main Plugin|Token"));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 pub mod support;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use support::folder::Folder;
@@ -125,6 +125,58 @@ fn a_damaged_or_foreign_file_is_replaced() {
         fs::write(file, damaged).unwrap();
         assert_eq!(setting.output("-Xshare:on"), expected);
         assert_eq!(fs::read(file).unwrap()[..24], whole[..24]);
+    }
+}
+
+const ENDINGS: &str = r#"
+public class Endings {
+    public static void main(String[] args) throws Exception {
+        switch (System.getProperty("ending", "")) {
+            case "exit" -> System.exit(4);
+            case "throw" -> throw new Error();
+            case "thread" -> new Thread(() -> { throw new Error(); }).start();
+            case "SEGV", "KILL", "ABRT" -> {
+                String command = "kill -" + System.getProperty("ending") + " " + ProcessHandle.current().pid();
+                new ProcessBuilder("sh", "-c", command).start().waitFor();
+            }
+            default -> System.out.println("well");
+        }
+    }
+}"#;
+
+/// Changes a byte that no run reads, as a failing disk would: the file keeps its date.
+fn rot(file: &Path) {
+    let file = fs::File::options().write(true).open(file).unwrap();
+    let date = file.metadata().unwrap().modified().unwrap();
+    file.write_all_at(&[1], 5000).and_then(|()| file.set_modified(date)).unwrap();
+}
+
+#[test]
+fn damage_is_found_when_a_run_ends_badly_and_not_before() {
+    let setting = Setting::new("Endings", ENDINGS);
+    let complains = |flags: &str| process::run(&mut setting.stacklift(flags)).stderr.contains("is damaged");
+    assert!(!complains("-Dending=exit") && !complains("-Dending=KILL") && !complains(""));
+    for ending in ["exit", "throw", "thread", "SEGV", "KILL", "ABRT"] {
+        rot(&setting.snapshots()[0]);
+        assert!(!complains(""), "a run that goes well reads all of the file");
+        let has_no_last_word = matches!(ending, "KILL" | "ABRT");
+        assert_eq!(complains(&format!("-Dending={ending}")), !has_no_last_word, "{ending}");
+        assert_eq!(complains("-Xshare:on"), has_no_last_word, "{ending}");
+        assert_eq!(fs::read(&setting.snapshots()[0]).unwrap()[5000], 0, "{ending}");
+    }
+}
+
+#[test]
+fn a_file_that_has_been_written_to_is_checked_before_it_is_used() {
+    let setting = Setting::new("Endings", ENDINGS);
+    setting.output("");
+    let file = &setting.snapshots()[0];
+    let mut bytes = fs::read(file).unwrap();
+    for is_damaged in [false, true] {
+        bytes[1 << 16..1 << 20].iter_mut().filter(|_| is_damaged).for_each(|byte| *byte = 0);
+        fs::write(file, &bytes).unwrap();
+        let outcome = process::run(&mut setting.stacklift("-Xshare:on"));
+        assert_eq!((outcome.success(), outcome.stderr.contains("is damaged")), ("well\n", is_damaged));
     }
 }
 

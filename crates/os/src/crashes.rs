@@ -15,6 +15,7 @@ const SIGNALS: [(c_int, &str); 5] = [
     (libc::SIGFPE, "SIGFPE"),
     (libc::SIGABRT, "SIGABRT"),
 ];
+const FAULTS: [c_int; 3] = [libc::SIGSEGV, libc::SIGILL, libc::SIGFPE];
 /// A report allocates, and so never ends if the crash came from within the allocator.
 const SECONDS_TO_REPORT: u32 = 10;
 const SIGNAL_STACK_SIZE: usize = 256 << 10;
@@ -33,37 +34,60 @@ struct Watch {
 }
 
 static WATCH: OnceLock<Watch> = OnceLock::new();
+static LAST_WORD: OnceLock<(fn(), [libc::sigaction; FAULTS.len()])> = OnceLock::new();
 
 /// From now on, a crash that no earlier handler deals with is reported on the thread that has crashed, and then the
 /// process aborts. Only the first call has an effect.
 pub fn watch(report: fn(Crash)) {
-    // SAFETY: zeros are a valid `sigaction`, and the handler has the signature that the flags announce.
-    let install = |(signal, _)| unsafe {
-        let mut earlier: libc::sigaction = std::mem::zeroed();
-        let (sa_sigaction, sa_flags) =
-            (on_signal as *const () as usize, libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART);
-        libc::sigaction(signal, &libc::sigaction { sa_sigaction, sa_flags, ..earlier }, &mut earlier);
-        earlier
-    };
-    WATCH.get_or_init(|| Watch { report, earlier: SIGNALS.map(install) });
+    WATCH.get_or_init(|| Watch { report, earlier: SIGNALS.map(|(signal, _)| install(signal, on_signal)) });
+}
+
+/// Runs `last_word` when a thread faults, and then lets the fault take its course. It runs in a signal handler, on a
+/// small stack, so it should not allocate. Only the first call has an effect.
+pub fn before_crash(last_word: fn()) {
+    LAST_WORD.get_or_init(|| (last_word, FAULTS.map(|signal| install(signal, on_fault))));
 }
 
 type Handler = extern "C" fn(c_int, &libc::siginfo_t, *mut c_void);
 
-extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
-    let earlier = SIGNALS.iter().zip(&WATCH.wait().earlier).find(|(known, _)| known.0 == signal).map(|pair| pair.1);
-    if let Some(earlier) = earlier.filter(|earlier| earlier.sa_flags & libc::SA_SIGINFO != 0)
-        && ![libc::SIG_DFL, libc::SIG_IGN].contains(&earlier.sa_sigaction)
-    {
-        // SAFETY: the flag says that the handler has this signature.
-        let handler = unsafe { std::mem::transmute::<usize, Handler>(earlier.sa_sigaction) };
-        handler(signal, info, context);
-        // That is how a handler gives up.
-        if signals::disposition(signal) != Ok(Disposition::Default) {
-            return;
-        }
+/// Returns the action that was there.
+fn install(signal: c_int, handler: Handler) -> libc::sigaction {
+    // SAFETY: zeros are a valid `sigaction`, and the handler has the signature that the flags announce.
+    unsafe {
+        let mut earlier: libc::sigaction = std::mem::zeroed();
+        let (sa_sigaction, sa_flags) = (handler as usize, libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART);
+        libc::sigaction(signal, &libc::sigaction { sa_sigaction, sa_flags, ..earlier }, &mut earlier);
+        earlier
     }
-    give_up(signal, info, context);
+}
+
+/// Offers a signal to the handler that was there before, and says whether that has dealt with it.
+fn pass_on(earlier: &libc::sigaction, signal: c_int, info: &libc::siginfo_t, context: *mut c_void) -> bool {
+    if earlier.sa_flags & libc::SA_SIGINFO == 0 || [libc::SIG_DFL, libc::SIG_IGN].contains(&earlier.sa_sigaction) {
+        return false;
+    }
+    // SAFETY: the flag says that the handler has this signature.
+    let handler = unsafe { std::mem::transmute::<usize, Handler>(earlier.sa_sigaction) };
+    handler(signal, info, context);
+    // That is how a handler gives up.
+    signals::disposition(signal) != Ok(Disposition::Default)
+}
+
+extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
+    let mut earlier = SIGNALS.iter().zip(&WATCH.wait().earlier);
+    if !earlier.any(|(known, earlier)| known.0 == signal && pass_on(earlier, signal, info, context)) {
+        give_up(signal, info, context);
+    }
+}
+
+extern "C" fn on_fault(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
+    let (last_word, earlier) = LAST_WORD.wait();
+    if !FAULTS.iter().zip(earlier).any(|(&known, earlier)| known == signal && pass_on(earlier, signal, info, context)) {
+        last_word();
+        _ = signals::set_disposition(signal, Disposition::Default);
+        // It stays blocked until the outermost handler returns.
+        signals::raise(signal);
+    }
 }
 
 /// For a handler that cannot repair its fault. The process ends when the handler returns, if not before.

@@ -5,6 +5,7 @@
 pub mod address;
 pub mod child;
 pub mod clocks;
+mod container;
 pub mod crashes;
 pub mod errors;
 pub mod events;

@@ -1,8 +1,8 @@
-//! How much memory and how many files the process may count on.
-
-use std::path::Path;
+//! How much memory, and how many processors and files, the process may count on.
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::container;
 
 /// The bytes of address space that `ulimit -v` allows the process, if it is set.
 pub fn address_space() -> Option<u64> {
@@ -10,9 +10,18 @@ pub fn address_space() -> Option<u64> {
 }
 
 /// The bytes of the machine's memory, or of the container's.
-pub fn memory() -> u64 {
-    let physical = crate::machine::Memory::now().total;
-    container_limit().map_or(physical, |limit| limit.min(physical))
+pub fn memory(heeds_container: bool) -> u64 {
+    let limit = heeds_container.then(|| container::OWN.memory()).flatten();
+    crate::machine::Memory::now().total.min(limit.unwrap_or(u64::MAX))
+}
+
+/// The processors that the process may run on, or as many of them as the container has time for.
+pub fn processors(heeds_container: bool) -> usize {
+    let limit = heeds_container.then(|| container::OWN.processors()).flatten();
+    // The call fails on a machine with more processors than a set can hold.
+    let allowed =
+        rustix::thread::sched_getaffinity(None).map_or(rustix::thread::CpuSet::MAX_CPU, |set| set.count() as usize);
+    allowed.min(limit.map_or(usize::MAX, |limit| limit as usize))
 }
 
 /// Under `ulimit -v`, keeps glibc from reserving 64 MB for the allocations of each thread, which leaves none for stacks.
@@ -28,18 +37,4 @@ pub fn spare_address_space() {
 pub fn raise_open_files() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
-}
-
-/// The lowest limit of the process's control group and those above it.
-fn container_limit() -> Option<u64> {
-    let groups = std::fs::read_to_string("/proc/self/cgroup").ok()?;
-    let limits = groups.lines().filter_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-        [_, "", group] => Some(("/sys/fs/cgroup", group, "memory.max")),
-        [_, "memory", group] => Some(("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes")),
-        _ => None,
-    });
-    let files = limits.flat_map(|(root, group, file)| {
-        Path::new(group.trim_start_matches('/')).ancestors().map(move |group| Path::new(root).join(group).join(file))
-    });
-    files.filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok()).min()
 }

@@ -4,17 +4,20 @@ use std::ops::ControlFlow;
 
 use crate::objects::known::THROWABLE;
 use crate::threads::JavaFrame;
-use crate::{Env, Id, KnownField, Method, Obj, Reference, Result};
+use crate::{Env, Id, KnownField, Method, Obj, Reference, Result, vm};
 
 static BACKTRACE: KnownField<Reference> = THROWABLE.field("backtrace");
 static DEPTH: KnownField<i32> = THROWABLE.field("depth");
 
-/// HotSpot's `MaxJavaStackTraceDepth`.
+/// The most frames in a trace, unless `-XX:MaxJavaStackTraceDepth` says otherwise.
 pub const MAX_DEPTH: usize = 1024;
 
 /// Records the current stack, without hidden frames and those that are constructing `throwable`.
 pub fn fill_in(env: &mut Env, throwable: Obj) -> Result<()> {
-    let class = throwable.class();
+    let (class, max_depth) = (throwable.class(), vm().config.max_trace_depth);
+    if max_depth == 0 {
+        return Ok(());
+    }
     let constructs =
         |method: Method| matches!(method.name(), "fillInStackTrace" | "<init>") && class.is_subtype_of(method.holder());
     // The first word says whether the frame that threw was hidden.
@@ -28,7 +31,7 @@ pub fn fill_in(env: &mut Env, throwable: Obj) -> Result<()> {
         } else if !constructing {
             words.extend([method.bits() as i32, offset.into()]);
         }
-        if words.len() / 2 < MAX_DEPTH { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if words.len() / 2 < max_depth { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     let backtrace = env.new_array_from(&words)?;
     throwable.set_object(env, &BACKTRACE, backtrace);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 pub struct Config {
     pub java_home: PathBuf,
@@ -20,6 +20,14 @@ pub struct Config {
     pub stack_size: usize,
     /// Overrides the number of processors that the system reports.
     pub processors: Option<usize>,
+    pub container_support: bool,
+    pub on_out_of_memory: OnOutOfMemory,
+    /// Whether `System.gc` collects.
+    pub explicit_gc: bool,
+    /// The most frames that a `Throwable` records.
+    pub max_trace_depth: usize,
+    /// Whether the VM handles the signals that ask a process to end, and that for a thread dump.
+    pub handles_signals: bool,
     pub reports_to_stderr: bool,
     pub verbose_gc: bool,
     pub verbose_class: bool,
@@ -36,9 +44,18 @@ impl Config {
 
     /// Asking the system reads several files, and the class library asks often.
     pub fn available_processors(&self) -> usize {
-        static COUNT: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.processors.unwrap_or_else(|| *COUNT)
+        static COUNT: OnceLock<usize> = OnceLock::new();
+        self.processors.unwrap_or_else(|| *COUNT.get_or_init(|| os::limits::processors(self.container_support)))
     }
+}
+
+/// What happens when the VM first runs out of heap or of room for classes, before the error is thrown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OnOutOfMemory {
+    /// For the shell, with `%p` for the id of the process.
+    pub commands: Vec<String>,
+    pub aborts: bool,
+    pub exits: bool,
 }
 
 /// Which classes the bytecode verifier checks.

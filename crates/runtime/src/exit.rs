@@ -3,11 +3,14 @@
 //! That thread has nothing else to do, so it also does what signal handlers cannot, and no thread is kept for them.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use os::signals::{become_waiter, wake_waiter};
 
 use crate::Env;
 
+/// Whether any thread has ended with an exception.
+pub static HAS_UNCAUGHT_EXCEPTION: AtomicBool = AtomicBool::new(false);
 static CODE: OnceLock<i32> = OnceLock::new();
 static ERRAND: OnceLock<fn()> = OnceLock::new();
 

@@ -1,10 +1,52 @@
-//! The way out when the VM cannot go on.
+//! The ways out when the VM cannot go on.
 
 use std::fmt::Display;
+use std::process::{self, Command};
+use std::sync::{Once, OnceLock};
+
+use crate::{OnOutOfMemory, log, vm};
+
+/// HotSpot's exit code under `-XX:+ExitOnOutOfMemoryError`.
+const OUT_OF_MEMORY: i32 = 3;
+
+static LAST_WORD: OnceLock<fn()> = OnceLock::new();
+
+/// Sets what [`fatal`] does before it exits. Only the first call has an effect.
+pub fn before_fatal_error(last_word: fn()) {
+    LAST_WORD.get_or_init(|| last_word);
+}
 
 /// Ends the process over something that no Java exception can express.
 #[cold]
 pub fn fatal(cause: impl Display) -> ! {
     eprintln!("Error: {cause}");
-    std::process::exit(1)
+    LAST_WORD.get().inspect(|last_word| last_word());
+    process::exit(1)
+}
+
+/// Does what the options ask for, once, and in HotSpot's words. No shutdown hook runs.
+#[cold]
+pub(crate) fn report_out_of_memory(what: &str) {
+    static FIRST: Once = Once::new();
+    let OnOutOfMemory { commands, aborts, exits } = &vm().config.on_out_of_memory;
+    FIRST.call_once(|| {
+        if !commands.is_empty() {
+            log!("#\n# java.lang.OutOfMemoryError: {what}\n# -XX:OnOutOfMemoryError=\"{}\"", commands.join("\n"));
+        }
+        for command in commands.iter().flat_map(|line| line.split(';')).filter(|command| !command.trim().is_empty()) {
+            let command = command.trim_start().replace("%p", &process::id().to_string());
+            log!("#   Executing /bin/sh -c \"{command}\"...");
+            if let Err(cause) = Command::new("/bin/sh").args(["-c", &command]).status() {
+                log!("# It could not be started: {cause}");
+            }
+        }
+        if *aborts {
+            log!("Aborting due to java.lang.OutOfMemoryError: {what}");
+            process::abort();
+        }
+        if *exits {
+            log!("Terminating due to java.lang.OutOfMemoryError: {what}");
+            process::exit(OUT_OF_MEMORY);
+        }
+    });
 }

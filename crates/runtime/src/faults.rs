@@ -35,6 +35,12 @@ pub fn out_of_memory(what: &str) -> Throw {
     exception!(OutOfMemoryError, "{what}")
 }
 
+/// [`out_of_memory`] for the VM's own memory, which options such as `-XX:+ExitOnOutOfMemoryError` are about.
+pub fn vm_out_of_memory(what: &str) -> Throw {
+    crate::fatal::report_out_of_memory(what);
+    out_of_memory(what)
+}
+
 /// Says which modules and loaders two classes belong to.
 pub fn whereabouts(first: Class, second: Class) -> String {
     let (first_home, second_home) = (first.describe_module(), second.describe_module());

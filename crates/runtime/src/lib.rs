@@ -32,8 +32,8 @@ mod value;
 mod vm;
 
 pub use arena::Id;
-pub use config::{Assertions, Config, Verify};
-pub use fatal::fatal;
+pub use config::{Assertions, Config, OnOutOfMemory, Verify};
+pub use fatal::{before_fatal_error, fatal};
 pub use loading::Loader;
 pub use meta::{Class, Field, Method};
 pub use objects::{KnownClass, KnownField, KnownMethod, Obj, Reference, Root};

@@ -75,7 +75,7 @@ fn run() -> Result<i32, Error> {
         Some("--complete" | "--completions" | "--man-page") => return Err(tools::hand_over()),
         _ => {}
     }
-    let invocation = command_line::parse(env::args_os().skip(1), |variable| env::var_os(variable))?;
+    let invocation = command_line::read(env::args_os().skip(1), |variable| env::var_os(variable))?;
     serve(invocation, if is_named_java { Role::Java } else { Role::Stacklift })
 }
 

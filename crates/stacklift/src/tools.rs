@@ -51,7 +51,7 @@ fn with_subject(
     name: Option<&str>,
     tool: impl FnOnce(Subject) -> Result<i32, Error>,
 ) -> Result<i32, Error> {
-    let mut invocation = command_line::parse(java, |variable| env::var_os(variable))?;
+    let mut invocation = command_line::read(java, |variable| env::var_os(variable))?;
     if invocation.request != Request::Run {
         return Err(Error::Usage("a tool cannot be combined with --version or -help".into()));
     }

@@ -91,8 +91,8 @@ fn no_such_class(name: &str) -> Error {
         folders.iter().flat_map(|folder| fs::read_dir(folder.join(package.replace('.', "/")))).flatten().flatten();
     let own = files
         .filter_map(|file| Some((package.to_owned(), file.file_name().to_str()?.strip_suffix(".class")?.to_owned())));
-    let resources = loading::image().resource_names_iter().flatten().filter(|resource| resource.extension == "class");
-    let library = resources.map(|resource| (dotted(&resource.parent), resource.base.into_owned()));
+    let resources = loading::image().names().filter(|resource| resource.extension == "class");
+    let library = resources.map(|resource| (dotted(resource.parent), resource.base.to_owned()));
     let is_candidate =
         |(parent, base): &(String, String)| base == simple || parent == package && names::is_similar(base, simple);
     let mut candidates: Vec<String> = own

@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::io;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -120,6 +121,13 @@ impl Jdk {
     /// The image that holds the class library.
     pub fn modules_file(&self) -> PathBuf {
         self.home.join("lib/modules")
+    }
+
+    /// The options that `jlink --add-options` has stored in the image, for every run on it.
+    pub fn stored_options(&self) -> io::Result<Option<OsString>> {
+        let image = runtime::loading::Image::open(&self.modules_file())?;
+        let options = image.find_resource("/java.base/jdk/internal/vm/options")?;
+        Ok(options.map(|options| OsString::from_vec(options.into_owned())))
     }
 
     /// A program in the JDK's `bin` folder, such as `javac`.

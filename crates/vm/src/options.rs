@@ -5,8 +5,9 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use runtime::{Assertions, Verify};
+use runtime::{Assertions, OnOutOfMemory, Verify};
 
+use crate::HeapShare;
 use crate::compile_commands::CompileCommands;
 use crate::jdk::{Jdk, JdkError};
 
@@ -24,9 +25,22 @@ pub struct Options {
     pub verify: Verify,
     /// Whether a `NullPointerException` says what was null.
     pub show_code_details_in_exception_messages: bool,
+    /// Whether a `Throwable` records a stack trace, and of how many frames at most.
+    pub stack_traces: bool,
+    pub max_stack_trace_depth: usize,
+    /// The largest `Integer` that `valueOf` shares. It wins over the JDK's own property.
+    pub auto_box_cache_max: Option<i64>,
+    /// Whether `SIGINT`, `SIGTERM` and `SIGHUP` run the shutdown hooks, and `SIGQUIT` prints the threads.
+    pub handles_signals: bool,
 
     pub max_heap_size: Option<usize>,
     pub initial_heap_size: Option<usize>,
+    pub heap_share: HeapShare,
+    /// Whether a container's limits on memory and processors count.
+    pub container_support: bool,
+    pub on_out_of_memory: OnOutOfMemory,
+    /// Whether `System.gc` collects.
+    pub explicit_gc: bool,
     /// The stack of the main thread, and of each thread that asks for no size of its own.
     pub stack_size: Option<usize>,
     pub max_direct_memory_size: Option<usize>,
@@ -82,8 +96,16 @@ impl Default for Options {
             enable_preview: false,
             verify: Verify::Remote,
             show_code_details_in_exception_messages: true,
+            stack_traces: true,
+            max_stack_trace_depth: runtime::backtrace::MAX_DEPTH,
+            auto_box_cache_max: None,
+            handles_signals: true,
             max_heap_size: None,
             initial_heap_size: None,
+            heap_share: HeapShare::default(),
+            container_support: true,
+            on_out_of_memory: OnOutOfMemory::default(),
+            explicit_gc: true,
             stack_size: None,
             max_direct_memory_size: None,
             active_processor_count: None,
@@ -124,7 +146,7 @@ impl Options {
 
     /// The system properties that follow from these options and the program: [`Options::properties`], then
     /// `java.class.path` (for a jar, the jar), `jdk.module.main`, `sun.java.command`, `sun.java.launcher`, the mode and
-    /// `sun.nio.MaxDirectMemorySize`. The last value of a key wins.
+    /// the limits that the class library applies. The last value of a key wins.
     pub fn launch_properties(&self, program: &Program) -> Vec<(OsString, OsString)> {
         let mut properties = self.properties.clone();
         let mut set = |key: &str, value: OsString| properties.push((key.into(), value));
@@ -143,6 +165,9 @@ impl Options {
         set("sun.java.launcher", "SUN_STANDARD".into());
         if let Some(size) = self.max_direct_memory_size {
             set("sun.nio.MaxDirectMemorySize", size.to_string().into());
+        }
+        if let Some(high) = self.auto_box_cache_max {
+            set("java.lang.Integer.IntegerCache.high", high.to_string().into());
         }
         properties
     }

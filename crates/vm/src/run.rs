@@ -1,13 +1,14 @@
 //! Runs a program from start to finish.
 
 use std::io;
+use std::sync::atomic::Ordering::Relaxed;
 
 use os::limits;
 use runtime::threads::attached::shut_down;
 use runtime::threads::lifecycle;
 use runtime::{Env, StartError, exit, vm};
 
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, damage};
 use crate::start::start;
 use crate::{Exception, JdkError, Options, Program, Share, boot, jit, main_class, signals, stats};
 
@@ -76,6 +77,7 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
 /// All that comes after the last.
 pub(crate) fn conclude(options: &Options, exit_code: i32) -> i32 {
     jit::save();
+    damage::conclude(exit_code == 0 && !exit::HAS_UNCAUGHT_EXCEPTION.load(Relaxed));
     if options.stats {
         stats::print();
     }

@@ -4,7 +4,7 @@ use os::limits;
 use runtime::native::NativeLookup;
 use runtime::{Config, StartError, Vm};
 
-use crate::{Jdk, Options, Program};
+use crate::{Jdk, Options, Program, heap_size, snapshot};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 
@@ -27,6 +27,7 @@ fn exit_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report(panic);
+        snapshot::damage::look_for_damage();
         if runtime::threads::is_in_vm() {
             std::process::abort();
         }
@@ -45,6 +46,11 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
         explain_null_pointers: options.show_code_details_in_exception_messages,
         stack_size: options.stack_size.filter(|&size| size > 0).unwrap_or(DEFAULT_STACK_SIZE),
         processors: options.active_processor_count,
+        container_support: options.container_support,
+        on_out_of_memory: options.on_out_of_memory.clone(),
+        explicit_gc: options.explicit_gc,
+        max_trace_depth: if options.stack_traces { options.max_stack_trace_depth } else { 0 },
+        handles_signals: options.handles_signals,
         reports_to_stderr: options.reports_to_stderr,
         verbose_gc: options.verbose_gc,
         verbose_class: options.verbose_class,
@@ -53,19 +59,7 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
 }
 
 fn heap_config(options: &Options) -> heap::Config {
-    let initial_size = options.initial_heap_size.unwrap_or(0);
-    let max_size = options.max_heap_size.unwrap_or_else(|| default_heap_size().max(initial_size));
+    let (initial_size, max_size) = heap_size::choose(options);
     let (unbuffered, poison, verify) = (options.stress_gc, options.stress_gc, options.verify_heap);
     heap::Config { initial_size, unbuffered, poison, verify, ..heap::Config::new(max_size) }
-}
-
-/// A quarter of the machine's or the container's memory, as on HotSpot, and no more than `ulimit -v` leaves room for.
-fn default_heap_size() -> usize {
-    /// What the address space must hold besides the heap: metadata, code, stacks and the JDK's image.
-    const OTHER_ADDRESS_SPACE: u64 = 2 << 30;
-    const SMALLEST: u64 = 16 << 20;
-    // The heap reserves more than it may fill, for its young spaces and side tables.
-    let room = limits::address_space().map_or(u64::MAX, |limit| limit.saturating_sub(OTHER_ADDRESS_SPACE) / 2);
-    let size = (limits::memory() / 4).min(room).clamp(SMALLEST, heap::layout::MAX_HEAP_SIZE as u64);
-    (size as usize).next_multiple_of(2 << 20)
 }

@@ -39,12 +39,10 @@ fn every_method_compiles() {
 }
 
 fn linked_methods(env: &mut Env, index: usize, count: usize) -> runtime::Result<Vec<Method>> {
-    let resources = loading::image().resource_names_iter().flatten().map(|name| name.get_full_name());
-    let files: Vec<_> = resources.filter(|(module, file)| module == "java.base" && file.contains('/')).collect();
     let mut methods = Vec::new();
-    for name in files.iter().filter_map(|(_, file)| file.strip_suffix(".class")).skip(index).step_by(count) {
+    for name in loading::image().classes_of("java.base").skip(index).step_by(count) {
         let env = &mut env.scope();
-        let class = loading::load(Some(env), Loader::BOOT, name)?;
+        let class = loading::load(Some(env), Loader::BOOT, &name)?;
         class.link(env)?;
         resolve_pool(env, class);
         methods.extend(class.methods().filter(|method| method.code().is_some()));

@@ -53,7 +53,9 @@ fn free_memory(_: &mut Env) -> Result<i64> {
 }
 
 fn collect(env: &mut Env) -> Result<()> {
-    gc::collect_fully(env);
+    if vm().config.explicit_gc {
+        gc::collect_fully(env);
+    }
     Ok(())
 }
 

@@ -15,5 +15,5 @@ fn native_map<'s>(env: &mut Env<'s>, path: Obj) -> Result<Option<Obj<'s>>> {
     // `java.home` may lead to the image through a link.
     let identity = |path: PathBuf| path.metadata().map(|file| (file.dev(), file.ino())).ok();
     let is_ours = identity(os_string(env, path)?.into()) == identity(vm().config.java_home.join("lib/modules"));
-    is_ours.then(|| direct_buffer(env, loading::image().raw().as_slice())).transpose()
+    is_ours.then(|| direct_buffer(env, loading::image().bytes())).transpose()
 }

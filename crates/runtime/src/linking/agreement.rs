@@ -5,7 +5,7 @@ use std::fmt::Display;
 use classfile::{Access, descriptor};
 
 use crate::loading::constraints;
-use crate::{Class, Method, Result, exception, faults};
+use crate::{Class, Env, Method, Result, exception, faults};
 
 /// Makes the loaders of two classes agree on the types in a member's descriptor.
 pub fn require(user: Class, holder: Class, descriptor: &'static str, occasion: impl Display) -> Result<()> {
@@ -22,7 +22,14 @@ pub fn require(user: Class, holder: Class, descriptor: &'static str, occasion: i
     })
 }
 
-/// Does so for each method that a call can select in place of another, on an instance of `class` (JVMS 5.4.2).
+/// Only the program's own threads may constrain its loaders. For any other, this fails unless [`require`] would change
+/// nothing.
+pub fn check_without_thread(env: Option<&Env>, user: Class, holder: Class, descriptor: &'static str) -> Result<()> {
+    let is_allowed = env.is_some() || constraints::are_in_force(user.loader(), holder.loader(), descriptor);
+    is_allowed.then_some(()).ok_or_else(|| exception!(LinkageError))
+}
+
+/// Imposes constraints for each method that a call can select in place of another, on an instance of `class` (JVMS 5.4.2).
 pub fn require_for_overrides(class: Class) -> Result<()> {
     if class.loader().is_built_in() || class.is_interface() {
         return Ok(());

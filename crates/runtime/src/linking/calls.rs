@@ -63,6 +63,11 @@ pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, kind: Invoke
     })
 }
 
+/// Whether an `invokedynamic` has been linked.
+pub fn is_site_linked(caller: Method, offset: u16, index: u16) -> bool {
+    generated::linked(caller, offset, index).is_some() || sites::dynamic(None, caller, offset, index).is_ok()
+}
+
 /// A call of `super.m()` searches from the direct superclass, whichever superclass the instruction names.
 fn special_target(env: Option<&mut Env>, caller: Method, index: u16, resolved: Method) -> Result<Method> {
     if resolved.is_constructor() || resolved.access().contains(classfile::Access::PRIVATE) {

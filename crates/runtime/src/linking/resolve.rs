@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use classfile::{Access, FieldType, MemberRef, MethodType, Version};
+use classfile::{Access, Constant, FieldType, MemberRef, MethodType, Version};
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -41,6 +41,19 @@ pub(super) fn cell(from: Class, index: u16) -> &'static AtomicU32 {
 /// Whether a class, field, method or string constant has been resolved so far.
 pub fn is_resolved(from: Class, index: u16) -> bool {
     cell(from, index).load(Acquire) != 0
+}
+
+/// Whether the class that a constant names, or whose member it names, has been loaded, if there is one.
+pub fn needs_no_loading(from: Class, index: u16) -> bool {
+    let pool = from.pool();
+    let is_loaded = |name| loading::is_loaded(from.loader(), name);
+    is_resolved(from, index)
+        || match pool.get(index) {
+            Ok(Constant::Class { .. }) => pool.class_name(index).is_ok_and(is_loaded),
+            Ok(Constant::Field { .. }) => pool.field(index).is_ok_and(|field| is_loaded(field.class)),
+            Ok(Constant::Method { .. }) => pool.method(index).is_ok_and(|method| is_loaded(method.class)),
+            _ => true,
+        }
 }
 
 /// # Safety
@@ -121,6 +134,7 @@ pub fn field_in(
         }
     };
     let Some(from) = from else { return Ok(field) };
+    agreement::check_without_thread(env.as_deref(), from, field.holder(), field.descriptor())?;
     if !access::can_use_member(env, from, referenced, field.holder(), field.access()) {
         return Err(inaccessible(from, field.holder(), field.access(), format!("field {field:?}")));
     }
@@ -142,6 +156,7 @@ pub fn method_in(
     // Arrays have a public `clone`.
     let flags = if referenced.is_array() && name == "clone" { Access::PUBLIC } else { method.access() };
     let Some(from) = from else { return Ok(method) };
+    agreement::check_without_thread(env.as_deref(), from, method.holder(), method.descriptor())?;
     if !access::can_use_member(env, from, referenced, method.holder(), flags) {
         return Err(inaccessible(from, method.holder(), flags, format!("method '{method}'")));
     }

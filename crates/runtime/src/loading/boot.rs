@@ -2,19 +2,17 @@
 
 use std::sync::OnceLock;
 
-use jimage_rs::JImage;
-
 use super::modules::java_base_is_defined;
-use super::{Definition, define};
+use super::{Definition, Image, define};
 use crate::{Class, Loader, Result, exception, fatal, vm};
 
 /// The JDK's image, mapped on first use.
-pub fn image() -> &'static JImage {
-    static IMAGE: OnceLock<JImage> = OnceLock::new();
+pub fn image() -> &'static Image {
+    static IMAGE: OnceLock<Image> = OnceLock::new();
     IMAGE.get_or_init(|| {
         let path = vm().config.java_home.join("lib/modules");
         let unreadable = |error| fatal(format_args!("cannot read {}: {error}", path.display()));
-        JImage::open(&path).unwrap_or_else(unreadable)
+        Image::open(&path).unwrap_or_else(unreadable)
     })
 }
 

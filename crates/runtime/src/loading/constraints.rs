@@ -23,11 +23,26 @@ pub(crate) fn disputable_names(descriptor: &'static str) -> impl Iterator<Item =
 
 /// Makes two loaders agree on the names in a descriptor. The error is a name on which they already differ.
 pub(crate) fn impose(first: Loader, second: Loader, descriptor: &'static str) -> std::result::Result<(), &'static str> {
-    // The JDK's own loaders divide the packages among themselves.
-    if first == second || first.is_built_in() && second.is_built_in() {
+    if always_agree(first, second) {
         return Ok(());
     }
     disputable_names(descriptor).try_for_each(|name| join(name, [first, second]).ok_or(name))
+}
+
+/// Whether two loaders are bound to agree on the names in a descriptor already.
+pub(crate) fn are_in_force(first: Loader, second: Loader, descriptor: &'static str) -> bool {
+    let is_settled = |name| {
+        let loaders = [first, second].map(|loader| loader.answering_for(name));
+        let has_both = |group: &Vec<Loader>| loaders.iter().all(|loader| group.contains(loader));
+        loaders[0].loaded(name).is_some_and(|class| loaders[1].loaded(name) == Some(class))
+            || GROUPS.lock().get(name).is_some_and(|groups| groups.iter().any(has_both))
+    };
+    always_agree(first, second) || disputable_names(descriptor).all(is_settled)
+}
+
+/// The JDK's own loaders divide the packages among themselves.
+fn always_agree(first: Loader, second: Loader) -> bool {
+    first == second || first.is_built_in() && second.is_built_in()
 }
 
 fn join(name: &'static str, loaders: [Loader; 2]) -> Option<()> {

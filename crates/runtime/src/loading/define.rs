@@ -39,7 +39,7 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
     let Definition { bytes, loader, hidden, source, .. } = definition;
     limits::check_file_size(bytes.len(), definition.name)?;
     if !arena::has_room_for_class(bytes.len()) {
-        return Err(faults::out_of_memory("Metaspace"));
+        return Err(faults::vm_out_of_memory("Metaspace"));
     }
     let file = ClassFile::parse(CLASS_FILES.copy(bytes).get())?;
     let name = checked_name(&file, &definition)?;

@@ -7,6 +7,7 @@ mod boot;
 pub(crate) mod constraints;
 mod define;
 mod fields;
+mod image;
 mod limits;
 mod loader;
 mod members;
@@ -16,6 +17,7 @@ mod vtable;
 
 pub use boot::{boot_class, image, require_boot_class};
 pub use define::{Definition, Hidden, define};
+pub use image::Image;
 pub use loader::{Loader, defined_class, loaded_class_count};
 pub use modules::{Module, boot_unnamed_module, define_module, open_package};
 
@@ -65,6 +67,14 @@ pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<
     let env = &mut env.scope();
     let object = loader.object(env).expect("only the boot loader has no object");
     ask_loader(env, object, name)?.map(|class| loader.record(class)).transpose()
+}
+
+/// Whether [`find`] would find the class without loading any.
+pub fn is_loaded(loader: Loader, name: &str) -> bool {
+    match name.starts_with('[').then(|| FieldType::parse(name).ok()?.component()).flatten() {
+        Some(component) => component.class_name().is_none_or(|name| is_loaded(loader, name)),
+        None => loader.loaded(name).or_else(|| loader.answering_for(name).loaded(name)).is_some(),
+    }
 }
 
 /// [`find`] for a `ClassLoader`, which can still be freed afterwards if it has defined nothing.

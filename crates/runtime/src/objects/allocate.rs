@@ -52,7 +52,7 @@ impl<'s> Env<'s> {
         let overdraw = || MUST_SUCCEED.get().then(|| vm().heap.allocate_overdrawn(&self.thread().mutator, bytes))?;
         match retry().or_else(overdraw).or_else(collect_and_retry).or_else(overdraw) {
             None if MUST_SUCCEED.get() => fatal("the heap cannot hold the objects that compiled code had removed"),
-            memory => memory.ok_or_else(|| faults::out_of_memory("Java heap space")),
+            memory => memory.ok_or_else(|| faults::vm_out_of_memory("Java heap space")),
         }
     }
 
@@ -86,7 +86,7 @@ impl<'s> Env<'s> {
         match length {
             ..0 => return Err(faults::negative_array_size(length)),
             0..=MAX_ARRAY_LENGTH => {}
-            _ => return Err(faults::out_of_memory("Requested array size exceeds VM limit")),
+            _ => return Err(faults::vm_out_of_memory("Requested array size exceeds VM limit")),
         }
         let array = self.allocate(class.shape().array_size(length as u32))?;
         // SAFETY: the memory has the size of such an array.

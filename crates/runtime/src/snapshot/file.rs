@@ -3,8 +3,11 @@
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use heap::{HeapError, Image};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::arena::{self, Arena};
 use crate::{fatal, vm};
@@ -15,11 +18,17 @@ pub type Key = u128;
 const MAGIC: u64 = u64::from_le_bytes(*b"STKLIFT\n");
 /// Each section starts at a multiple of the largest page size.
 const ALIGNMENT: usize = 64 << 10;
-const WORDS: usize = 6 + arena::ALL.len();
+const WORDS: usize = 8 + arena::ALL.len();
+/// The checksum is the fourth word, and covers all that follows it.
+const CHECKED_FROM: usize = 32;
+const CHUNK: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Header {
     key: Key,
+    checksum: u64,
+    /// In seconds since the epoch.
+    date: u64,
     contents: u64,
     heap_base: u64,
     heap_length: u64,
@@ -28,23 +37,45 @@ pub struct Header {
 
 impl Header {
     fn to_bytes(self) -> Vec<u8> {
-        let fixed = [MAGIC, self.key as u64, (self.key >> 64) as u64, self.contents, self.heap_base, self.heap_length];
-        fixed.iter().chain(&self.used).flat_map(|word| word.to_le_bytes()).collect()
+        let Header { key, checksum, date, contents, heap_base, heap_length, used } = self;
+        let fixed = [MAGIC, key as u64, (key >> 64) as u64, checksum, date, contents, heap_base, heap_length];
+        fixed.iter().chain(&used).flat_map(|word| word.to_le_bytes()).collect()
     }
 
-    /// Fails unless the file is a whole snapshot with this key.
+    /// Fails with `InvalidData` if the file is plainly damaged, and with `Unsupported` if it has another key.
     pub fn read(file: &File, key: Key) -> io::Result<Header> {
-        let mut words = [[0; 8]; WORDS];
-        file.read_exact_at(words.as_flattened_mut(), 0)?;
-        let [magic, low, high, contents, heap_base, heap_length, used @ ..] = words.map(u64::from_le_bytes);
-        let header = Header { key: u128::from(high) << 64 | u128::from(low), contents, heap_base, heap_length, used };
-        let is_ours = magic == MAGIC
-            && header.key == key
-            && used.iter().chain([&heap_length]).all(|&size| size <= u32::MAX.into());
-        match is_ours && file.metadata()?.len() == header.heap_offset() + heap_length {
-            true => Ok(header),
-            false => Err(io::Error::new(io::ErrorKind::InvalidData, "it was made by another build, or is damaged")),
+        let (mut words, length) = ([[0; 8]; WORDS], file.metadata()?.len());
+        file.read_at(words.as_flattened_mut(), 0)?;
+        let [magic, low, high, checksum, date, contents, heap_base, heap_length, used @ ..] =
+            words.map(u64::from_le_bytes);
+        if magic == MAGIC && u128::from(high) << 64 | u128::from(low) != key {
+            return Err(io::ErrorKind::Unsupported.into());
         }
+        let header = Header { key, checksum, date, contents, heap_base, heap_length, used };
+        let is_whole = magic == MAGIC
+            && used.iter().chain([&heap_length, &date]).all(|&number| number <= u32::MAX.into())
+            && length == header.heap_offset() + heap_length;
+        if is_whole { Ok(header) } else { Err(io::ErrorKind::InvalidData.into()) }
+    }
+
+    /// The time of modification that the file keeps for as long as nothing writes to it.
+    pub fn date(self) -> SystemTime {
+        UNIX_EPOCH + Duration::from_secs(self.date)
+    }
+
+    /// Reads all of the file, and fails with `InvalidData` if it has changed. It allocates nothing and needs little
+    /// stack, so a signal handler can call it.
+    pub fn verify(self, file: &File) -> io::Result<()> {
+        static BUFFER: Mutex<[u8; CHUNK]> = Mutex::new([0; CHUNK]);
+        let (mut buffer, mut checksum) = (BUFFER.lock().unwrap_or_else(PoisonError::into_inner), 0);
+        let end = (self.heap_offset() + self.heap_length) as usize;
+        for start in (CHECKED_FROM..end).step_by(CHUNK) {
+            let chunk = &mut buffer[..CHUNK.min(end - start)];
+            // A sector that cannot be read is damage too.
+            file.read_exact_at(chunk, start as u64).map_err(|_| io::ErrorKind::InvalidData)?;
+            checksum = add_to_checksum(checksum, chunk);
+        }
+        if checksum == self.checksum { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
     }
 
     /// Each shareable arena with its offset in the file and its length.
@@ -61,7 +92,7 @@ impl Header {
     }
 
     /// Returns the address of the contents.
-    pub fn map_arenas(self, file: &File) -> u32 {
+    pub(super) fn map_arenas(self, file: &File) -> u32 {
         for (arena, offset, length) in self.sections() {
             let mapped = vm().metadata.map_file(arena.start() as usize, file, offset as u64, length);
             mapped.unwrap_or_else(|error| {
@@ -74,16 +105,23 @@ impl Header {
 
     /// # Safety
     /// The file must be the one that this header came from, and its arenas mapped.
-    pub unsafe fn map_objects(self, file: &File) -> Result<(), HeapError> {
+    pub(super) unsafe fn map_objects(self, file: &File) -> Result<(), HeapError> {
         // SAFETY: the caller's promise.
         unsafe { vm().heap.adopt_image(self.heap_base as usize, file, self.heap_offset(), self.heap_length as usize) }
     }
+}
+
+fn add_to_checksum(checksum: u64, chunk: &[u8]) -> u64 {
+    xxh3_64_with_seed(chunk, checksum)
 }
 
 pub fn write(key: Key, contents: u32, image: &Image) -> Vec<u8> {
     let used = arena::ALL.map(|arena| arena.allocated().len() as u64);
     let header = Header {
         key,
+        checksum: 0,
+        // In the past, even by the coarse clock of a file system, so that any write changes it.
+        date: UNIX_EPOCH.elapsed().map_or(0, |now| now.as_secs().saturating_sub(3)),
         contents: contents.into(),
         heap_base: image.base as u64,
         heap_length: image.bytes.len() as u64,
@@ -98,5 +136,7 @@ pub fn write(key: Key, contents: u32, image: &Image) -> Vec<u8> {
     }
     bytes.resize(header.heap_offset() as usize, 0);
     bytes.extend_from_slice(&image.bytes);
+    let checksum = bytes[CHECKED_FROM..].chunks(CHUNK).fold(0, add_to_checksum);
+    bytes[..size_of::<[u64; WORDS]>()].copy_from_slice(&Header { checksum, ..header }.to_bytes());
     bytes
 }

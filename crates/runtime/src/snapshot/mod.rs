@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io;
 
 use dictionary::Dictionary;
-pub use file::Key;
+pub use file::{Header, Key};
 
 use crate::arena::{Link, METADATA, Ptr};
 use crate::{Class, Env, Id, Result};
@@ -35,11 +35,6 @@ pub fn save(env: &mut Env, key: Key) -> Result<Vec<u8>> {
     Ok(file::write(key, METADATA.add(Contents { identity, classes, objects }).bits(), &image))
 }
 
-/// Fails unless the file is a whole snapshot with this key.
-pub fn check(snapshot: &File, key: Key) -> io::Result<()> {
-    file::Header::read(snapshot, key).map(drop)
-}
-
 /// Maps a snapshot into a VM that has done nothing yet. An error that is not fatal leaves the VM as it was.
 ///
 /// The objects suit only a run with the default module graph and no assertions in the JDK.
@@ -48,7 +43,7 @@ pub fn check(snapshot: &File, key: Key) -> io::Result<()> {
 /// If the file has this key, [`save`] in this same build must have made it, and nothing may change it while the
 /// VM runs.
 pub unsafe fn restore(snapshot: &File, key: Key, with_objects: bool) -> io::Result<()> {
-    let header = file::Header::read(snapshot, key)?;
+    let header = Header::read(snapshot, key)?;
     // SAFETY: the caller's promise.
     unsafe {
         let contents = Ptr::<Contents>::from_bits(header.map_arenas(snapshot));

@@ -201,6 +201,7 @@ fn unbind(env: &Env, object: Obj, status: ThreadStatus) {
 /// Hands an exception that ended the current thread's work to its handler.
 pub fn report_uncaught(env: &mut Env, throw: Throw) {
     static DISPATCH: KnownMethod = THREAD.only_method("dispatchUncaughtException");
+    crate::exit::HAS_UNCAUGHT_EXCEPTION.store(true, std::sync::atomic::Ordering::Relaxed);
     let (exception, thread) = (env.catch(throw), env.current_thread());
     if let Err(throw) = env.call::<()>(DISPATCH.get(), &[thread.into(), exception.into()]) {
         let (class, name) = (env.catch(throw).class(), env.thread_name());

@@ -55,7 +55,7 @@ pub enum Target {
 
 impl Invocation {
     pub fn find_jdk(&self) -> Result<Jdk, JdkError> {
-        self.java_home.as_ref().map_or_else(Jdk::discover, Jdk::at)
+        self.options.jdk.clone().map_or_else(|| self.java_home.as_ref().map_or_else(Jdk::discover, Jdk::at), Ok)
     }
 
     pub(super) fn wants_more_options(&self) -> bool {

@@ -1,6 +1,7 @@
 //! `java`'s command line: options, then what to run, then the program's arguments.
 //!
-//! Options come from `JAVA_TOOL_OPTIONS`, then `JDK_JAVA_OPTIONS`, then the arguments, so the later source wins.
+//! Options come from the JDK's image, `JAVA_TOOL_OPTIONS`, `JDK_JAVA_OPTIONS`, the arguments and `_JAVA_OPTIONS`, in
+//! that order, so the later source wins.
 
 mod compile_commands;
 mod help;
@@ -14,6 +15,7 @@ mod values;
 mod words;
 
 use std::ffi::{OsStr, OsString};
+use std::mem;
 use std::path::Path;
 
 use vm::Entry;
@@ -22,34 +24,50 @@ pub use self::help::{COMMANDS, NOTES, help};
 pub use self::invocation::{Invocation, Request, Stream, Target};
 use self::spec::{Form, Found, Spec};
 pub use self::table::{SECTIONS, specs};
+use self::tuning::Ignored;
 use self::words::Words;
-use crate::error::Error;
+use crate::error::{Error, FileContext};
 use crate::{source, text};
 
-/// The variables that hold options, each with the words in which HotSpot announces it.
-const OPTION_VARIABLES: [(&str, &str); 2] =
-    [("JAVA_TOOL_OPTIONS", "Picked up"), ("JDK_JAVA_OPTIONS", "NOTE: Picked up")];
+/// A command line, with the options of its environment and those stored in its JDK.
+pub fn read(
+    arguments: impl IntoIterator<Item = OsString>,
+    environment: impl Fn(&str) -> Option<OsString>,
+) -> Result<Invocation, Error> {
+    let arguments = Vec::from_iter(arguments);
+    let mut invocation = parse(None, arguments.clone(), &environment)?;
+    // The command line names the JDK, whose options nevertheless come first. Whoever needs a JDK reports its absence.
+    let Ok(jdk) = invocation.find_jdk() else { return Ok(invocation) };
+    if let Some(stored) = jdk.stored_options().trying_to("read", &jdk.modules_file())? {
+        invocation = parse(Some(stored), arguments, environment)?;
+    }
+    invocation.options.jdk = Some(jdk);
+    Ok(invocation)
+}
 
+/// [`read`], without looking for a JDK.
 pub fn parse(
+    stored: Option<OsString>,
     arguments: impl IntoIterator<Item = OsString>,
     environment: impl Fn(&str) -> Option<OsString>,
 ) -> Result<Invocation, Error> {
     let mut parser = Parser::default();
     parser.invocation.options.class_path = environment("CLASSPATH").unwrap_or_default();
-    for (variable, announcement) in OPTION_VARIABLES {
-        let Some(value) = environment(variable) else { continue };
-        parser.invocation.notes.push(format!("{announcement} {variable}: {}", value.display()));
-        parser.read(&mut Words::of_variable(variable, &value)?)?;
-        if !parser.invocation.wants_more_options() || parser.invocation.runs_jar {
-            return Err(Error::Usage(format!(
-                "{variable} may hold only options, not what to run: {}",
-                value.display()
-            )));
-        }
+    // In HotSpot's words, and its order.
+    let [for_launcher, for_tools, overriding] =
+        [("NOTE: ", "JDK_JAVA_OPTIONS"), ("", "JAVA_TOOL_OPTIONS"), ("", "_JAVA_OPTIONS")].map(|(prefix, variable)| {
+            let value = environment(variable)?;
+            parser.invocation.notes.push(format!("{prefix}Picked up {variable}: {}", value.display()));
+            Some((variable, value))
+        });
+    for (source, text) in [stored.map(|text| ("the JDK's image", text)), for_tools, for_launcher].into_iter().flatten()
+    {
+        parser.read_only_options(source, &text)?;
     }
     let mut words = Words::new(arguments);
     parser.read(&mut words)?;
     parser.invocation.arguments = words.into_rest();
+    overriding.map_or(Ok(()), |(source, text)| parser.read_only_options(source, &text))?;
     parser.finish()
 }
 
@@ -61,7 +79,7 @@ pub fn takes_next_word(word: &OsStr) -> Option<bool> {
 #[derive(Default)]
 struct Parser {
     invocation: Invocation,
-    ignored: Vec<String>,
+    ignored: Vec<(Ignored, String)>,
     unknown: Vec<String>,
 }
 
@@ -78,6 +96,23 @@ impl Parser {
             }
         }
         Ok(())
+    }
+
+    /// Reads text that may not say what to run.
+    fn read_only_options(&mut self, source: &str, text: &OsStr) -> Result<(), Error> {
+        let swap = |it: &mut Invocation, (request, target, runs_jar)| {
+            (
+                mem::replace(&mut it.request, request),
+                mem::replace(&mut it.target, target),
+                mem::replace(&mut it.runs_jar, runs_jar),
+            )
+        };
+        let chosen = swap(&mut self.invocation, Default::default());
+        self.read(&mut Words::of_variable(source, text)?)?;
+        match swap(&mut self.invocation, chosen) {
+            (Request::Run, None, false) => Ok(()),
+            _ => Err(Error::Usage(format!("{source} may hold only options, not what to run: {}", text.display()))),
+        }
     }
 
     fn apply(&mut self, spec: &Spec, found: Found, word: &OsStr, words: &mut Words) -> Result<(), Error> {
@@ -106,7 +141,10 @@ impl Parser {
         if let Some(feature) = tuning::unsupported_feature(&option) {
             return Err(Error::Usage(format!("{option}: {feature} are not supported. Remove the option.")));
         }
-        if tuning::is_tuning_flag(&option) { &mut self.ignored } else { &mut self.unknown }.push(option);
+        match tuning::ignorable(&option) {
+            Some(kind) => self.ignored.push((kind, option)),
+            None => self.unknown.push(option),
+        }
         self.invocation.options.vm_arguments.push(word.to_owned());
         Ok(())
     }
@@ -132,14 +170,18 @@ impl Parser {
 
     fn finish(self) -> Result<Invocation, Error> {
         let Parser { mut invocation, mut ignored, mut unknown } = self;
-        if ignored.iter().any(|option| option == tuning::IGNORE_UNKNOWN) {
-            ignored.append(&mut unknown);
+        if ignored.iter().any(|(_, option)| option == tuning::IGNORE_UNKNOWN) {
+            ignored.extend(unknown.drain(..).map(|option| (Ignored::Tuning, option)));
         }
         if let Some(option) = unknown.first() {
             return Err(Error::Usage(format!("unrecognized option {option}{}", suggestion(option))));
         }
-        if !ignored.is_empty() {
-            invocation.notes.push(format!("Note: ignoring HotSpot's tuning options: {}", ignored.join(" ")));
+        for (wanted, note) in [
+            (Ignored::Tuning, "ignoring HotSpot's tuning options"),
+            (Ignored::Report, "HotSpot's own logs and dumps are not written"),
+        ] {
+            let options: Vec<&str> = ignored.iter().filter(|(kind, _)| *kind == wanted).map(|(_, it)| &**it).collect();
+            invocation.notes.extend((!options.is_empty()).then(|| format!("Note: {note}: {}", options.join(" "))));
         }
         invocation.check().map_err(|reason| Error::Usage(reason.into()))?;
         Ok(invocation)

@@ -5,7 +5,7 @@ use vm::{ExecutionMode, Share, Verify};
 use super::invocation::{Request, Stream, Target};
 use super::spec::Form::{Flag, Joined, Optional, Separate, Switch};
 use super::spec::Spec;
-use super::values::{self, choice, heap_size, number, size, stack_size, utf8};
+use super::values::{self, choice, fraction, heap_size, number, percentage, size, stack_size, utf8};
 
 /// A table row. Its last part is a statement over the invocation and the option's value, in which `?` rejects the value.
 macro_rules! row {
@@ -55,10 +55,22 @@ const PROGRAM: &[Spec] = &[
     row!("-Xverify:", Joined("none|remote|all"), "which classes to verify (default: remote, all but the JDK's)",
         |it, which| it.options.verify =
             choice(which, [("none", Verify::None), ("remote", Verify::Remote), ("all", Verify::All)])?),
-    row!("-Xverify" | "-verify", Flag, "", |it, _| it.options.verify = Verify::All),
+    row!("-Xverify" | "-verify" | "-Xfuture", Flag, "", |it, _| it.options.verify = Verify::All),
     row!("-noverify", Flag, "", |it, _| it.options.verify = Verify::None),
+    row!("BytecodeVerificationRemote", Switch, "",
+        |it, sign| it.options.verify = values::verify_remote(it.options.verify, sign == "+")),
+    row!("BytecodeVerificationLocal", Switch, "",
+        |it, sign| it.options.verify = values::verify_local(it.options.verify, sign == "+")),
     row!("ShowCodeDetailsInExceptionMessages", Switch, "say what was null in a NullPointerException (default: on)",
         |it, sign| it.options.show_code_details_in_exception_messages = sign == "+"),
+    row!("StackTraceInThrowable", Switch, "record a stack trace in each exception (default: on)",
+        |it, sign| it.options.stack_traces = sign == "+"),
+    row!("-XX:MaxJavaStackTraceDepth=", Joined("<n>"), "the most frames in such a trace; 0 is all (default: 1024)",
+        |it, depth| it.options.max_stack_trace_depth = values::unless_zero(number(depth)?).unwrap_or(usize::MAX)),
+    row!("-XX:AutoBoxCacheMax=", Joined("<n>"), "the largest Integer that boxing shares (default: 127)",
+        |it, high| it.options.auto_box_cache_max = Some(number::<u32>(high)?.into())),
+    row!("-Xrs", Flag, "leave SIGINT, SIGTERM, SIGHUP and SIGQUIT to the system", |it, _| it.options.handles_signals = false),
+    row!("ReduceSignalUsage", Switch, "", |it, sign| it.options.handles_signals = sign == "-"),
 ];
 
 #[rustfmt::skip]
@@ -102,6 +114,28 @@ const RESOURCES: &[Spec] = &[
         |it, bytes| it.options.max_heap_size = Some(heap_size(size(bytes)?)?)),
     row!("-Xms" | "-XX:InitialHeapSize=", Joined("<size>"), "the initial heap size",
         |it, bytes| it.options.initial_heap_size = values::unless_zero(size(bytes)?)),
+    row!("-XX:MaxRAM=", Joined("<size>"), "the memory that the next three are shares of (default: all that there is)",
+        |it, bytes| it.options.heap_share.memory = Some(size(bytes)?)),
+    row!("-XX:MaxRAMPercentage=", Joined("<n>"), "the maximum heap size without -Xmx (default: 25)",
+        |it, share| it.options.heap_share.max_percentage = percentage(share)?),
+    row!("-XX:MinRAMPercentage=", Joined("<n>"), "the same, where that comes to under 125m (default: 50)",
+        |it, share| it.options.heap_share.small_percentage = percentage(share)?),
+    row!("-XX:InitialRAMPercentage=", Joined("<n>"), "the initial heap size without -Xms",
+        |it, share| it.options.heap_share.initial_percentage = percentage(share)?),
+    row!("-XX:MaxRAMFraction=", Joined("<n>"), "", |it, part| it.options.heap_share.max_percentage = fraction(part)?),
+    row!("-XX:MinRAMFraction=", Joined("<n>"), "", |it, part| it.options.heap_share.small_percentage = fraction(part)?),
+    row!("-XX:InitialRAMFraction=", Joined("<n>"), "",
+        |it, part| it.options.heap_share.initial_percentage = fraction(part)?),
+    row!("-XX:ErgoHeapSizeLimit=", Joined("<size>"), "the most that the maximum heap size may be without -Xmx",
+        |it, bytes| it.options.heap_share.limit = values::unless_zero(size(bytes)?)),
+    row!("UseContainerSupport", Switch, "heed a container's limits on memory and processors (default: on)",
+        |it, sign| it.options.container_support = sign == "+"),
+    row!("DisableExplicitGC", Switch, "make System.gc do nothing", |it, sign| it.options.explicit_gc = sign == "-"),
+    row!("ExitOnOutOfMemoryError", Switch, "exit with code 3 when the heap is full",
+        |it, sign| it.options.on_out_of_memory.exits = sign == "+"),
+    row!("CrashOnOutOfMemoryError", Switch, "abort then", |it, sign| it.options.on_out_of_memory.aborts = sign == "+"),
+    row!("-XX:OnOutOfMemoryError=", Joined("<command>"), "run a shell command then; %p is the process id",
+        |it, command| it.options.on_out_of_memory.commands.extend((!command.is_empty()).then_some(utf8(command)?.into()))),
     row!("-Xss", Joined("<size>"), "the stack size of a thread",
         |it, bytes| it.options.stack_size = stack_size(size(bytes)?)?),
     row!("-XX:ThreadStackSize=", Joined("<kilobytes>"), "",

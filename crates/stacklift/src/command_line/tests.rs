@@ -8,7 +8,7 @@ use super::*;
 
 fn parse_with(line: &str, environment: &[(&str, &str)]) -> Result<Invocation, Error> {
     let variable = |wanted: &str| environment.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.into());
-    parse(line.split_whitespace().map(OsString::from), variable)
+    parse(variable("stored"), line.split_whitespace().map(OsString::from), variable)
 }
 
 fn parsed(line: &str) -> Invocation {
@@ -99,16 +99,20 @@ fn module_options_become_properties() {
 }
 
 #[test]
-fn the_command_line_overrides_the_environment() {
-    let environment =
-        [("CLASSPATH", "env"), ("JAVA_TOOL_OPTIONS", "-Da=1 -Db=1 -Dc=1"), ("JDK_JAVA_OPTIONS", "-Db=2 -Dc=2")];
-    let Invocation { options, notes, .. } = parse_with("-Dc=3 Main", &environment).unwrap();
-    assert_eq!(["a", "b", "c"].map(|key| options.property(key).unwrap()), ["1", "2", "3"]);
-    assert_eq!(options.class_path, "env");
-    assert_eq!(
-        notes,
-        ["Picked up JAVA_TOOL_OPTIONS: -Da=1 -Db=1 -Dc=1", "NOTE: Picked up JDK_JAVA_OPTIONS: -Db=2 -Dc=2"]
-    );
+fn each_source_of_options_overrides_those_before_it() {
+    let environment = [
+        ("CLASSPATH", "env"),
+        ("stored", "-Da=0 -Db=0"),
+        ("JAVA_TOOL_OPTIONS", "-Db=1 -Dc=1"),
+        ("JDK_JAVA_OPTIONS", "-Dc=2 -Dd=2"),
+        ("_JAVA_OPTIONS", "-De=4"),
+    ];
+    let Invocation { options, notes, target, .. } = parse_with("-Dd=3 -De=3 -jar app.jar", &environment).unwrap();
+    assert_eq!(["a", "b", "c", "d", "e"].map(|key| options.property(key).unwrap()), ["0", "1", "2", "3", "4"]);
+    assert_eq!((options.class_path, target), ("env".into(), Some(Target::Entry(Entry::Jar("app.jar".into())))));
+    let announced = ["NOTE: Picked up JDK_JAVA_OPTIONS: -Dc=2 -Dd=2", "Picked up JAVA_TOOL_OPTIONS: -Db=1 -Dc=1"];
+    assert_eq!(notes, [announced[0], announced[1], "Picked up _JAVA_OPTIONS: -De=4"]);
+    assert!(parse_with("Main", &[("_JAVA_OPTIONS", "-version")]).is_err());
     assert_eq!(parse_with("-cp given Main", &environment).unwrap().options.class_path, "given");
     assert!(parse_with("Main", &[("JDK_JAVA_OPTIONS", "Other")]).is_err());
 }
@@ -127,16 +131,32 @@ fn an_argument_file_may_hold_the_program_and_its_arguments() {
 #[test]
 fn bytes_that_are_not_utf8_pass_through() {
     let word = |bytes: &[u8]| OsString::from_vec(bytes.to_vec());
-    let invocation = parse([&b"--class-path=\xE9"[..], b"-Da=\xE9", b"Main", b"\xE9"].map(word), |_| None).unwrap();
+    let invocation =
+        parse(None, [&b"--class-path=\xE9"[..], b"-Da=\xE9", b"Main", b"\xE9"].map(word), |_| None).unwrap();
     let Invocation { options, arguments, .. } = invocation;
     assert_eq!([&*options.class_path, options.property("a").unwrap(), &arguments[0]], [&*word(b"\xE9"); 3]);
 }
 
 #[test]
 fn tuning_options_get_one_note() {
-    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:MaxRAMPercentage=75";
+    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:-ShowHiddenFrames";
     assert_eq!(parsed(&format!("{flags} Main")).notes, [format!("Note: ignoring HotSpot's tuning options: {flags}")]);
     assert_eq!(parsed("-XX:+Bogus -XX:+IgnoreUnrecognizedVMOptions Main").notes.len(), 1);
+    let reports = "-XX:+HeapDumpOnOutOfMemoryError -Xlog:gc*:file=gc.log -XX:ErrorFile=crash.log";
+    let note = format!("Note: HotSpot's own logs and dumps are not written: {reports}");
+    assert_eq!(parsed(&format!("{reports} Main")).notes, [note]);
+}
+
+#[test]
+fn an_option_that_changes_behaviour_is_never_ignored() {
+    let flags = "OnError=stop StartFlightRecording StartFlightRecording:duration=1s +ShowHiddenFrames hashCode=2 \
+        +AggressiveHeap AOTMode=create -RegisterFinalizersAtInit AbortVMOnException=java.lang.Error";
+    for flag in flags.split_whitespace() {
+        let error = parse_with(&format!("-XX:+IgnoreUnrecognizedVMOptions -XX:{flag} Main"), &[]).unwrap_err();
+        assert!(error.to_string().contains("are not supported"), "{flag}: {error}");
+    }
+    assert_eq!(parsed("-XX:-BytecodeVerificationRemote Main").options.verify, Verify::None);
+    assert_eq!(parsed("-XX:+BytecodeVerificationLocal Main").options.verify, Verify::All);
 }
 
 #[test]
@@ -149,6 +169,8 @@ fn each_mistake_is_named() {
         ("-Xmx2gb Main", "invalid option -Xmx2gb: expected a size"),
         ("-Xmx99999999999t Main", "expected a size"),
         ("-Xmx512 Main", "at least 2m"),
+        ("-XX:MaxRAMPercentage=101 Main", "from 0 to 100"),
+        ("-XX:MaxRAMFraction=0 Main", "above 0"),
         ("-Xss1k Main", "from 136k to 1g"),
         ("-Xms2g -Xmx1g Main", "larger than the maximum"),
         ("-Xshare:maybe Main", "expected one of off, auto, on"),

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::str::FromStr;
 
-use vm::{Assertions, Entry};
+use vm::{Assertions, Entry, Verify};
 
 use crate::text;
 
@@ -30,6 +30,35 @@ pub fn size(value: &OsStr) -> Result<usize, String> {
     count
         .and_then(|count| count.checked_mul(1 << shift))
         .ok_or_else(|| "expected a size such as 512k, 256m or 2g".into())
+}
+
+pub fn percentage(value: &OsStr) -> Result<f64, String> {
+    let percentage = utf8(value)?.parse().ok().filter(|percentage| (0.0..=100.0).contains(percentage));
+    percentage.ok_or_else(|| "expected a number from 0 to 100".into())
+}
+
+/// As a percentage: 4 is a quarter.
+pub fn fraction(value: &OsStr) -> Result<f64, String> {
+    let parts = unless_zero(number(value)?).ok_or("expected a whole number above 0")?;
+    Ok(100.0 / parts as f64)
+}
+
+/// After switching the verifier on or off for the program's classes.
+pub fn verify_remote(before: Verify, is_on: bool) -> Verify {
+    match (before, is_on) {
+        (Verify::None, true) => Verify::Remote,
+        (Verify::Remote, false) => Verify::None,
+        _ => before,
+    }
+}
+
+/// After switching it on or off for the JDK's.
+pub fn verify_local(before: Verify, is_on: bool) -> Verify {
+    match (before, is_on) {
+        (_, true) => Verify::All,
+        (Verify::All, false) => Verify::Remote,
+        _ => before,
+    }
 }
 
 pub fn heap_size(bytes: usize) -> Result<usize, String> {

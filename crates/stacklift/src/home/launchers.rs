@@ -70,7 +70,7 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Invocation, Er
     let (tool, home) = (script.file_name().unwrap_or_default(), script.ancestors().nth(2).unwrap_or(&script));
     let on_its_jdk = ["--java-home".into(), home.into()].into_iter();
     if tool == "java" {
-        return command_line::parse(on_its_jdk.chain(words), |variable| env::var_os(variable));
+        return command_line::read(on_its_jdk.chain(words), |variable| env::var_os(variable));
     }
     let class = main_class(tool).ok_or_else(|| Error::not_runnable(&script, "it is none of the JDK's tools"))?;
     let real_home = Jdk::at(home)?.home().to_owned();
@@ -90,7 +90,7 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Invocation, Er
     }
     let words = on_its_jdk.chain(options).chain(["-m".into(), class.into()]).chain(arguments);
     // That variable is for `java` alone.
-    command_line::parse(words, |variable| env::var_os(variable).filter(|_| variable != "JDK_JAVA_OPTIONS"))
+    command_line::read(words, |variable| env::var_os(variable).filter(|_| variable != "JDK_JAVA_OPTIONS"))
 }
 
 fn with_wildcards_expanded(word: OsString, previous: Option<&OsString>) -> Result<OsString, Error> {

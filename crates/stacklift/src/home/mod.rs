@@ -25,7 +25,7 @@ const USAGE: &str = "`stacklift home [--java-home <folder>]` to print a folder f
 
 /// `stacklift home`. Returns the text to print.
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<String, Error> {
-    let invocation = command_line::parse(arguments, |_| None)?;
+    let invocation = command_line::parse(None, arguments, |_| None)?;
     if invocation.request == Request::Help {
         return Ok(format!("Usage: {USAGE}"));
     }

@@ -81,7 +81,7 @@ impl SourceCache {
     pub fn find(&self, key: &str, source: &SourceFile) -> Option<Classes> {
         let inputs = fs::read_to_string(self.inputs_file(key)).ok()?;
         let inputs: Vec<_> = inputs.lines().map(Input::from_line).collect::<Option<_>>()?;
-        self.find_by(key, &inputs::fingerprint(source, &inputs)?)
+        self.find_by(key, &inputs::survey(source, &inputs)?.fingerprint)
     }
 
     pub fn find_by(&self, key: &str, fingerprint: &str) -> Option<Classes> {

@@ -16,7 +16,7 @@ use vm::{Jdk, Options};
 use super::file::SourceFile;
 use super::inputs::{self, Input};
 use crate::error::{Error, FileContext};
-use crate::{class_path, text};
+use crate::{class_file, class_path, text};
 
 /// What `java` compiles a source file with.
 const SOURCE_MODE_OPTIONS: [&str; 4] =
@@ -26,6 +26,7 @@ const SOURCE_MODE_OPTIONS: [&str; 4] =
 const JAVAC_VM_OPTIONS: [&str; 4] =
     ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-Duser.language=en"];
 
+const CLASS_PATH_PREFIX: &str = "[search path for class files: ";
 const PROGRESS_PREFIXES: [&str; 6] = ["[parsing ", "[search path ", "[loading ", "[checking ", "[wrote ", "[total "];
 
 pub struct Compiler<'a> {
@@ -70,10 +71,11 @@ impl<'a> Compiler<'a> {
 
     /// Covers everything that is known to decide the classes before javac has run.
     pub fn key(&self, source: &SourceFile) -> String {
-        let jars = std::env::split_paths(&self.class_path).filter(|entry| entry.extension().is_some());
-        let jars: Vec<_> = jars.map(|jar| inputs::library_stamp(&jar)).collect();
+        let module_paths = self.options.windows(2).filter(|pair| pair[0].as_encoded_bytes().ends_with(b"module-path"));
+        let modules: Vec<_> = module_paths.map(|pair| inputs::module_path_stamp(&pair[1])).collect();
+        let jars: Vec<_> = std::env::split_paths(&self.class_path).map(|jar| inputs::library_stamp(&jar)).collect();
         let compiler = (env!("CARGO_PKG_VERSION"), SOURCE_MODE_OPTIONS, self.jdk.identity(), &self.options);
-        inputs::digest(&(compiler, &self.class_path, jars, source.file_name(), &source.text))
+        inputs::digest(&(compiler, &self.class_path, jars, modules, source.file_name(), &source.text))
     }
 
     /// Compiles into `classes`, prints javac's messages, and returns what else it read.
@@ -118,11 +120,12 @@ impl<'a> Compiler<'a> {
         overlay: &Path,
     ) -> Result<bool, Error> {
         let mut adapted = false;
-        for neighbour in inputs.filter(|input| matches!(input, Input::Neighbour(_))) {
-            let Ok(saved) = fs::read(neighbour.path(root)) else { continue };
+        for input in inputs {
+            let Input::Neighbour(neighbour) = input else { continue };
+            let Ok(saved) = fs::read(root.join(neighbour)) else { continue };
             let text = self.readable(&saved);
             if text != saved {
-                write(&neighbour.path(overlay), &text)?;
+                write(&overlay.join(neighbour), &text)?;
                 adapted = true;
             }
         }
@@ -143,9 +146,14 @@ impl<'a> Compiler<'a> {
         let output = command.output().map_err(|cause| Error::NoCompiler { javac, cause })?;
 
         let mut report = Report { succeeded: output.status.success(), ..Report::default() };
+        let places = std::env::split_paths(&self.class_path).map(|place| Path::new(".").join(place));
+        report.inputs.extend(places.map(|place| Input::Place(place.to_string_lossy().into_owned())));
         for line in String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).lines() {
             if let Some(loaded) = line.strip_prefix("[loading ").and_then(|rest| rest.strip_suffix(']')) {
-                report.inputs.extend(input(loaded, root));
+                report.inputs.extend(inputs_of(loaded, root));
+            } else if let Some(places) = line.strip_prefix(CLASS_PATH_PREFIX).and_then(|rest| rest.strip_suffix(']')) {
+                // Only here are the entries that the jars' manifests add.
+                report.inputs.extend(places.split(',').map(|place| Input::Place(place.into())));
             } else if !PROGRESS_PREFIXES.iter().any(|prefix| line.starts_with(prefix)) {
                 report.diagnostics.extend([line, "\n"]);
             }
@@ -155,13 +163,23 @@ impl<'a> Compiler<'a> {
 }
 
 /// Reads `<root>/p/A.java`, `out/p/A.class` or `a.jar(/p/A.class)`. The JDK's own classes are no files.
-fn input(loaded: &str, root: &Path) -> Option<Input> {
+fn inputs_of(loaded: &str, root: &Path) -> Vec<Input> {
     if let Ok(neighbour) = Path::new(loaded).strip_prefix(root) {
-        return Some(Input::Neighbour(neighbour.to_str()?.to_owned()));
+        return vec![Input::Neighbour(neighbour.to_string_lossy().into_owned())];
     }
-    let in_jar = loaded.strip_suffix(')').and_then(|entry| entry.rsplit_once('('));
+    let in_jar = loaded.strip_suffix(".class)").and_then(|entry| entry.rsplit_once("(/"));
     let library = in_jar.map_or(loaded, |(jar, _)| jar);
-    (!library.ends_with(".java") && Path::new(library).is_file()).then(|| Input::Library(library.to_owned()))
+    if library.ends_with(".java") || !Path::new(library).is_file() {
+        return Vec::new();
+    }
+    let class = match in_jar {
+        Some((_, entry)) => match entry.strip_prefix("META-INF/versions/") {
+            Some(versioned) => versioned.split_once('/').map(|(_, class)| class.to_owned()),
+            None => Some(entry.to_owned()),
+        },
+        None => fs::read(library).ok().and_then(|bytes| class_file::class_name(&bytes).ok()),
+    };
+    class.map(Input::Class).into_iter().chain([Input::Library(library.to_owned())]).collect()
 }
 
 fn write(file: &Path, contents: &[u8]) -> Result<(), Error> {

@@ -44,10 +44,10 @@ fn find_or_compile(source: &SourceFile, compiler: &Compiler, cache: Option<&Sour
     let fresh = Classes::temporary(scratch, folder, main_class);
 
     // If a file was saved while javac ran, the classes may come from its older text.
-    let fingerprint = inputs::fingerprint(source, &inputs)
-        .filter(|_| inputs.iter().all(|input| last_change(&input.path(&source.root)) <= started));
-    Ok(match cache.zip(fingerprint) {
-        Some((cache, fingerprint)) => cache.store(&key, &inputs, &fingerprint, fresh),
+    let survey =
+        inputs::survey(source, &inputs).filter(|survey| survey.files.iter().all(|file| last_change(file) <= started));
+    Ok(match cache.zip(survey) {
+        Some((cache, survey)) => cache.store(&key, &inputs, &survey.fingerprint, fresh),
         None => fresh,
     })
 }

@@ -70,6 +70,39 @@ fn a_change_to_anything_that_javac_read_misses_the_cache() {
 }
 
 #[test]
+fn a_new_file_that_hides_a_class_misses_the_cache() {
+    let project = Project::new();
+    let top = project.folder.path();
+    let library = project.write("library/lib/Tool.java", "package lib; public class Tool { Part p; } class Part {}");
+    let mut javac = std::process::Command::new(project.jdk.tool("javac"));
+    assert!(javac.env("LC_ALL", "C.UTF-8").arg("-d").arg(top.join("late")).arg(library).status().unwrap().success());
+    vm::cache_dir::write_atomically(&top.join("manifest"), b"Class-Path: listed/\n").unwrap();
+    let mut jar = std::process::Command::new(project.jdk.tool("jar"));
+    assert!(jar.current_dir(top).args(["cfm", "first.jar", "manifest", "manifest"]).status().unwrap().success());
+    fs::create_dir(top.join("listed")).unwrap();
+
+    let text = "package app; import java.util.*; import other.*; class Main { lib.Tool t; List<?> l; }";
+    project.write("other/Present.java", "package other; class Present {}");
+    let source = SourceFile::read(&project.write("app/Main.java", text)).unwrap();
+    let class_path = env::join_paths(["early", "first.jar", "late"].map(|entry| top.join(entry))).unwrap();
+    let compiler =
+        Compiler::new(&project.jdk, &Options { class_path, ..Options::default() }, None, Vec::new()).unwrap();
+    find_or_compile(&source, &compiler, Some(&project.cache)).unwrap();
+    for (file, hides) in [
+        ("early/lib/Tool.class", true),
+        ("listed/lib/Tool.class", true),
+        ("my: café/lib/Tool.java", true),
+        ("late/app/List.class", true),
+        ("early/other/List.class", true),
+        ("early/lib/Unrelated.class", false),
+    ] {
+        vm::cache_dir::write_atomically(&top.join(file), b"").unwrap();
+        assert_eq!(project.cache.find(&compiler.key(&source), &source).is_none(), hides, "{file}");
+        fs::remove_file(top.join(file)).unwrap();
+    }
+}
+
+#[test]
 fn a_script_may_have_any_name_and_several_public_classes() {
     let project = Project::new();
     let text = format!("#!/bin/stacklift --source 17\npublic class First {{ {MAIN} }} public class Second {{}}");

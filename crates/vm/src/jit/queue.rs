@@ -2,7 +2,6 @@
 //!
 //! The interpreter goes on counting while a method waits, so the queue serves whichever has cost it most so far.
 
-use std::num::NonZero;
 use std::time::Duration;
 
 use regcode::Position;
@@ -94,7 +93,7 @@ impl Jit {
     }
 
     fn start_thread_if_needed(&'static self, queue: &mut Queue) {
-        let spare_processors = || std::thread::available_parallelism().map_or(1, NonZero::get) - 1;
+        let spare_processors = || runtime::vm().config.available_processors() - 1;
         let is_behind = queue.waiting.len() == queue.threads * REQUESTS_PER_THREAD + 1 && queue.threads < MAX_THREADS;
         if queue.threads == 0 || is_behind && queue.threads < spare_processors() {
             let thread = std::thread::Builder::new().name(COMPILER_THREAD.into()).stack_size(STACK_SIZE);

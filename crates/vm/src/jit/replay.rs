@@ -22,7 +22,8 @@ impl Replay {
     pub fn of(method: Method) -> Option<Replay> {
         let jit = *JIT.get()?;
         let retirements = jit.state.lock().methods.get(&method).map_or(0, |history| history.retirements);
-        let (view, settings) = jit.prepare(Effort { retirements, thorough: true });
+        let (mut view, settings) = jit.prepare(Effort { retirements, thorough: true });
+        view.links_ahead = true;
         Some(Replay { jit, method, view, settings })
     }
 

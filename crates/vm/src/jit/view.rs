@@ -1,4 +1,7 @@
 //! Answers the optimizer's questions from the runtime's metadata and the interpreter's profiles.
+//!
+//! Asking has no effect that a program could see: nothing is loaded, initialised or constrained, and no failure is kept.
+//! Only for code that has never run are the JDK's classes loaded, and the classes of lambdas written.
 
 use std::cell::RefCell;
 use std::sync::atomic::Ordering::SeqCst;
@@ -24,6 +27,7 @@ use rustc_hash::FxHashMap;
 
 use super::constants::{Constants, is_trusted};
 use super::{Jit, report};
+use crate::ExecutionMode;
 use crate::compile_commands::{Directive, name_of};
 
 pub struct View {
@@ -31,12 +35,20 @@ pub struct View {
     constants: Constants,
     /// Whether branches that were never taken may be left out.
     prunes: bool,
+    /// The code has never run, so what it names is linked here as far as that takes no Java thread.
+    pub links_ahead: bool,
     methods: RefCell<FxHashMap<MethodId, MethodInfo>>,
 }
 
 impl View {
     pub fn new(jit: &'static Jit, prunes: bool) -> View {
-        View { jit, constants: Constants::default(), prunes, methods: RefCell::default() }
+        let links_ahead = jit.options.mode == ExecutionMode::Compile;
+        View { jit, constants: Constants::default(), prunes, links_ahead, methods: RefCell::default() }
+    }
+
+    /// `None` if resolving a constant of the method's class might load a class.
+    fn may_resolve(&self, user: MethodId, index: u16) -> Option<()> {
+        (self.links_ahead || resolve::needs_no_loading(user.handle().holder(), index)).then_some(())
     }
 
     fn describe(&self, method: Method) -> MethodInfo {
@@ -203,14 +215,22 @@ impl Vm for View {
     }
 
     fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId> {
+        self.may_resolve(user, index)?;
         resolve::class(None, user.handle().holder(), index).ok().map(ClassId::of)
     }
 
     fn linked_field(&self, user: MethodId, index: u16, is_static: bool, writes: bool) -> Option<FieldInfo> {
+        self.may_resolve(user, index)?;
         resolve::field_use(None, user.handle(), index, FieldUse { is_static, writes }).ok().map(field_info)
     }
 
     fn linked_call(&self, user: MethodId, offset: u16, kind: InvokeKind, index: u16) -> Option<Callee> {
+        match kind {
+            InvokeKind::Dynamic => {
+                (self.links_ahead || calls::is_site_linked(user.handle(), offset, index)).then_some(())
+            }
+            _ => self.may_resolve(user, index),
+        }?;
         let (user, mut appendix) = (user.handle(), None);
         let (method, dispatch) = match calls::link(None, user, offset, kind, index).ok()? {
             calls::Dispatch::Static(method) => (method, Dispatch::Static),
@@ -236,6 +256,7 @@ impl Vm for View {
     }
 
     fn linked_constant(&self, user: MethodId, index: u16) -> Option<Constant> {
+        self.may_resolve(user, index)?;
         let from = user.handle().holder();
         let object = self.constants.in_root(constants::root(None, from, index).ok()?)?;
         match from.pool().dynamic_constant(index).ok().filter(|constant| constant.descriptor.len() == 1) {

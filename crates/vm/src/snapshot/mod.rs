@@ -1,5 +1,6 @@
 //! Finds the start-up snapshot of a JDK in the cache folder, having it made if there is none.
 
+pub mod damage;
 mod making;
 mod training;
 
@@ -33,13 +34,17 @@ impl Snapshot {
             return Ok(None);
         }
         let (path, key) = locate(jdk)?;
-        let open =
-            || File::open(&path).and_then(|file| runtime::snapshot::check(&file, key).map(|()| Snapshot { file, key }));
+        let runs = damage::Runs::of(&path);
+        let open = || damage::open(&path, key, runs.as_ref().is_some_and(damage::Runs::has_casualties));
         let make_and_open = |_| {
             let complaint = make_once(jdk, &path, key, || open().is_ok()).err();
             open().map_err(|unopened| complaint.unwrap_or(unopened))
         };
-        open().or_else(make_and_open).map(Some)
+        let file = open().or_else(make_and_open)?;
+        // Before the first snapshot there was no folder.
+        let runs = runs.or_else(|| damage::Runs::of(&path));
+        damage::watch(path, key, runs);
+        Ok(Some(Snapshot { file, key }))
     }
 
     /// Maps the snapshot into the VM, which has only just started.

@@ -111,10 +111,7 @@ fn use_member<'s>(
 pub fn prepare_common_classes() {
     let listed = std::fs::read_to_string(vm().config.java_home.join("lib/classlist")).unwrap_or_default();
     let listed = listed.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned);
-    let resources = loading::image().resource_names_iter().flatten().map(|name| name.get_full_name());
-    let in_java_base = resources.filter_map(|(module, path)| {
-        (module == "java.base").then(|| path.strip_suffix(".class").map(str::to_owned))?
-    });
+    let in_java_base = loading::image().classes_of("java.base");
     let mut common: Vec<String> = in_java_base.filter(|name| PACKAGES.contains(&package_of(name))).collect();
     common.sort_unstable();
     listed.chain(common).for_each(|name| _ = loading::boot_class(&name));

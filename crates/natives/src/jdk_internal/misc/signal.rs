@@ -3,7 +3,7 @@
 use os::constants::{SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
 use os::signals::{self, Disposition};
 use runtime::native::Native;
-use runtime::{Env, KnownClass, KnownMethod, Result, natives};
+use runtime::{Env, KnownClass, KnownMethod, Result, natives, vm};
 
 pub static NATIVES: &[Native] = natives!["findSignal0" => find, "handle0" => handle, "raise0" => raise];
 
@@ -22,6 +22,7 @@ fn find(_: &mut Env, name: String) -> Result<i32> {
 fn handle(_: &mut Env, signal: i32, disposition: i64) -> Result<i64> {
     let former = match (signal, DISPOSITIONS.get(disposition as usize)) {
         (SIGBUS | SIGFPE | SIGILL | SIGSEGV | SIGQUIT, _) | (_, None) => None,
+        (SIGHUP | SIGINT | SIGTERM, _) if !vm().config.handles_signals => None,
         // What `nohup` or a shell's `&` has switched off stays off.
         (SIGHUP | SIGINT | SIGTERM, _) if signals::disposition(signal) == Ok(Disposition::Ignore) => {
             Some(Disposition::Ignore)
@@ -35,7 +36,8 @@ fn handle(_: &mut Env, signal: i32, disposition: i64) -> Result<i64> {
 /// file's size, is then an `IOException`.
 pub fn prepare_signals() {
     let wanted = [(SIGPIPE, Disposition::Ignore), (SIGXFSZ, Disposition::Ignore), (SIGQUIT, Disposition::Note)];
-    wanted.into_iter().for_each(|(signal, disposition)| _ = signals::set_disposition(signal, disposition));
+    let wanted = wanted.into_iter().filter(|&(signal, _)| signal != SIGQUIT || vm().config.handles_signals);
+    wanted.for_each(|(signal, disposition)| _ = signals::set_disposition(signal, disposition));
 }
 
 /// Starts the Java handler of a signal that has arrived.

@@ -46,14 +46,18 @@ fn linked_sites(host: Class, index: u16) -> Option<Ptr<Linked>> {
     unsafe { Ptr::from_optional_bits(resolve::cell(host, index).load(std::sync::atomic::Ordering::Acquire)) }
 }
 
+/// What [`link`] has returned for the site, if it has.
+pub fn linked(caller: Method, offset: u16, index: u16) -> Option<Method> {
+    let mut sites =
+        std::iter::successors(linked_sites(caller.holder(), index), |site| site.get().earlier).map(Ptr::get);
+    sites.find(|site| (site.caller, site.offset) == (caller, offset)).map(|site| site.target)
+}
+
 /// The static method that the site at `offset` calls, or `None` if it is for the JDK to link.
 pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -> Option<Method> {
     static LINKING: Mutex<()> = Mutex::new(());
     let host = caller.holder();
-    let known = || {
-        let mut sites = std::iter::successors(linked_sites(host, index), |site| site.get().earlier).map(Ptr::get);
-        sites.find(|site| (site.caller, site.offset) == (caller, offset)).map(|site| site.target)
-    };
+    let known = || linked(caller, offset, index);
     let site = host.pool().call_site(index).ok()?;
     known().or_else(|| {
         let generated = generate(env.as_deref_mut(), host, site);

@@ -10,7 +10,8 @@ use classfile::{BasicType, InvokeKind};
 use codegen::ids::Names;
 use optimizer::ir::{Constant, Reason};
 use optimizer::vm::{
-    Boxing, Callee, ClassId, ClassInfo, FieldId, FieldInfo, MethodId, MethodInfo, ObjectId, Site, TypeProfile, Vm,
+    Boxing, Callee, ClassId, ClassInfo, Dispatch, FieldId, FieldInfo, MethodId, MethodInfo, ObjectId, Site,
+    TypeProfile, Vm,
 };
 use regcode::Body;
 use rustc_hash::FxHashSet;
@@ -109,12 +110,25 @@ answers! {
     ClassInfo: |class| class.is_initialized.then_some(true);
     FieldInfo: |field| field.id, field.class;
     Boxing: |boxing| boxing.cache, boxing.field;
-    Callee: |callee| callee.method, callee.appendix.is_some(), callee.appendix;
+    Callee: |callee| callee.method, callee.dispatch, callee.appendix.is_some(), callee.appendix;
 }
 
 impl<T: Spell> Spell for Option<T> {
     fn spell(&self, atoms: &mut Atoms) {
         self.iter().for_each(|known| known.spell(atoms));
+    }
+}
+
+impl Spell for Dispatch {
+    fn spell(&self, atoms: &mut Atoms) {
+        atoms.push(Atom::Number(match *self {
+            Dispatch::Interface(named) => return named.spell(atoms),
+            Dispatch::Static => 0,
+            Dispatch::Direct => 1,
+            Dispatch::Virtual => 2,
+            Dispatch::InvokeBasic => 3,
+            Dispatch::LinkTo(kind) => 4 + kind as u64,
+        }));
     }
 }
 
@@ -273,8 +287,7 @@ impl<'a> Recorder<'a> {
 
     fn hint(&self, site: Site, observation: Observation<ClassId>) {
         let log = &mut *self.log.borrow_mut();
-        let Some(observation) = observation.rename(|class| Some(log.numbering.index_of(Thing::Class(class.handle()))))
-        else {
+        let Some(observation) = observation.rename(|class| Some(log.numbering.index_of_guess(class.handle()))) else {
             return;
         };
         if matches!(observation, Observation::Failed(_))

@@ -23,7 +23,12 @@ pub type Fingerprint = u128;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Kind {
-    Class(Fingerprint),
+    /// Several loaders may have a class with one fingerprint, so only a fact can say which is meant. A class from a
+    /// profile is a guess, which the code tests, and so it may be any of them.
+    Class {
+        fingerprint: Fingerprint,
+        is_guess: bool,
+    },
     Array {
         component: Index,
     },
@@ -117,6 +122,7 @@ impl Classes {
 pub struct Numbering {
     things: Vec<Thing>,
     indices: FxHashMap<Thing, Index>,
+    guesses: FxHashSet<Class>,
 }
 
 impl Numbering {
@@ -127,6 +133,12 @@ impl Numbering {
         })
     }
 
+    /// For a class that a profile has named.
+    pub fn index_of_guess(&mut self, class: Class) -> Index {
+        self.guesses.insert(class.element());
+        self.index_of(Thing::Class(class))
+    }
+
     pub fn into_names(mut self, classes: &mut Classes) -> Vec<Name> {
         let mut names = Vec::with_capacity(self.things.len());
         while let Some(&thing) = self.things.get(names.len()) {
@@ -134,7 +146,9 @@ impl Numbering {
             let kind = match thing {
                 Thing::Class(class) => match class.component() {
                     Some(component) => Kind::Array { component: index_of(component) },
-                    None => Kind::Class(classes.fingerprint(class)),
+                    None => {
+                        Kind::Class { fingerprint: classes.fingerprint(class), is_guess: self.guesses.contains(&class) }
+                    }
                 },
                 Thing::Method(method) => Kind::Method { holder: index_of(method.holder()), number: method.index() },
                 Thing::Field(field) => Kind::Field { holder: index_of(field.holder()), number: field.index() },
@@ -170,14 +184,16 @@ impl Bindings {
         if let Some(thing) = self.things[index as usize] {
             return Some(thing);
         }
-        let kind = self.names[index as usize].kind;
+        let Name { kind, addresses: [old, _] } = self.names[index as usize];
         let mut class = |index| if let Thing::Class(class) = self.find(index, classes)? { Some(class) } else { None };
         let thing = match kind {
-            Kind::Class(fingerprint) => Thing::Class(classes.find(fingerprint)?),
+            Kind::Class { fingerprint, is_guess } if is_guess || arena::is_from_snapshot(old) => {
+                Thing::Class(classes.find(fingerprint)?)
+            }
             Kind::Array { component } => Thing::Class(class(component)?.array_class()),
             Kind::Method { holder, number } => Thing::Method(class(holder)?.methods().nth(number as usize)?),
             Kind::Field { holder, number } => Thing::Field(class(holder)?.fields().nth(number as usize)?),
-            Kind::Object => return None,
+            Kind::Class { .. } | Kind::Object => return None,
         };
         self.bind(index, thing)
     }
@@ -188,7 +204,7 @@ impl Bindings {
             return bound == thing;
         }
         let fits = match (self.names[index as usize].kind, thing) {
-            (Kind::Class(fingerprint), Thing::Class(class)) => {
+            (Kind::Class { fingerprint, .. }, Thing::Class(class)) => {
                 !class.is_array() && classes.fingerprint(class) == fingerprint
             }
             (Kind::Array { component }, Thing::Class(class)) => {
