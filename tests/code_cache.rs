@@ -195,7 +195,8 @@ fn an_interface_that_two_loaders_have_copies_of() {
             public static class Six implements Named {{ public int compareTo(Object other) {{ return 6; }} }}
             public static class Idle implements java.util.concurrent.Callable<Long> {{
                 public Long call() {{
-                    Object[] loaded = Boolean.getBoolean("all") ? new Object[] {{new One(), new Two(), new Six()}} : null;
+                    Object[] loaded = null;
+                    if (Boolean.getBoolean("all")) loaded = new Object[] {{new One(), new Two(), new Six()}};
                     return Named.class.isInstance(loaded) ? 1L : 0L;
                 }}
             }}

@@ -29,7 +29,7 @@ pub fn check_without_thread(env: Option<&Env>, user: Class, holder: Class, descr
     is_allowed.then_some(()).ok_or_else(|| exception!(LinkageError))
 }
 
-/// Imposes constraints for each method that a call can select in place of another, on an instance of `class` (JVMS 5.4.2).
+/// [`require`] for each method that a call can select in place of another, on an instance of `class` (JVMS 5.4.2).
 pub fn require_for_overrides(class: Class) -> Result<()> {
     if class.loader().is_built_in() || class.is_interface() {
         return Ok(());

@@ -69,7 +69,8 @@ const PROGRAM: &[Spec] = &[
         |it, depth| it.options.max_stack_trace_depth = values::unless_zero(number(depth)?).unwrap_or(usize::MAX)),
     row!("-XX:AutoBoxCacheMax=", Joined("<n>"), "the largest Integer that boxing shares (default: 127)",
         |it, high| it.options.auto_box_cache_max = Some(number::<u32>(high)?.into())),
-    row!("-Xrs", Flag, "leave SIGINT, SIGTERM, SIGHUP and SIGQUIT to the system", |it, _| it.options.handles_signals = false),
+    row!("-Xrs", Flag, "leave SIGINT, SIGTERM, SIGHUP and SIGQUIT to the system",
+        |it, _| it.options.handles_signals = false),
     row!("ReduceSignalUsage", Switch, "", |it, sign| it.options.handles_signals = sign == "-"),
 ];
 
@@ -135,7 +136,8 @@ const RESOURCES: &[Spec] = &[
         |it, sign| it.options.on_out_of_memory.exits = sign == "+"),
     row!("CrashOnOutOfMemoryError", Switch, "abort then", |it, sign| it.options.on_out_of_memory.aborts = sign == "+"),
     row!("-XX:OnOutOfMemoryError=", Joined("<command>"), "run a shell command then; %p is the process id",
-        |it, command| it.options.on_out_of_memory.commands.extend((!command.is_empty()).then_some(utf8(command)?.into()))),
+        |it, command| it.options.on_out_of_memory.commands
+            .extend((!command.is_empty()).then_some(utf8(command)?.into()))),
     row!("-Xss", Joined("<size>"), "the stack size of a thread",
         |it, bytes| it.options.stack_size = stack_size(size(bytes)?)?),
     row!("-XX:ThreadStackSize=", Joined("<kilobytes>"), "",

@@ -101,8 +101,8 @@ pub fn survey(source: &SourceFile, inputs: &[Input]) -> Option<Survey> {
     Some(Survey { fingerprint, files })
 }
 
-/// Looks for the files that javac could take for a class. A new one changes the result, although no file that javac read
-/// has changed.
+/// Looks for the files that javac could take for a class. A new one changes the result, although no file that javac
+/// read has changed.
 struct Search<'a> {
     /// Where package trees start, and the extension that counts in each.
     folders: Vec<(&'a Path, &'static str)>,

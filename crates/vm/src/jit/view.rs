@@ -1,6 +1,6 @@
 //! Answers the optimizer's questions from the runtime's metadata and the interpreter's profiles.
 //!
-//! Asking has no effect that a program could see: nothing is loaded, initialised or constrained, and no failure is kept.
+//! A program cannot tell what was asked: nothing is loaded, initialised or constrained, and no failure is kept.
 //! Only for code that has never run are the JDK's classes loaded, and the classes of lambdas written.
 
 use std::cell::RefCell;
