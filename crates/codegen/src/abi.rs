@@ -14,7 +14,9 @@ use heap::layout::REFERENCE_SHIFT;
 use runtime::Slot;
 
 const _: () = {
-    use optimizer::layout::{ALWAYS_YOUNG_BYTES, LOCK_TAG_BITS, LOCK_WORD_OFFSET};
+    use optimizer::layout::{ALWAYS_YOUNG_BYTES, ARRAY_ELEMENTS_OFFSET, LOCK_TAG_BITS, LOCK_WORD_OFFSET, WORD_BYTES};
+    assert!(ARRAY_ELEMENTS_OFFSET as usize == heap::layout::ARRAY_ELEMENTS_OFFSET);
+    assert!(WORD_BYTES as usize == heap::layout::OBJECT_ALIGNMENT);
     assert!(LOCK_WORD_OFFSET as usize == heap::layout::LOCK_WORD_OFFSET);
     assert!(LOCK_TAG_BITS as u32 == runtime::threads::locks::TAG_BITS);
     assert!(ALWAYS_YOUNG_BYTES as usize + heap::layout::ARRAY_ELEMENTS_OFFSET <= heap::layout::YOUNG_OBJECT_LIMIT);

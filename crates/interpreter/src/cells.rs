@@ -33,9 +33,12 @@ pub(crate) struct BranchCell {
     pub not_taken: Counter,
 }
 
-/// The first two classes that a site saw.
+/// How many classes a site counts one by one.
+pub const PROFILED_CLASSES: usize = 5;
+
+/// The first classes that a site saw.
 pub(crate) struct TypeCell {
-    pub seen: [(Link<Class>, Counter); 2],
+    pub seen: [(Link<Class>, Counter); PROFILED_CLASSES],
     pub others: Counter,
     pub nulls: Counter,
 }

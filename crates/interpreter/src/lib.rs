@@ -20,6 +20,7 @@ pub mod trace;
 mod translation;
 mod unwind;
 
+pub use cells::PROFILED_CLASSES;
 pub use link::prepare;
 pub use profile::{BranchCounts, Profile, TypeCounts};
 

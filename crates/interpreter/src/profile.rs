@@ -3,7 +3,7 @@
 use regcode::Position;
 use runtime::{Class, Method};
 
-use crate::cells::{BranchCell, Counter, TypeCell, stored};
+use crate::cells::{BranchCell, Counter, PROFILED_CLASSES, TypeCell, stored};
 use crate::encode::SwitchTable;
 use crate::operation::Operation;
 use crate::translation::Translation;
@@ -16,8 +16,8 @@ pub struct BranchCounts {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TypeCounts {
-    /// The first two classes that were seen, with how often.
-    pub classes: [Option<(Class, u32)>; 2],
+    /// The first classes that were seen, with how often.
+    pub classes: [Option<(Class, u32)>; PROFILED_CLASSES],
     pub others: u32,
     /// For casts and `instanceof` only.
     pub nulls: u32,

@@ -106,6 +106,9 @@ intrinsics! {
         MaxLong = "max", "(JJ)J",
         MaxFloat = "max", "(FF)F",
         MaxDouble = "max", "(DD)D",
+        RoundDouble = "round", "(D)J",
+        RoundFloat = "round", "(F)I",
+        MultiplyExactLong = "multiplyExact", "(JJ)J",
         MultiplyHigh = "multiplyHigh", _,
         UnsignedMultiplyHigh = "unsignedMultiplyHigh", _,
     }

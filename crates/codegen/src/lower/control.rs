@@ -2,9 +2,8 @@
 //!
 //! A jump to a merge waits until the last path has arrived, as only then is it known where the references should be.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
-use cranelift_codegen::ir::{self as clif, InstBuilder, JumpTableData, TrapCode};
+use cranelift_codegen::ir::{self as clif, InstBuilder, TrapCode};
 use optimizer::ir::{Block, Graph, Op};
 use smallvec::SmallVec;
 
@@ -14,8 +13,6 @@ use crate::assembler::Role;
 
 /// A block that runs less often than this for each round of its loop, or each call, is laid out of the way.
 const COLD_SHARE: f32 = 0.005;
-/// A case this likely is tested before the others.
-const DOMINANT_CASE: f32 = 0.6;
 
 #[derive(Clone, Default)]
 pub struct BlockInfo {
@@ -138,14 +135,8 @@ impl Lowerer<'_> {
             Op::Switch(cases) => {
                 let key = self.get(node.args[0]);
                 let labels: Vec<clif::Block> = successors.iter().map(|&successor| self.new_label(successor)).collect();
-                let is_dominant =
-                    |to: u32| graph[successors[to as usize]].frequency > graph[block].frequency * DOMINANT_CASE;
-                let mut dominant = graph.switches[cases].iter().filter(|case| is_dominant(case.1));
-                if let (Some(&(value, to)), None) = (dominant.next(), dominant.next()) {
-                    let is_it = self.asm.compare_with(IntCC::Equal, key, value.into());
-                    self.asm.leave_if(is_it, labels[to as usize]);
-                }
-                self.switch(key, &graph.switches[cases], &labels);
+                let odds: Vec<f32> = successors.iter().map(|&successor| graph[successor].frequency).collect();
+                self.switch(key, &graph.switches[cases], &labels, &odds);
                 successors.iter().for_each(|&successor| self.hand_over(successor));
             }
             Op::Return => {
@@ -173,36 +164,6 @@ impl Lowerer<'_> {
                 self.hand_over(successors[0]);
             }
         }
-    }
-
-    /// A binary search down to single tests or a dense table. The first label is the default.
-    fn switch(&mut self, key: clif::Value, cases: &[(i32, u32)], labels: &[clif::Block]) {
-        if cases.len() <= 3 {
-            for &(value, to) in cases {
-                let is_it = self.asm.compare_with(IntCC::Equal, key, value.into());
-                self.asm.leave_if(is_it, labels[to as usize]);
-            }
-            return self.asm.jump(labels[0], &[]);
-        }
-        let (low, high) = (i64::from(cases[0].0), i64::from(cases[cases.len() - 1].0));
-        if high - low <= 4 * cases.len() as i64 + 16 {
-            let func = &mut *self.asm.builder.func;
-            let mut call = |to: u32| func.dfg.block_call(labels[to as usize], &[]);
-            let target =
-                |value| cases.binary_search_by_key(&value, |case| i64::from(case.0)).map_or(0, |index| cases[index].1);
-            let entries: Vec<_> = (low..=high).map(target).map(&mut call).collect();
-            let table = JumpTableData::new(call(0), &entries);
-            let (table, low) = (func.create_jump_table(table), self.asm.int(I32, low));
-            let index = self.asm.ins().isub(key, low);
-            self.asm.ins().br_table(index, table);
-            return;
-        }
-        let ((lower, upper), above) = (cases.split_at(cases.len() / 2), self.asm.next_block());
-        let is_lower = self.asm.compare_with(IntCC::SignedLessThan, key, upper[0].0.into());
-        self.asm.leave_unless(is_lower, above);
-        self.switch(key, lower, labels);
-        self.asm.switch_to(above);
-        self.switch(key, upper, labels);
     }
 }
 

@@ -15,6 +15,7 @@ mod memory;
 mod objects;
 mod references;
 mod services;
+mod switches;
 mod vectors;
 
 use cranelift_codegen::ir::types::{I32, I64};

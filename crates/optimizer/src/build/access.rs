@@ -121,7 +121,7 @@ impl Builder<'_> {
     pub(super) fn store_element(&mut self, ty: BasicType, array: Value, index: Value, mut value: Value) -> Step<Value> {
         let [mut array, index] = self.in_bounds(array, index)?;
         if ty == BasicType::Reference {
-            array = self.storable(array, value)?;
+            [array, value] = self.storable(array, value)?;
         } else if ty == BasicType::Byte && !self.graph.range(value).is_within(Range::of(BasicType::Boolean)) {
             let booleans = self.vm.basic_array(BasicType::Boolean);
             let mut emit = self.emit();

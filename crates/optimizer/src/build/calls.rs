@@ -4,16 +4,22 @@ use classfile::InvokeKind;
 
 use super::{Builder, Step, finish};
 use crate::fold::truth;
-use crate::ir::{Claim, Constant, Known, ObjectStamp, Op, Reason, Stamp, Type, Unlinked, Value};
+use crate::ir::{Constant, ObjectStamp, Op, Reason, Stamp, Type, Unlinked, Value};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
 /// Among many receivers, one is tested for if it has this share of the calls.
 const DOMINANT_SHARE: f32 = 0.25;
+/// In bytes of bytecode. More than two receivers are all tested for only if their methods are this small together.
+const POLYMORPHIC_SIZE: u32 = 200;
 
 impl Builder<'_> {
     /// Like all that follow, this ends the path by [`Builder::deliver`].
     pub(super) fn invoke(&mut self, kind: InvokeKind, index: u16, mut args: Vec<Value>) -> Step {
-        let Some(callee) = self.vm.linked_call(self.frame().method, self.origin().offset, kind, index) else {
+        let callee = self.vm.linked_call(self.frame().method, self.origin().offset, kind, index);
+        self.frame_mut().is_calling_handle = callee.is_some_and(|callee| {
+            callee.appendix.is_some() || matches!(callee.dispatch, Dispatch::InvokeBasic | Dispatch::LinkTo(_))
+        });
+        let Some(callee) = callee else {
             let result = self.unlinked(Unlinked::Invoke(kind), index, self.result_type(), &args)?;
             return self.deliver(Some(result));
         };
@@ -36,6 +42,7 @@ impl Builder<'_> {
     pub(super) fn deliver(&mut self, result: Option<Value>) -> Step {
         let position = self.frame().position;
         if let Some((result, (_, dst))) = result.zip(self.frame().flow.body.instr(position).definition()) {
+            let result = if self.frame().is_calling_handle { self.as_cast(result) } else { result };
             self.set(dst, result);
         }
         self.jump(position + 1)
@@ -68,9 +75,8 @@ impl Builder<'_> {
         for (number, arg) in args.iter_mut().enumerate() {
             let stamp = self.argument_stamp(target, number, self.graph[*arg].ty);
             let is_unnamed = matches!(stamp, Stamp::Object(object) if object.class.is_none());
-            let claim =
-                (is_unnamed && !self.graph.object(*arg).exact && !self.graph.is_null(*arg)).then_some(Claim::Cast);
-            *arg = self.emit().vouch(*arg, Known { stamp, claim });
+            let named = self.emit().vouch(*arg, stamp.into());
+            *arg = if is_unnamed { self.as_cast(named) } else { named };
         }
         let info = self.vm.method(target);
         match kind {
@@ -104,7 +110,9 @@ impl Builder<'_> {
         let cases: Vec<_> = seen
             .filter_map(|&(class, count)| Some((class, count as f32, self.target_for(class, method, dispatch)?)))
             .collect();
-        let is_complete = profile.others == 0 && self.may_assume(Reason::ReceiverClass);
+        let is_small = || cases.iter().map(|case| self.vm.method(case.2).code_size).sum::<u32>() <= POLYMORPHIC_SIZE;
+        let tests_all = profile.others == 0 && (cases.len() <= 2 || self.is_hot() && is_small() && self.is_thorough());
+        let is_complete = tests_all && self.may_assume(Reason::ReceiverClass);
 
         // A single class says more than the hierarchy does, and costs no more to check.
         let only =
@@ -116,7 +124,7 @@ impl Builder<'_> {
         }
 
         let mut remaining = cases.iter().map(|case| case.1).sum::<f32>() + profile.others as f32 + 0.01;
-        let least = if profile.others == 0 { 0.0 } else { remaining * DOMINANT_SHARE };
+        let least = if tests_all { 0.0 } else { remaining * DOMINANT_SHARE };
         for (number, &(class, count, target)) in cases.iter().enumerate().filter(|(_, case)| case.1 >= least) {
             let has_class = self.emit().condition(Op::HasClass(class), &args[..1]);
             if is_complete && number + 1 == cases.len() {

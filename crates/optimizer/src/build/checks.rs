@@ -69,6 +69,15 @@ impl Builder<'_> {
         vouched
     }
 
+    /// For a reference that the verifier takes to be of some class from here on, though no `checkcast` of a known class
+    /// has made it so. What reads it then stays below whatever did.
+    pub(super) fn as_cast(&mut self, value: Value) -> Value {
+        let object = self.graph.object(value);
+        let is_plain =
+            self.graph[value].ty != Type::Reference || self.graph.is_null(value) || object.exact && object.non_null;
+        if is_plain { value } else { self.emit().vouch(value, Claim::Cast.into()) }
+    }
+
     /// Throws unless the condition holds, and returns the subject with what is then known of it.
     fn check(
         &mut self,
@@ -148,8 +157,9 @@ impl Builder<'_> {
         )
     }
 
-    /// Checks that a reference may be stored in an array, and returns the array.
-    pub(super) fn storable(&mut self, mut array: Value, value: Value) -> Step<Value> {
+    /// Checks that a reference may be stored in an array, and returns both. A load may come to be replaced by the
+    /// reference, so that shows what the check has.
+    pub(super) fn storable(&mut self, mut array: Value, value: Value) -> Step<[Value; 2]> {
         // Most arrays are of their declared class. A guard on that can leave a loop, and often decides the check.
         let known = self.graph.object(array);
         if !known.exact
@@ -161,7 +171,16 @@ impl Builder<'_> {
             array = self.guard(is_declared, Reason::ArrayClass, None)?.unwrap_or(array);
         }
         let condition = self.emit().condition(Op::CanStore, &[array, value]);
-        self.check(condition, (value, Known::default()), (Reason::StoreCheck, RuntimeCall::ThrowArrayStore), &[value])?;
-        Ok(array)
+        let failure = (Reason::StoreCheck, RuntimeCall::ThrowArrayStore);
+        let checked = self.check(condition, (value, Known::default()), failure, &[value])?;
+        let value = match self.graph.object(array).exact_class().map(|class| self.vm.class(class).component) {
+            _ if truth(&self.graph, condition).is_some() => value,
+            Some(component) => {
+                let stamp = Stamp::declared(BasicType::Reference, component, self.vm);
+                self.emit().vouch(checked, stamp.into())
+            }
+            None => self.as_cast(checked),
+        };
+        Ok([array, value])
     }
 }

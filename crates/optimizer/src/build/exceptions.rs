@@ -5,7 +5,6 @@ use std::ops::Range;
 use regcode::{Body, Handler, Position};
 
 use super::{Builder, Path, Step, Stop, finish};
-use crate::fold::truth;
 use crate::ir::{Comparison, Constant, Node, Op, Reason, RuntimeCall, Stamp, State, Type, Unlinked, Value};
 use crate::vm::MethodId;
 
@@ -126,16 +125,7 @@ impl Builder<'_> {
     }
 
     fn enter_handler_if(&mut self, matches: Value, handler: &Handler) -> Step {
-        match truth(&self.graph, matches) {
-            Some(true) => self.jump(handler.target),
-            Some(false) => Ok(()),
-            None => {
-                let others = self.branch(matches, 0.7);
-                finish(self.jump(handler.target))?;
-                self.path = others;
-                Ok(())
-            }
-        }
+        self.when(matches, 0.7, |builder| builder.jump(handler.target))
     }
 
     /// If the handler's class cannot be resolved, the later handlers get that error in place of the exception.

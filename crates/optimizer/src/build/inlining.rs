@@ -80,8 +80,12 @@ impl Builder<'_> {
         Err(Stop::Ended)
     }
 
-    fn is_rare(&self) -> bool {
+    pub(super) fn is_rare(&self) -> bool {
         self.frequency() < COLD_FREQUENCY || self.path.runs < RARE_RUNS
+    }
+
+    pub(super) fn is_hot(&self) -> bool {
+        self.frequency() >= HOT_FREQUENCY && !self.is_rare()
     }
 
     fn tick(&mut self) {
@@ -96,14 +100,17 @@ impl Builder<'_> {
             || info.code_size <= SMALL_SIZE
                 && self.graph.nodes.len() < QUICK_BUDGET
                 && self.frames.iter().all(|frame| frame.method != method);
-        if self.settings.thorough || !self.settings.speculate || is_cheap {
-            return Ok(());
-        }
-        if self.frequency() > 2.0 * self.ticked {
+        if is_cheap || self.is_thorough() { Ok(()) } else { Err("not inlined: not until the code has run for longer") }
+    }
+
+    /// Whether the compilation does all that is worth it. If not, the code counts how often it comes here.
+    pub(super) fn is_thorough(&mut self) -> bool {
+        let is_quick = !self.settings.thorough && self.settings.speculate;
+        if is_quick && self.frequency() > 2.0 * self.ticked {
             self.ticked = self.frequency();
             self.tick();
         }
-        Err("not inlined: not until the code has run for longer")
+        !is_quick
     }
 
     /// The reason to inline, or the reason not to.

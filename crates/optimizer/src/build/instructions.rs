@@ -160,9 +160,10 @@ impl Builder<'_> {
                 let object = self.as_profiled(object, class)?;
                 self.cast(object, class)
             }
-            None if self.is_null_as_before(object)? => Ok(object),
             None => {
-                self.unlinked(Unlinked::CheckCast, index, Type::Void, &[object])?;
+                if !self.is_null_as_before(object)? {
+                    self.unlinked(Unlinked::CheckCast, index, Type::Void, &[object])?;
+                }
                 // Accesses that rely on the cast must stay below it.
                 Ok(self.vouch(object, Claim::Cast.into()))
             }

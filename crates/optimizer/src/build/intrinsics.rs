@@ -1,6 +1,6 @@
 //! The methods of the JDK that become operations of the graph.
 
-use classfile::BasicType;
+use classfile::{BasicType, BinaryOp};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::access::field_access;
@@ -64,7 +64,9 @@ impl Builder<'_> {
             Intrinsic::IsArray if let Some(class) = self.mirrored(args[0]) => {
                 self.graph.integer(ty, self.vm.class(class).element.is_some().into())
             }
-            Intrinsic::IsPrimitive if self.mirrored(args[0]).is_some() => self.graph.integer(ty, 0),
+            Intrinsic::IsPrimitive if self.graph.as_object(args[0]).is_some() => {
+                self.graph.integer(ty, self.mirrored(args[0]).is_none().into())
+            }
             Intrinsic::IsCompileConstant => self.graph.integer(ty, self.graph.as_constant(args[0]).is_some().into()),
             Intrinsic::AllocateInstance if let Some(class) = self.mirrored(args[1]) => {
                 let info = self.vm.class(class);
@@ -93,6 +95,10 @@ impl Builder<'_> {
             Intrinsic::CheckIndexInt | Intrinsic::CheckIndexLong if self.may_assume(Reason::Intrinsic) => {
                 self.check_index(args[0], args[1])?
             }
+            Intrinsic::MultiplyExactLong if self.may_assume(Reason::Intrinsic) => {
+                self.multiply_exact(args[0], args[1])?
+            }
+            Intrinsic::RoundDouble | Intrinsic::RoundFloat => self.round(args[0]),
             Intrinsic::GetChar | Intrinsic::PutChar => {
                 // The JDK has checked the array and the index, in ways that the graph does not show.
                 let array = self.emit().vouch(args[0], Stamp::NON_NULL.into());
@@ -117,7 +123,9 @@ impl Builder<'_> {
             }
             Intrinsic::UnsafePut(of, order) => {
                 let (access, mut operands) = self.unsafe_place(of, order, args);
-                operands.push(if of == BasicType::Boolean { self.emit().narrow(of, args[3]) } else { args[3] });
+                // A load of the field may come to be replaced by this value.
+                let value = if access.location.is_raw() { args[3] } else { self.as_cast(args[3]) };
+                operands.push(if of == BasicType::Boolean { self.emit().narrow(of, value) } else { value });
                 self.store(access, &operands)
             }
             Intrinsic::UnsafeCompareAndSet(of) => {
@@ -156,6 +164,31 @@ impl Builder<'_> {
         let is_within = self.emit().compare(Comparison::Below, index, length);
         self.guard(is_within, Reason::Intrinsic, None)?;
         Ok(index)
+    }
+
+    /// The product fits if its upper half is only the sign of its lower half.
+    fn multiply_exact(&mut self, left: Value, right: Value) -> Step<Value> {
+        let mut emit = self.emit();
+        let (low, high) =
+            (emit.binary(BinaryOp::Mul, left, right), emit.function(Function::MultiplyHigh, &[left, right]));
+        let sign = emit.binary_with(BinaryOp::Shr, low, 63);
+        let fits = emit.compare(Comparison::Equal, high, sign);
+        self.guard(fits, Reason::Intrinsic, None).map(|_| low)
+    }
+
+    /// Adding a half first would round twice. What the floor cuts off is exact wherever it is near a half.
+    fn round(&mut self, value: Value) -> Value {
+        let (to, half) = match self.graph[value].ty {
+            Type::Float => (BasicType::Int, Constant::Float(0.5f32.to_bits())),
+            _ => (BasicType::Long, Constant::Double(0.5f64.to_bits())),
+        };
+        let mut emit = self.emit();
+        let (floor, half) = (emit.function(Function::Floor, &[value]), emit.constant(half));
+        let fraction = emit.binary(BinaryOp::Sub, value, floor);
+        let goes_up = emit.compare(Comparison::LessOrEqual, half, fraction);
+        let step = emit.to_boolean(goes_up);
+        let (floor, step) = (emit.convert(to, floor), emit.convert(to, step));
+        emit.binary(BinaryOp::Add, floor, step)
     }
 
     /// Raw memory may hold any byte where a `boolean` is read.

@@ -18,6 +18,7 @@ mod intrinsics;
 mod monitors;
 mod path;
 mod routines;
+mod short_arrays;
 
 use std::rc::Rc;
 
@@ -64,6 +65,8 @@ struct Activation {
     position: Position,
     /// The first argument, which stays known when its register has died.
     receiver: Option<Value>,
+    /// Its current call is of a method or variable handle, which checks the class of the result for it.
+    is_calling_handle: bool,
     /// By position.
     waiting: Vec<Vec<Path>>,
     returns: Vec<(Path, Option<Value>)>,
@@ -121,6 +124,7 @@ impl Builder<'_> {
             base,
             position: 0,
             receiver: None,
+            is_calling_handle: false,
             waiting,
             returns: vec![],
             caller_state: None,

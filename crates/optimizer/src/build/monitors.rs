@@ -25,7 +25,10 @@ fn flow(body: &Body) -> Option<()> {
             }
         }
         before[position as usize] = Some(held.clone());
-        for handler in body.handlers_at(position) {
+        // A paired exit throws nothing, and not every compiler covers it by the monitor's own handler.
+        let can_throw =
+            !matches!(body.instr(position), Instr::MonitorExit { .. } | Instr::Move { .. } | Instr::Goto { .. });
+        for handler in body.handlers_at(position).filter(|_| can_throw) {
             let locals = |holders: &Vec<Reg>| holders.iter().copied().filter(|&reg| reg < body.stack_base()).collect();
             work.push((handler.target, held.iter().map(locals).collect()));
         }

@@ -3,11 +3,11 @@
 use cranelift_entity::packed_option::PackedOption;
 use regcode::{Instr, Reg};
 
-use super::Builder;
 use super::access::KnownField;
+use super::{Builder, Step, finish};
 use crate::analysis::evidence::Evidence;
 use crate::analysis::{implied_stamp, merged_stamp};
-use crate::fold::strip_not;
+use crate::fold::{strip_not, truth};
 use crate::ir::{Block, FrameState, Graph, Known, Node, Op, Stamp, State, Type, Value};
 
 #[derive(Clone)]
@@ -70,6 +70,20 @@ impl Builder<'_> {
         let fails = std::mem::replace(&mut self.path, holds);
         self.learn(test, is_same);
         fails
+    }
+
+    /// Builds what ends the path where the condition holds, and goes on where it does not.
+    pub(super) fn when(&mut self, condition: Value, probability: f32, build: impl FnOnce(&mut Self) -> Step) -> Step {
+        match truth(&self.graph, condition) {
+            Some(true) => build(self),
+            Some(false) => Ok(()),
+            None => {
+                let otherwise = self.branch(condition, probability);
+                finish(build(self))?;
+                self.path = otherwise;
+                Ok(())
+            }
+        }
     }
 
     fn learn(&mut self, condition: Value, holds: bool) {

@@ -4,12 +4,11 @@ use classfile::{BasicType, BinaryOp};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::{Builder, Step, finish};
-use crate::ir::{Access, Claim, Comparison, Location, Memory, Op, Reason, Stamp, Type, Value};
+use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Type, Value};
 use crate::layout::{LOCK_TAG_BITS, LOCK_WORD_OFFSET};
 
 /// How often a routine that has declined before is taken to do so.
 const DECLINE_PROBABILITY: f32 = 0.05;
-const MAX_INLINE_COPY: i64 = 12;
 
 /// What a routine reads, and what it writes.
 fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
@@ -43,8 +42,10 @@ impl Builder<'_> {
     /// Ends the path where the routine has done the work, and goes on where it has declined.
     pub(super) fn routine(&mut self, routine: Intrinsic, args: &[Value]) -> Step {
         let Some((mut reads, mut writes)) = effects(routine) else { return Ok(()) };
-        if routine == Intrinsic::ArrayCopy {
-            self.copy_few(args)?;
+        match routine {
+            Intrinsic::ArrayCopy => self.copy_few(args)?,
+            Intrinsic::BytesEqual => self.compare_short([args[0], args[1]])?,
+            _ => {}
         }
         let mut args = args.to_vec();
         if routine == Intrinsic::ArrayCopy
@@ -77,53 +78,6 @@ impl Builder<'_> {
         // Declining has no effect, so the state from before the routine still serves.
         self.path.checkpoint = before;
         if before.is_some() { self.deoptimize(Reason::Intrinsic) } else { Ok(()) }
-    }
-
-    /// Ends the path with loads and stores if it copies a short, constant number of primitives, as the text of a
-    /// concatenation or an `append` mostly is.
-    fn copy_few(&mut self, args: &[Value]) -> Step {
-        let &[source, from, destination, to, count] = args else { return Ok(()) };
-        let count = self.graph.as_integer(count).filter(|count| (0..=MAX_INLINE_COPY).contains(count));
-        let (Some(count), Some(Memory::Elements(ty))) = (count, self.elements_of(source)) else { return Ok(()) };
-        let is_alike = self.graph.object(source).class == self.graph.object(destination).class;
-        if ty == BasicType::Reference || !is_alike || !self.may_assume(Reason::Intrinsic) {
-            return Ok(());
-        }
-        let (source, destination) = (self.guard_range(source, from, count)?, self.guard_range(destination, to, count)?);
-        // The two ranges may overlap, so all loads come first.
-        let (access, mut emit) = (Access::plain(ty, Location::Element), self.emit());
-        let checked = emit.node(Op::Anchor, Type::Void, &[]);
-        let load = |step: i64| {
-            let index = emit.binary_with(BinaryOp::Add, from, step);
-            emit.simpler(Op::Load(access), ty.into(), &[source, index]).unwrap_or_else(|| {
-                let index = emit.refine_by(index, Claim::InBounds.into(), checked);
-                emit.node(Op::Load(access), ty.into(), &[source, index])
-            })
-        };
-        for (step, value) in (0..).zip((0..count).map(load).collect::<Vec<_>>()) {
-            let index = self.emit().binary_with(BinaryOp::Add, to, step);
-            self.store(access, &[destination, index, value]);
-        }
-        self.deliver(None)
-    }
-
-    /// Guards that `count` elements exist, and returns their array.
-    fn guard_range(&mut self, array: Value, first: Value, count: i64) -> Step<Value> {
-        let is_null = self.emit().is_null(array);
-        let is_there = self.emit().not(is_null);
-        let array = self.guard(is_there, Reason::Intrinsic, Some((array, Stamp::NON_NULL.into())))?.unwrap_or(array);
-        let length = self.emit().fold(Op::ArrayLength, Type::Int, &[array]);
-        if count == 0 {
-            let is_past = self.emit().compare(Comparison::Below, length, first);
-            let is_within = self.emit().not(is_past);
-            return self.guard(is_within, Reason::Intrinsic, None).map(|_| array);
-        }
-        for step in [0, count - 1] {
-            let index = self.emit().binary_with(BinaryOp::Add, first, step);
-            let is_within = self.emit().compare(Comparison::Below, index, length);
-            self.guard(is_within, Reason::Intrinsic, None)?;
-        }
-        Ok(array)
     }
 
     pub(super) fn identity_hash(&mut self, routine: Intrinsic, object: Value) -> Step {

@@ -3,7 +3,7 @@
 //! Object-Based Programs", which the memory model allows as it only moves accesses into a critical section.
 //!
 //! Compiled code then holds a lock more or less often than the interpreter would, so each frame state in between
-//! records the difference. Every locked region has a handler, and so no exception leaves one without such a state.
+//! records the difference. No exception may leave the method from there without such a state.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -49,6 +49,8 @@ fn nested(graph: &Graph, cfg: &Cfg) -> Option<Edits> {
         for node in graph.nodes_and_end(block) {
             if graph[node].state.is_some() {
                 edits.differences.extend(elided(&held).map(|object| (node, object, 1)));
+            } else if graph[node].op == Op::Unwind || graph[node].op.can_throw() && graph[block].end != node {
+                elided(&held).next().is_none().then_some(())?;
             }
             let object = || graph.base(graph[node].args[0]);
             match graph[node].op {

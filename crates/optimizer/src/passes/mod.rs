@@ -8,6 +8,7 @@ mod loads;
 mod locks;
 mod loops;
 mod regions;
+mod remainders;
 mod select;
 mod simplify;
 mod sink;
@@ -99,7 +100,11 @@ const PIPELINE: &[Stage] = &[
             ("reassociate", loops::reassociate::run),
         ],
     },
-    Stage { needs_loop: false, is_settled: true, passes: &[("dead-code", dead_code::run), ("sink", sink::run)] },
+    Stage {
+        needs_loop: false,
+        is_settled: true,
+        passes: &[("remainders", remainders::run), ("dead-code", dead_code::run), ("sink", sink::run)],
+    },
 ];
 
 /// What the builder does, and can be switched off like a pass.

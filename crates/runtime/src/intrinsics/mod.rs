@@ -106,6 +106,9 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
         MaxLong => long(0).max(long(2)).into(),
         MaxFloat => math::max_f32(float(0), float(1)).into(),
         MaxDouble => math::max_f64(double(0), double(2)).into(),
+        RoundDouble => (double(0).floor() as i64 + i64::from(double(0) - double(0).floor() >= 0.5)).into(),
+        RoundFloat => (float(0).floor() as i32 + i32::from(float(0) - float(0).floor() >= 0.5)).into(),
+        MultiplyExactLong => long(0).checked_mul(long(2))?.into(),
         MultiplyHigh => (((i128::from(long(0)) * i128::from(long(2))) >> 64) as i64).into(),
         UnsignedMultiplyHigh => (((u128::from(long(0) as u64) * u128::from(long(2) as u64)) >> 64) as i64).into(),
 

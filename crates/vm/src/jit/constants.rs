@@ -106,7 +106,9 @@ impl Constants {
             if !holder.map_or(field.is_static(), |holder| Class::of(holder).is_subtype_of(field.holder())) {
                 return None;
             }
-            let is_final = field.is_final() && (field.is_static() || !is_stable && is_handle_part(field.holder()));
+            // A zero may only mean that the constructor has yet to run, unless no program sees the object before that.
+            let is_built = is_handle_part(field.holder()) || field.holder().name() == "java/lang/String";
+            let is_final = field.is_final() && (field.is_static() || !is_stable && is_built);
             // SAFETY: the holder has the field.
             unsafe { self.read(Place { holder, offset: field.offset() }, field.basic(), is_final, dimensions) }
         })

@@ -67,7 +67,9 @@ impl Walk<'_> {
             history.is_handled |= is_handled;
         }
         let real = self.objects.resolve(value);
-        if group.iter().any(|(_, object)| self.findings.layouts.has_finals(object.class)) {
+        // The stores may have passed the end of a constructor, a fence or a volatile store.
+        let is_box = |object: &Object| matches!(self.graph[object.model].op, Op::Box { .. });
+        if group.iter().any(|(_, object)| !is_box(object) && object.contents().next().is_some()) {
             self.emit(origin).node(Op::Publish, Type::Void, &[real]);
         }
         real

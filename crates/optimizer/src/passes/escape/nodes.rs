@@ -187,9 +187,9 @@ impl Walk<'_> {
             }
             return true;
         }
-        let Some(&Object { class, locks, .. }) = self.private_holder(args).map(Rc::as_ref) else { return false };
+        let Some(&Object { locks, .. }) = self.private_holder(args).map(Rc::as_ref) else { return false };
         match op {
-            Op::Publish => self.findings.layouts.note_finals(class),
+            Op::Publish => {}
             Op::MonitorEnter => self.objects.change(args[0], |object| object.locks += 1),
             Op::MonitorExit if locks > 0 => self.objects.change(args[0], |object| object.locks -= 1),
             Op::Store { access, .. } => {

@@ -89,19 +89,13 @@ impl Objects {
     }
 }
 
-#[derive(Default)]
-struct Layout {
-    fields: Vec<Access>,
-    has_finals: bool,
-}
-
 /// Numbers the fields of each class in the order in which they are met. An array's slots are its elements.
 #[derive(Default)]
-pub struct Layouts(FxHashMap<ClassId, Layout>);
+pub struct Layouts(FxHashMap<ClassId, Vec<Access>>);
 
 impl Layouts {
     pub fn slot_of(&mut self, class: ClassId, field: Access) -> usize {
-        let (fields, field) = (&mut self.0.entry(class).or_default().fields, Access::plain(field.ty, field.location));
+        let (fields, field) = (self.0.entry(class).or_default(), Access::plain(field.ty, field.location));
         fields.iter().position(|&known| known == field).unwrap_or_else(|| {
             fields.push(field);
             fields.len() - 1
@@ -109,7 +103,7 @@ impl Layouts {
     }
 
     pub fn slots(&self, object: &Object) -> usize {
-        let fields = || self.0.get(&object.class).map_or(0, |layout| layout.fields.len());
+        let fields = || self.0.get(&object.class).map_or(0, Vec::len);
         object.length.map_or_else(fields, |length| length as usize)
     }
 
@@ -117,20 +111,12 @@ impl Layouts {
         match graph[object.model].op {
             Op::NewArray { element: BasicType::Boolean, .. } => Access::plain(BasicType::Byte, Location::Element),
             Op::NewArray { element, .. } => Access::plain(element, Location::Element),
-            _ => self.0[&object.class].fields[slot],
+            _ => self.0[&object.class][slot],
         }
     }
 
     pub fn value(&self, graph: &mut Graph, object: &Object, slot: usize) -> Value {
         let ty = self.access(graph, object, slot).ty;
         object.field(slot).unwrap_or_else(|| graph.constant(Constant::zero(ty.into())))
-    }
-
-    pub fn note_finals(&mut self, class: ClassId) {
-        self.0.entry(class).or_default().has_finals = true;
-    }
-
-    pub fn has_finals(&self, class: ClassId) -> bool {
-        self.0.get(&class).is_some_and(|layout| layout.has_finals)
     }
 }

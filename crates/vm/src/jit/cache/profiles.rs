@@ -97,7 +97,7 @@ impl EarlierProfiles {
             let &Observation::Types { ref classes, others, nulls } = observation else { return false };
             (profile.others, profile.nulls) = (sum(profile.others, others), sum(profile.nulls, nulls));
             for &(class, earlier) in classes {
-                let has_room = profile.classes.len() < 2;
+                let has_room = profile.classes.len() < interpreter::PROFILED_CLASSES;
                 match profile.classes.iter_mut().find(|(known, _)| *known == class) {
                     Some((_, count)) => *count = sum(*count, earlier),
                     None if has_room => profile.classes.push((class, earlier)),
