@@ -58,6 +58,48 @@ fn a_missing_or_unsupported_jdk_is_explained() {
 }
 
 #[test]
+fn the_jdks_modules_can_be_patched() {
+    let folder = Folder::new();
+    let void = "package java.lang; public final class Void { \
+                public static final Class<?> TYPE = Class.getPrimitiveClass(\"void\"); public static int mark; }";
+    folder.write("base/java/lang/Void.java", void);
+    folder.write("base/extra/Added.java", "package extra; public class Added {}");
+    folder.write(
+        "logging/java/util/logging/Filter.java",
+        "package java.util.logging; interface Filter { int mark = 1; }",
+    );
+    folder.write("sql/java/sql/Ref.java", "package java.sql; interface Ref { int mark = 1; }");
+    for (name, sources) in [
+        ("base", "base/java/lang/Void.java base/extra/Added.java"),
+        ("logging", "logging/java/util/logging/Filter.java"),
+        ("sql", "sql/java/sql/Ref.java"),
+    ] {
+        folder.tool(&format!(
+            "javac -nowarn -source 17 -target 17 --patch-module java.{name}={name} -d {name} {sources}"
+        ));
+    }
+    folder.tool("jar cf logging.jar -C logging java");
+    let report = "for (String name : args) try { Class<?> found = Class.forName(name); \
+                  System.out.print(found.getModule().getName() + \":\" + found.getFields().length + \" \"); \
+                  } catch (ClassNotFoundException error) { System.out.print(\"none \"); }";
+    let source = folder.write("Report.java", format!("public class Report {{ {MAIN} {{ {report} }} }}"));
+    for jdk in jdks::all() {
+        let classes = compile::classes(jdk, &Program::at(&source));
+        let run = |patches: &str| {
+            let names = ["Report", "java.lang.Void", "extra.Added", "java.util.logging.Filter", "java.sql.Ref"];
+            process::run(folder.command_on(jdk, patches).arg("-cp").arg(&classes).args(names))
+        };
+        assert_eq!(run("").success(), "java.base:1 none java.logging:0 java.sql:0 ");
+        let others = "--patch-module java.logging=absent:logging.jar --patch-module=java.sql=sql";
+        assert_eq!(run(others).success(), "java.base:1 none java.logging:1 java.sql:1 ");
+        assert_eq!(
+            run("--patch-module java.base=base").success(),
+            "java.base:2 java.base:0 java.logging:0 java.sql:0 "
+        );
+    }
+}
+
+#[test]
 fn a_bad_option_exits_with_1() {
     assert_fails_with(Folder::new().run("--bogus Main"), "unrecognized option --bogus");
 }

@@ -142,12 +142,47 @@ fn a_socket_as_standard_input_is_the_inherited_channel() {
 #[test]
 fn the_default_heap_and_thirty_threads_fit_under_a_limit_on_address_space() {
     for jdk in jdks::all() {
-        let classes = compile::classes(jdk, &Program::at(&repository().join("tests/java/limits/Scale.java")));
-        let (stacklift, mut command) = (process::stacklift(jdk), process::isolated("sh"));
-        command.args(["-c", "ulimit -v 2500000 && exec \"$@\"", "sh"]).arg(stacklift.get_program());
-        command.envs(stacklift.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.args(stacklift.get_args()).arg("-cp").arg(classes).args(["Scale", "threads", "30"]);
-        assert_eq!(process::run(&mut command).success(), "threads 119400\n");
+        let run = |source: &str, arguments: &[&str]| {
+            let classes = compile::classes(jdk, &Program::at(&repository().join("tests/java").join(source)));
+            let (stacklift, mut command) = (process::stacklift(jdk), process::isolated("sh"));
+            command.args(["-c", "ulimit -v 2500000 && exec \"$@\"", "sh"]).arg(stacklift.get_program());
+            command.envs(stacklift.get_envs().filter_map(|(name, value)| Some((name, value?))));
+            command.args(stacklift.get_args()).arg("-cp").arg(classes).args(arguments);
+            process::run(&mut command)
+        };
+        assert_eq!(run("limits/Scale.java", &["Scale", "threads", "30"]).success(), "threads 119400\n");
+        // More objects than the table of monitors has room for under that limit.
+        let locked = run("threads/HashedAndLocked.java", &["HashedAndLocked", "1200000"]);
+        assert_eq!(locked.success(), "true true\n0 wrong\n");
+    }
+}
+
+/// What HotSpot does here depends on the frame at which each call overflows, so it is not asked.
+#[test]
+fn hooks_run_when_a_program_exits_at_the_end_of_its_stack() {
+    let program = Program::at(&repository().join("tests/system/ExitAtStackEnd.java"));
+    let classes = compile::classes(&jdks::all()[0], &program);
+    for jdk in jdks::all() {
+        for mode in ["-Xint", "-Xbatch"] {
+            let outcome = process::run(process::stacklift(jdk).args([mode, "-cp"]).arg(&classes).arg("ExitAtStackEnd"));
+            assert!(outcome.exit_code() == Some(3) && outcome.stdout == "the hook ran\n", "{mode}: {outcome}");
+        }
+    }
+}
+
+/// HotSpot is not asked here either: now and then it fails to catch the error of a full heap.
+#[test]
+fn running_out_of_stack_or_memory_spoils_no_class() {
+    let program = Program::at(&repository().join("tests/system/FirstUseWhenExhausted.java"));
+    let classes = compile::classes(&jdks::all()[0], &program);
+    let expected = "1 1\n2 2\n5 5\n7 a label that has to be allocated\nFirstUseWhenExhausted\n\
+                    java.lang.StackOverflowError\njava.lang.NoClassDefFoundError\n";
+    for jdk in jdks::all() {
+        for mode in ["-Xint", "-Xbatch"] {
+            let mut command = process::stacklift(jdk);
+            command.args([mode, "-Xmx32m", "-cp"]).arg(&classes).arg("FirstUseWhenExhausted");
+            assert_eq!(process::run(&mut command).success(), expected, "{mode}");
+        }
     }
 }
 

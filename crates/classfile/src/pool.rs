@@ -203,6 +203,11 @@ impl<'a> ConstantPool<'a> {
         })
     }
 
+    /// The byte that says of which kind a constant is; `None` for an unusable index.
+    pub fn tag(&self, index: u16) -> Option<u8> {
+        self.offsets.get(usize::from(index)).filter(|&&offset| offset != 0).map(|&offset| self.file[offset as usize])
+    }
+
     /// A text in modified UTF-8.
     #[inline]
     pub fn raw_text(&self, index: u16) -> Result<&'a [u8]> {

@@ -176,6 +176,8 @@ pub trait Vm {
     fn constant_field(&self, holder: Option<ObjectId>, field: FieldId) -> Option<Constant>;
     /// An element that will not change again, of an array that came from a `@Stable` field.
     fn constant_element(&self, array: ObjectId, index: i32) -> Option<Constant>;
+    /// `java.lang.Class` itself.
+    fn mirror_class(&self) -> Option<ClassId>;
     /// The `java.lang.Class` of a class.
     fn mirror(&self, class: ClassId) -> Option<ObjectId>;
     /// The class or array class that a `java.lang.Class` stands for.

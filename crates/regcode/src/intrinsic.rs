@@ -4,6 +4,9 @@
 
 use classfile::BasicType;
 
+/// To `Unsafe`, a `Class` object with at least this offset names a static field, whose address the offset is.
+pub const LEAST_STATIC_OFFSET: i64 = 1 << 28;
+
 /// The ordering of a memory access, from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum MemoryOrder {

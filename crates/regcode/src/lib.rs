@@ -23,7 +23,7 @@ pub mod verify;
 pub use body::{Body, Handler, SwitchTable};
 pub use error::TranslateError;
 pub use instr::{Element, Immediate, Instr, Operand, Position, Reg};
-pub use intrinsic::{Intrinsic, MemoryOrder};
+pub use intrinsic::{Intrinsic, LEAST_STATIC_OFFSET, MemoryOrder};
 pub use kinds::SlotKinds;
 pub use liveness::{Liveness, RegSet};
 pub use translate::{Folding, Source, translate};

@@ -15,6 +15,7 @@ use os::memory::Region;
 
 const MB: u32 = 1 << 20;
 const START: u32 = 256 * MB;
+const _: () = assert!(START as i64 >= regcode::LEAST_STATIC_OFFSET);
 
 /// Per-run: the counters and entry points of methods. Its entries and those of [`METHODS`] correspond.
 pub static METHOD_STATES: Arena = Arena::new(START, 64 * MB, 32);

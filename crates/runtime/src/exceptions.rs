@@ -6,7 +6,7 @@ use heap::ObjRef;
 
 use crate::objects::known::THROWABLE;
 use crate::throw::Description;
-use crate::{Class, Env, KnownClass, KnownField, Obj, Reference, Result, Root, Throw, backtrace, loading};
+use crate::{Class, Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Root, Throw, backtrace, loading};
 
 static MESSAGE: KnownField<Reference> = THROWABLE.field("detailMessage");
 static CAUSE: KnownField<Reference> = THROWABLE.field("cause");
@@ -76,6 +76,22 @@ impl<'s> Env<'s> {
         let exception = self.catch(throw);
         exception.set_object(self, &CAUSE, cause);
         self.throw(exception)
+    }
+
+    /// An exception of the same class and message, with this cause and the stack trace of this moment.
+    pub(crate) fn copy_exception(&mut self, exception: Obj, cause: Option<Obj>) -> Result<Obj<'s>> {
+        static FILL_IN: KnownMethod = THROWABLE.method("fillInStackTrace", "()Ljava/lang/Throwable;");
+        let copy = self.copy_object(exception)?;
+        copy.set_object(self, &CAUSE, cause.unwrap_or(copy));
+        self.call(FILL_IN.get(), &[copy.into()])
+    }
+
+    /// Stops an exception, unless it says that the VM has run out of stack or memory.
+    pub fn ignore_unless_exhausted(&mut self, throw: Throw) -> Result<()> {
+        static EXHAUSTED: KnownClass = KnownClass::new("java/lang/VirtualMachineError");
+        let env = &mut self.scope();
+        let exception = env.catch(throw);
+        if exception.is_instance(EXHAUSTED.get()) { Err(env.throw(exception)) } else { Ok(()) }
     }
 
     /// An exception's own message, without running any of its code.

@@ -1,37 +1,28 @@
-//! Reads jars and other zip archives.
+//! Finds the classes of a jar, and its main class.
 
 use std::fs;
-use std::io::Read;
 use std::path::Path;
 
-use flate2::bufread::DeflateDecoder;
-use rawzip::{CompressionMethod, ZipArchive};
+use runtime::loading;
 
 use crate::{Error, Result};
 
-pub struct Jar(rawzip::ZipSliceArchive<Vec<u8>>);
+pub struct Jar(loading::Jar);
 
 impl Jar {
     pub fn open(path: &Path) -> Result<Jar> {
-        let archive = ZipArchive::from_slice(fs::read(path).map_err(Error::file("read", path))?);
+        let archive = loading::Jar::new(fs::read(path).map_err(Error::file("read", path))?);
         archive.map(Jar).map_err(|_| Error::new(format!("{} is not a jar", path.display())))
     }
 
-    /// The contents of the first entry whose path is wanted.
+    /// The contents of an entry whose path is wanted.
     pub fn read(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Option<Vec<u8>> {
-        let entry =
-            self.0.entries().map_while(|entry| entry.ok()).find(|entry| is_wanted(entry.file_path().as_ref()))?;
-        let (stored, mut contents) = (self.0.get_entry(entry.wayfinder()).ok()?.data(), Vec::new());
-        match entry.compression_method() {
-            CompressionMethod::DEFLATE => DeflateDecoder::new(stored).read_to_end(&mut contents).ok().map(|_| contents),
-            _ => Some(stored.into()),
-        }
+        self.0.read(self.0.names().find(|name| is_wanted(name))?).ok()?
     }
 
     /// With dots, in alphabetical order.
     pub fn classes(&self) -> Vec<String> {
-        let paths = self.0.entries().map_while(|entry| entry.ok());
-        let paths = paths.map(|entry| String::from_utf8_lossy(entry.file_path().as_ref()).into_owned());
+        let paths = self.0.names().map(String::from_utf8_lossy);
         let own = paths.filter(|path| !path.starts_with("META-INF/") && path != "module-info.class");
         let mut classes: Vec<_> = own.filter_map(|path| Some(path.strip_suffix(".class")?.replace('/', "."))).collect();
         classes.sort();

@@ -1,13 +1,20 @@
 //! Finds a program's main method and calls it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use classfile::Access;
-use runtime::{Class, Env, KnownClass, KnownMethod, Result, Value, exception, loading};
+use runtime::objects::known::THROWABLE;
+use runtime::threads::lifecycle;
+use runtime::{Class, Env, KnownClass, KnownMethod, Result, Throw, Value, exception, loading, vm};
 
 use crate::{Entry, Program};
 
 static LAUNCHER: KnownClass = KnownClass::new("sun/launcher/LauncherHelper");
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
+
+/// Whether the main class is being initialised or constructed.
+static IS_STARTING: AtomicBool = AtomicBool::new(false);
 
 pub fn run(env: &mut Env, program: &Program) -> Result<()> {
     let class = match &program.entry {
@@ -19,10 +26,27 @@ pub fn run(env: &mut Env, program: &Program) -> Result<()> {
         |descriptor| class.find_method("main", descriptor).filter(|main| !main.access().contains(Access::PRIVATE));
     let main =
         callable(WITH_ARGUMENTS).or_else(|| callable("()V")).ok_or_else(|| exception!(NoSuchMethodError, "main"))?;
+    IS_STARTING.store(true, Relaxed);
     class.initialize(env)?;
     let receiver = (!main.is_static()).then(|| env.construct_by(class, "()V", &[])).transpose()?;
+    IS_STARTING.store(false, Relaxed);
     let arguments = (main.descriptor() == WITH_ARGUMENTS).then_some(arguments);
     env.call(main, &receiver.into_iter().chain(arguments).map(Value::from).collect::<Vec<_>>())
+}
+
+/// Reports the exception that has ended the main thread.
+///
+/// `java` prints one from before the main method itself, and asks no handler. That is not so for a source file, whose
+/// launcher is a main method.
+pub fn report(env: &mut Env, throw: Throw) {
+    static PRINT: KnownMethod = THROWABLE.method("printStackTrace", "()V");
+    let is_source = vm().config.properties.iter().any(|(key, _)| key == "jdk.launcher.sourcefile");
+    if is_source || !IS_STARTING.load(Relaxed) {
+        return lifecycle::report_uncaught(env, throw);
+    }
+    let exception = env.catch(throw);
+    eprint!("Exception in thread \"{}\" ", env.thread_name());
+    env.call_virtual(PRINT.get(), &[exception.into()]).unwrap_or_else(|throw| env.discard(throw));
 }
 
 /// The class, if it loads, links and has the classic main method. That spares nearly every run the JDK's launcher,

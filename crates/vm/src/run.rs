@@ -89,7 +89,7 @@ fn main_thread(env: &mut Env, options: &Options, program: &Program, main: impl M
         return FAILED;
     }
     let outcome = main(&mut env.scope(), program);
-    let code = outcome.map_err(|throw| lifecycle::report_uncaught(env, throw)).map_or(FAILED, |()| 0);
+    let code = outcome.map_err(|throw| main_class::report(env, throw)).map_or(FAILED, |()| 0);
     lifecycle::finish(env);
     shut_down(env);
     code

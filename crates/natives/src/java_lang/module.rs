@@ -36,6 +36,5 @@ fn define(
     let packages = packages.iter().flat_map(|array| (0..array.length()).filter_map(|index| array.element(env, index)));
     let packages = packages.map(|package| package.to_rust_string().replace('.', "/").into()).collect();
     let loader = Loader::of(object.get_object(env, &LOADER));
-    loading::define_module(env, loader, Module { name, version, location, object: Root::holding(object) }, packages);
-    Ok(())
+    loading::define_module(env, loader, Module { name, version, location, object: Root::holding(object) }, packages)
 }

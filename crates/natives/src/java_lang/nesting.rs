@@ -1,7 +1,7 @@
 //! The methods of `java.lang.Class` that relate one class to another: inner classes, nests and sealing.
 
 use runtime::linking::resolve;
-use runtime::objects::known::{LINKAGE_ERROR, OBJECT};
+use runtime::objects::known::OBJECT;
 use runtime::{Class, Env, Obj, Result, throw};
 
 use super::class::class_array;
@@ -11,7 +11,7 @@ pub fn declared_classes<'s>(env: &mut Env<'s>, this: Class) -> Result<Obj<'s>> {
     for entry in this.attributes().inner_classes(this.pool())? {
         if this.pool().class_name(entry.outer) == Ok(this.name()) {
             let inner = resolve::class(Some(env), this, entry.inner)?;
-            check_agreement(this, inner)?;
+            check_agreement(env, this, inner)?;
             members.push(inner);
         }
     }
@@ -21,16 +21,17 @@ pub fn declared_classes<'s>(env: &mut Env<'s>, this: Class) -> Result<Obj<'s>> {
 pub fn declaring_class(env: &mut Env, this: Class) -> Result<Option<Class>> {
     let Some(entry) = this.own_inner_class_entry().filter(|entry| entry.outer != 0) else { return Ok(None) };
     let outer = resolve::class(Some(env), this, entry.outer)?;
-    check_agreement(outer, this).map(|()| Some(outer))
+    check_agreement(env, outer, this).map(|()| Some(outer))
 }
 
-fn check_agreement(outer: Class, inner: Class) -> Result<()> {
+/// The names alone do not show it: another loader may have made a copy of the inner class.
+fn check_agreement(env: &mut Env, outer: Class, inner: Class) -> Result<()> {
     let names = |index, class: Class| outer.pool().class_name(index) == Ok(class.name());
     let entries = outer.attributes().inner_classes(outer.pool())?;
-    if !entries.iter().any(|entry| names(entry.inner, inner) && names(entry.outer, outer)) {
-        throw!(IncompatibleClassChangeError, "{outer} and {inner} disagree on InnerClasses attribute");
+    match entries.iter().find(|entry| names(entry.inner, inner) && names(entry.outer, outer)) {
+        Some(entry) if resolve::class(Some(env), outer, entry.inner)? == inner => Ok(()),
+        _ => throw!(IncompatibleClassChangeError, "{outer} and {inner} disagree on InnerClasses attribute"),
     }
-    Ok(())
 }
 
 pub fn simple_name(_: &mut Env, this: Class) -> Result<Option<&'static str>> {
@@ -53,27 +54,29 @@ pub fn enclosing_method<'s>(env: &mut Env<'s>, this: Class) -> Result<Option<Obj
 }
 
 pub fn nest_host(env: &mut Env, this: Class) -> Result<Class> {
-    Ok(this.nest_host(Some(env)).unwrap_or(this))
+    this.nest_host(Some(env))
 }
 
 pub fn nest_members<'s>(env: &mut Env<'s>, this: Class) -> Result<Obj<'s>> {
     let host = nest_host(env, this)?;
-    let mut members = listed_classes(env, host, "NestMembers")?.unwrap_or_default();
-    members.retain(|member| member.nest_host(Some(env)) == Some(host));
-    members.insert(0, host);
+    let mut members = vec![host];
+    for member in loadable(env, host, host.nest_members())? {
+        members.extend((nest_host(env, member)? == host).then_some(member));
+    }
     class_array(env, &members)
 }
 
 pub fn permitted_subclasses<'s>(env: &mut Env<'s>, this: Class) -> Result<Option<Obj<'s>>> {
-    listed_classes(env, this, "PermittedSubclasses")?.map(|classes| class_array(env, &classes)).transpose()
+    let Some(indices) = this.permitted_subclasses() else { return Ok(None) };
+    let classes = loadable(env, this, indices)?;
+    class_array(env, &classes).map(Some)
 }
 
-/// The classes that an attribute lists, without those that cannot be loaded.
-fn listed_classes(env: &mut Env, class: Class, attribute: &'static str) -> Result<Option<Vec<Class>>> {
-    let Some(indices) = class.attributes().indices(class.pool(), attribute)? else { return Ok(None) };
+/// The classes at these pool indices, without those that cannot be loaded.
+fn loadable(env: &mut Env, class: Class, indices: Vec<u16>) -> Result<Vec<Class>> {
     let load = |index| match resolve::class(Some(env), class, index) {
         Ok(listed) => Some(Ok(listed)),
-        Err(throw) => env.scope().catch_only(throw, &LINKAGE_ERROR).err().map(Err),
+        Err(throw) => env.ignore_unless_exhausted(throw).err().map(Err),
     };
-    indices.into_iter().filter_map(load).collect::<Result<_>>().map(Some)
+    indices.into_iter().filter_map(load).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use runtime::native::{Native, nothing};
+use runtime::native::Native;
 use runtime::objects::arrays::ArrayCopy;
 use runtime::objects::known::SYSTEM;
 use runtime::{Env, KnownField, Obj, Reference, Result, exit, gc, natives, vm};
@@ -25,7 +25,7 @@ pub static RUNTIME_NATIVES: &[Native] = natives![
     "gc" => collect,
 ];
 
-pub static SHUTDOWN_NATIVES: &[Native] = natives!["beforeHalt" => nothing, "halt0" => halt];
+pub static SHUTDOWN_NATIVES: &[Native] = natives!["beforeHalt" => before_halt, "halt0" => halt];
 
 static IN: KnownField<Reference> = SYSTEM.field("in");
 static OUT: KnownField<Reference> = SYSTEM.field("out");
@@ -56,6 +56,12 @@ fn collect(env: &mut Env) -> Result<()> {
     if vm().config.explicit_gc {
         gc::collect_fully(env);
     }
+    Ok(())
+}
+
+/// The shutdown hooks are started next, and an overflow there would be swallowed.
+fn before_halt(env: &mut Env) -> Result<()> {
+    env.thread().open_reserve();
     Ok(())
 }
 

@@ -17,16 +17,17 @@ fn set_unnamed_module(_: &mut Env, module: Obj) -> Result<()> {
     Ok(())
 }
 
-fn classes() -> impl Iterator<Item = Class> {
-    Loader::BOOT.classes().into_iter().filter(|class| !class.package().is_empty())
+/// The package and the location of each class. A proxy's module has no location, and its package no `Package`.
+fn located_classes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let locate = |class: Class| Some((class.package(), class.module()?.location.as_deref()?));
+    Loader::BOOT.classes().into_iter().filter(|class| !class.package().is_empty()).filter_map(locate)
 }
 
 fn package_names<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
-    let names = Vec::from_iter(classes().map(Class::package).collect::<BTreeSet<_>>());
+    let names = Vec::from_iter(located_classes().map(|(package, _)| package).collect::<BTreeSet<_>>());
     env.new_array_of(STRING.get(), &names, |env, name| env.new_string(name).map(Some))
 }
 
 fn package_location(_: &mut Env, package: String) -> Result<Option<&'static str>> {
-    let module = classes().find(|class| class.package() == package).and_then(Class::module);
-    Ok(module.and_then(|module| module.location.as_deref()))
+    Ok(located_classes().find(|&(name, _)| name == package).map(|(_, location)| location))
 }

@@ -1,7 +1,7 @@
 //! The methods of the JDK that become operations of the graph.
 
 use classfile::{BasicType, BinaryOp};
-use regcode::{Intrinsic, MemoryOrder};
+use regcode::{Intrinsic, LEAST_STATIC_OFFSET, MemoryOrder};
 
 use super::access::field_access;
 use super::{Builder, Step};
@@ -213,9 +213,21 @@ impl Builder<'_> {
                 let is_buffer = ty != BasicType::Reference && self.is_in_scoped_access()
                     || object.non_null && self.elements_of(args[1]).is_some_and(|it| it.overlaps(Memory::Primitives));
                 let location = if is_buffer { Location::Buffer } else { Location::Raw };
-                (Access { ty, location, order }, args[1..3].to_vec())
+                let holder = if is_buffer { args[1] } else { self.unless_static(args[1], args[2]) };
+                (Access { ty, location, order }, vec![holder, args[2]])
             }
         }
+    }
+
+    /// The base, or null if it is the `Class` object that stands in for the holder of a static field.
+    fn unless_static(&mut self, base: Value, offset: Value) -> Value {
+        let Some(class) = self.vm.mirror_class() else { return base };
+        let mut emit = self.emit();
+        let (null, least) = (emit.constant(Constant::Null), emit.constant(Constant::Long(LEAST_STATIC_OFFSET)));
+        let is_near = emit.compare(Comparison::Less, offset, least);
+        let is_mirror = emit.condition(Op::InstanceOf { class, if_null: false }, &[base]);
+        let if_far = emit.select(is_mirror, null, base);
+        emit.select(is_near, base, if_far)
     }
 
     fn atomic(&mut self, op: AtomicOp, ty: BasicType, args: &[Value]) -> Value {

@@ -273,6 +273,10 @@ impl Vm for FakeVm {
         None
     }
 
+    fn mirror_class(&self) -> Option<ClassId> {
+        None
+    }
+
     fn referent(&self) -> Option<FieldInfo> {
         None
     }

@@ -15,6 +15,8 @@ pub enum ErrorKind {
     Verify,
     /// A `ClassFormatError` in one of the tables that only the verifier reads.
     Format,
+    /// Likewise, for a stack map that cannot even be read. Inference then gets no turn.
+    Unreadable,
     /// The hierarchy could not load a class, and knows why.
     Unavailable,
 }
@@ -33,7 +35,7 @@ struct Details {
 
 impl Error {
     #[cold]
-    fn of_kind(kind: ErrorKind, headline: &dyn fmt::Display) -> Self {
+    pub(super) fn of_kind(kind: ErrorKind, headline: &dyn fmt::Display) -> Self {
         Error(Box::new(Details { kind, headline: headline.to_string(), location: None, reason: None }))
     }
 

@@ -73,7 +73,8 @@ fn by_version<T>(version: Version, mut attempt: impl FnMut(Strategy) -> Result<T
     match version.major {
         ..STACK_MAPS => attempt(Strategy::Infer),
         STACK_MAPS => attempt(Strategy::Check).or_else(|error| {
-            if error.kind() == ErrorKind::Unavailable { Err(error) } else { attempt(Strategy::Infer) }
+            let is_final = matches!(error.kind(), ErrorKind::Unavailable | ErrorKind::Unreadable);
+            if is_final { Err(error) } else { attempt(Strategy::Infer) }
         }),
         _ => attempt(Strategy::Check),
     }

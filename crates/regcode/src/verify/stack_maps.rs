@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use classfile::{FormatError, Reader, opcode};
 
-use super::error::{Error, Result, require};
+use super::error::{Error, ErrorKind, Result, require};
 use super::flow::{Flow, STEPS_PER_KEPT_SLOT};
 use super::frame::append;
 use super::{Frame, Type};
@@ -44,6 +44,10 @@ pub struct StackMaps<'a> {
 }
 
 fn malformed(problem: &str) -> Error {
+    Error::of_kind(ErrorKind::Unreadable, &format_args!("StackMapTable format error: {problem}"))
+}
+
+fn unsuitable(problem: &str) -> Error {
     Error::format(format_args!("StackMapTable format error: {problem}"))
 }
 
@@ -63,13 +67,13 @@ impl<'a> StackMaps<'a> {
             let kept = maps.locals.len() + maps.stacks.len();
             let entry = maps.read_entry(&mut data, flow, outline)?;
             if entry.locals.len() > flow.code.max_locals.into() || entry.stack.len() > flow.code.max_stack.into() {
-                return Err(malformed("bad type array size"));
+                return Err(unsuitable("bad type array size"));
             }
             require(outline.starts_instruction(entry.offset), "StackMapTable error: bad offset")?;
             flow.spend((maps.locals.len() + maps.stacks.len() - kept) * STEPS_PER_KEPT_SLOT + entry.locals.len())?;
             maps.entries.push(entry);
         }
-        if data.rest().is_empty() { Ok(maps) } else { Err(malformed("wrong attribute size")) }
+        if data.rest().is_empty() { Ok(maps) } else { Err(unsuitable("wrong attribute size")) }
     }
 
     fn read_entry(&mut self, data: &mut Reader, flow: &Flow<'a, '_>, outline: &Outline) -> Result<Entry> {
@@ -88,7 +92,7 @@ impl<'a> StackMaps<'a> {
             64..=247 => read_types(data, 1, &mut self.stacks)?,
             248..=250 => {
                 for _ in form..251 {
-                    let last = self.locals[locals.clone()].last().ok_or_else(|| malformed("bad chop"))?;
+                    let last = self.locals[locals.clone()].last().ok_or_else(|| unsuitable("bad chop"))?;
                     locals.end -= if *last == Type::SecondHalf { 2 } else { 1 };
                 }
             }
@@ -164,7 +168,7 @@ fn read_type<'a>(data: &mut Reader, flow: &Flow<'a, '_>, outline: &Outline) -> R
             new if outline.starts_instruction(new.into()) && flow.code.bytes[usize::from(new)] == opcode::NEW => {
                 Type::Uninitialized(new)
             }
-            _ => return Err(malformed("bad offset for Uninitialized")),
+            _ => return Err(unsuitable("bad offset for Uninitialized")),
         },
         _ => return Err(malformed("bad verification type")),
     })

@@ -4,11 +4,12 @@ use std::sync::atomic::Ordering::{self, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use classfile::BasicType;
-use regcode::{Intrinsic, MemoryOrder};
+use regcode::{Intrinsic, LEAST_STATIC_OFFSET, MemoryOrder};
 
 use super::Arguments;
+use crate::objects::known::CLASS;
 use crate::objects::memory::Place;
-use crate::{Slot, Thread};
+use crate::{Class, Slot, Thread};
 
 /// The slot after the receiver, the object and the offset.
 const VALUE: usize = 4;
@@ -17,7 +18,9 @@ const VALUE: usize = 4;
 /// The object and offset among the arguments must name memory that holds a value of the intrinsic's type.
 #[inline(always)]
 pub(super) unsafe fn access(intrinsic: Intrinsic, thread: &Thread, arguments: Arguments) -> Option<Slot> {
-    let place = Place { holder: arguments.object(1), offset: arguments.get::<i64>(2) as usize };
+    let offset = arguments.get::<i64>(2);
+    let holder = arguments.object(1).filter(|&base| offset < LEAST_STATIC_OFFSET || Class::of(base) != CLASS.get());
+    let place = Place { holder, offset: offset as usize };
     let value = |ty: BasicType, number: usize| arguments.get::<Slot>(VALUE + number * usize::from(ty.kind().slots()));
     let is_aligned = |ty: BasicType| place.address().is_multiple_of(ty.size() as usize);
     let ordering = |order, one_way: Ordering| match order {

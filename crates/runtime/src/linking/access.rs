@@ -5,7 +5,7 @@ use classfile::Access;
 use super::resolve;
 use crate::meta::ClassFlags;
 use crate::objects::known::MODULE;
-use crate::{Class, Env, KnownMethod, Loader, Result, faults, throw};
+use crate::{Class, Env, KnownMethod, Loader, Result, faults, throw, vm};
 
 static CAN_READ: KnownMethod = MODULE.method("canRead", "(Ljava/lang/Module;)Z");
 static IS_EXPORTED: KnownMethod = MODULE.method("isExported", "(Ljava/lang/String;Ljava/lang/Module;)Z");
@@ -71,17 +71,16 @@ pub fn can_use_member(
     referenced: Class,
     holder: Class,
     member: Access,
-) -> bool {
+) -> Result<bool> {
     if member.contains(Access::PUBLIC) || from == holder || is_unchecked(from) {
-        return true;
+        return Ok(true);
     }
     if member.contains(Access::PRIVATE) {
-        let host = from.nest_host(env.as_deref_mut());
-        return host.is_some() && host == holder.nest_host(env);
+        return Ok(from.nest_host(env.as_deref_mut())? == holder.nest_host(env)?);
     }
     let is_related =
         member.contains(Access::STATIC) || referenced.is_subtype_of(from) || from.is_subtype_of(referenced);
-    same_package(from, holder) || member.contains(Access::PROTECTED) && from.is_subtype_of(holder) && is_related
+    Ok(same_package(from, holder) || member.contains(Access::PROTECTED) && from.is_subtype_of(holder) && is_related)
 }
 
 /// Checks that a new class may extend and implement what it does.
@@ -90,14 +89,8 @@ pub(crate) fn check_supertypes(mut env: Option<&mut Env>, class: Class) -> Resul
         return Ok(());
     }
     for &parent in class.superclass().iter().chain(class.interfaces()) {
-        let (verb, kind, role) = match (parent.is_interface(), class.is_interface()) {
-            (false, _) => ("inherit from", "class", "superclass"),
-            (true, false) => ("implement", "interface", "superinterface"),
-            (true, true) => ("extend", "interface", "superinterface"),
-        };
-        if parent.lists("PermittedSubclasses", class) == Some(false) {
-            throw!(IncompatibleClassChangeError, "class {class} cannot {verb} sealed {kind} {parent}");
-        }
+        check_permitted(class, parent)?;
+        let role = if parent.is_interface() { "superinterface" } else { "superclass" };
         if !parent.access().contains(Access::PUBLIC) && !same_package(class, parent) {
             throw!(
                 IllegalAccessError,
@@ -110,30 +103,65 @@ pub(crate) fn check_supertypes(mut env: Option<&mut Env>, class: Class) -> Resul
     Ok(())
 }
 
+/// A sealed class permits those that it lists, if they are in its module, and public or in its package (JVMS 5.3.5).
+fn check_permitted(class: Class, parent: Class) -> Result<()> {
+    let Some(permitted) = parent.permitted_subclasses() else { return Ok(()) };
+    let place = |class: Class, kind, name: &str, loader| {
+        format!("is in {kind} '{name}' with {loader} {}", class.loader().describe())
+    };
+    let module =
+        |class: Class| place(class, "module", class.module().map_or("unnamed module", |module| &module.name), "loader");
+    let package = |class: Class| {
+        let name = if class.package().is_empty() { "unnamed" } else { class.package() };
+        place(class, "package", name, "classloader")
+    };
+    let module_of = |class: Class| (class.loader(), class.module().map(std::ptr::from_ref));
+    let cause = if module_of(class) != module_of(parent) {
+        format!("same module check: subclass {class} {}, and sealed class {parent} {}", module(class), module(parent))
+    } else if !class.access().contains(Access::PUBLIC) && !same_package(class, parent) {
+        let (own, parents) = (package(class), package(parent));
+        format!("same package check: non-public subclass {class} {own}, and sealed class {parent} {parents}")
+    } else if !parent.lists(&permitted, class) {
+        format!("listed permitted subclass check: class {class} is not a permitted subclass of {parent}")
+    } else {
+        return Ok(());
+    };
+    let verb = match (parent.is_interface(), class.is_interface()) {
+        _ if vm().config.java_release > 21 => throw!(IncompatibleClassChangeError, "Failed {cause}"),
+        (false, _) => "inherit from sealed class",
+        (true, false) => "implement sealed interface",
+        (true, true) => "extend sealed interface",
+    };
+    throw!(IncompatibleClassChangeError, "class {class} cannot {verb} {parent}")
+}
+
 impl Class {
-    /// Whether the attribute, a list of classes, names `other`; `None` if this class has no such attribute.
-    fn lists(self, attribute: &'static str, other: Class) -> Option<bool> {
-        let indices = self.attributes().indices(self.pool(), attribute).ok()??;
-        Some(
-            self.loader() == other.loader()
-                && indices.into_iter().any(|index| self.pool().class_name(index) == Ok(other.name())),
-        )
+    /// Their pool indices; `None` if this class is not sealed.
+    pub fn permitted_subclasses(self) -> Option<Vec<u16>> {
+        self.attributes_since(17).indices(self.pool(), "PermittedSubclasses").ok()?
     }
 
-    /// A class whose claim to a nest is not confirmed is its own host. `None` if it takes a thread to tell.
-    pub fn nest_host(self, mut env: Option<&mut Env>) -> Option<Class> {
+    /// The pool indices of those that this class claims as its nest's.
+    pub fn nest_members(self) -> Vec<u16> {
+        self.attributes_since(11).indices(self.pool(), "NestMembers").ok().flatten().unwrap_or_default()
+    }
+
+    fn lists(self, indices: &[u16], other: Class) -> bool {
+        indices.iter().any(|&index| self.pool().class_name(index) == Ok(other.name()))
+    }
+
+    /// A class whose claim to a nest is not confirmed is its own host.
+    pub fn nest_host(self, mut env: Option<&mut Env>) -> Result<Class> {
         if let Some(host) = self.info().nest_host.get() {
-            return Some(host);
+            return Ok(host);
         }
-        let claimed = self.attributes().index(self.pool(), "NestHost").ok().flatten();
-        let host = match claimed.map(|index| resolve::class(env.as_deref_mut(), self, index)) {
-            Some(Ok(host)) if same_package(self, host) && host.lists("NestMembers", self) == Some(true) => host,
-            Some(Err(throw)) => {
-                env?.scope().catch(throw);
-                self
-            }
+        let claimed = self.attributes_since(11).index(self.pool(), "NestHost").ok().flatten();
+        let host = match (claimed.map(|index| resolve::class(env.as_deref_mut(), self, index)), env) {
+            (Some(Ok(host)), _) if same_package(self, host) && host.lists(&host.nest_members(), self) => host,
+            (Some(Err(throw)), Some(env)) => env.ignore_unless_exhausted(throw).map(|()| self)?,
+            (Some(Err(throw)), None) => return Err(throw),
             _ => self,
         };
-        Some(self.info().nest_host.settle(host))
+        Ok(self.info().nest_host.settle(host))
     }
 }

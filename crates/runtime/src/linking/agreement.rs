@@ -5,10 +5,10 @@ use std::fmt::Display;
 use classfile::{Access, descriptor};
 
 use crate::loading::constraints;
-use crate::{Class, Env, Method, Result, exception, faults};
+use crate::{Class, Env, Field, Method, Result, exception, faults};
 
 /// Makes the loaders of two classes agree on the types in a member's descriptor.
-pub fn require(user: Class, holder: Class, descriptor: &'static str, occasion: impl Display) -> Result<()> {
+fn require(user: Class, holder: Class, descriptor: &'static str, occasion: impl Display) -> Result<()> {
     constraints::impose(user.loader(), holder.loader(), descriptor).map_err(|name| {
         exception!(
             LinkageError,
@@ -20,6 +20,14 @@ pub fn require(user: Class, holder: Class, descriptor: &'static str, occasion: i
             faults::whereabouts(user, holder)
         )
     })
+}
+
+pub fn require_for_field(user: Class, field: Field) -> Result<()> {
+    require(user, field.holder(), field.descriptor(), format_args!("resolving field {field:?}"))
+}
+
+pub fn require_for_method(user: Class, method: Method) -> Result<()> {
+    require(user, method.holder(), method.descriptor(), format_args!("resolving method '{method}'"))
 }
 
 /// Only the program's own threads may constrain its loaders. For any other, this fails unless [`require`] would change

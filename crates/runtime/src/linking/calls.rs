@@ -27,7 +27,7 @@ pub enum Dispatch {
 /// Links the call at bytecode `offset` of `caller`.
 pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, kind: InvokeKind, index: u16) -> Result<Dispatch> {
     if kind == InvokeKind::Dynamic {
-        if let Some(target) = generated::link(env.as_deref_mut(), caller, offset, index) {
+        if let Some(target) = generated::link(env.as_deref_mut(), caller, offset, index)? {
             return Ok(Dispatch::Static(target));
         }
         return sites::dynamic(env, caller, offset, index).map(|site| Dispatch::Site { site, has_receiver: false });

@@ -2,10 +2,13 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
-use classfile::{BasicType, Constant, FieldType, HandleKind, MethodType};
+use classfile::{BasicType, Constant, FieldType, HandleKind, MemberRef, MethodType};
 use parking_lot::Mutex;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::resolve::{self, remembering_failure};
+use super::attempt::Attempt;
+use super::handles::{self, Requester};
+use super::resolve;
 use crate::objects::known::{CLASS, OBJECT};
 use crate::{
     Class, Env, Id, KnownClass, KnownMethod, Method, Obj, Result, Root, Value, exception, faults, loading, throw,
@@ -14,7 +17,7 @@ use crate::{
 pub(super) static LINKER: KnownClass = KnownClass::new("java/lang/invoke/MethodHandleNatives");
 
 /// The dynamic constants that came out as null, which an empty root cannot tell from those not yet resolved.
-static NULL_CONSTANTS: Mutex<Vec<Root>> = Mutex::new(Vec::new());
+static NULL_CONSTANTS: Mutex<FxHashSet<Root>> = Mutex::new(FxHashSet::with_hasher(FxBuildHasher));
 
 /// The root that holds a constant once it has been loaded; for a dynamic constant of primitive type, its box.
 pub fn root(env: Option<&mut Env>, from: Class, index: u16) -> Result<Root> {
@@ -68,21 +71,22 @@ pub fn load_object<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Opt
         other => other,
     };
     let root = root(None, from, index)?;
+    let is_resolved = || root.peek().is_some() || NULL_CONSTANTS.lock().contains(&root);
     if let Constant::String { text } = constant
         && root.peek().is_none()
     {
         root.set(env.intern_utf16(&pool.utf16(text)?)?);
-    } else if root.peek().is_none() && !NULL_CONSTANTS.lock().contains(&root) {
-        remembering_failure(env, (from.bits(), index), |env| {
-            match constant {
-                Constant::MethodType { descriptor } => root.settle(method_type(env, from, pool.text(descriptor)?)?),
-                Constant::MethodHandle { kind, member } => root.settle(method_handle(env, from, kind, member)?),
-                _ => match dynamic_constant(env, from, index)? {
-                    Some(value) => root.settle(value),
-                    None => NULL_CONSTANTS.lock().push(root),
-                },
-            }
-            Ok(())
+    } else if !is_resolved() {
+        let (env, attempt) = (&mut env.scope(), Attempt::Constant(from, index));
+        attempt.begin(Some(env))?;
+        let outcome = match constant {
+            Constant::MethodType { descriptor } => method_type(env, from, pool.text(descriptor)?).map(Some),
+            Constant::MethodHandle { kind, member } => method_handle(env, from, index, kind, member).map(Some),
+            _ => dynamic_constant(env, from, index),
+        };
+        attempt.end(Some(env), outcome, is_resolved, |value| match value {
+            Some(value) => root.set(value),
+            None => _ = NULL_CONSTANTS.lock().insert(root),
         })?;
     }
     Ok(root.get(env))
@@ -93,26 +97,49 @@ pub fn mirror_of_type<'s>(env: &mut Env<'s>, from: Class, ty: Option<FieldType>)
 }
 
 /// The `java.lang.invoke.MethodType` of a descriptor, as `from` sees it.
-pub fn method_type<'s>(env: &mut Env<'s>, from: Class, descriptor: &str) -> Result<Obj<'s>> {
+pub(super) fn method_type<'s>(env: &mut Env<'s>, from: Class, descriptor: &str) -> Result<Obj<'s>> {
     static FIND: KnownMethod = LINKER.only_method("findMethodHandleType");
-    let ty = MethodType::parse(descriptor)?;
-    let parameters: Vec<FieldType> = ty.parameters().collect();
-    let parameters =
-        env.new_array_of(CLASS.get(), &parameters, |env, &ty| mirror_of_type(env, from, Some(ty)).map(Some))?;
-    let result = mirror_of_type(env, from, ty.result)?;
+    let signature = resolve::signature(Some(env), from, descriptor)?;
+    let parameters = env.new_array_of(CLASS.get(), &signature.parameters, |env, class| class.mirror(env).map(Some))?;
+    let result = signature.result.mirror(env)?;
     env.call(FIND.get(), &[result.into(), parameters.into()])
 }
 
-fn method_handle<'s>(env: &mut Env<'s>, from: Class, kind: HandleKind, index: u16) -> Result<Obj<'s>> {
+fn method_handle<'s>(env: &mut Env<'s>, from: Class, index: u16, kind: HandleKind, member: u16) -> Result<Obj<'s>> {
     static LINK: KnownMethod = LINKER.only_method("linkMethodHandleConstant");
-    let member = if kind.is_field_access() { from.pool().field(index) } else { from.pool().method(index) }?;
-    let holder = resolve::class(Some(env), from, member.class_index)?.mirror(env)?;
-    let ty = match kind.is_field_access() {
-        true => mirror_of_type(env, from, Some(FieldType::parse(member.descriptor)?))?,
-        false => method_type(env, from, member.descriptor)?,
+    let member = if kind.is_field_access() { from.pool().field(member) } else { from.pool().method(member) }?;
+    let MemberRef { name, descriptor, .. } = member;
+    let holder = resolve::class(Some(env), from, member.class_index)?;
+    // The JDK resolves the member again, but would word its errors otherwise.
+    let requester = Requester::Class(from);
+    let ty = if kind.is_field_access() {
+        handles::resolve_field(env, requester, holder, name, descriptor)?;
+        mirror_of_type(env, from, Some(FieldType::parse(descriptor)?))?
+    } else {
+        check_reference_kind(index, member, holder)?;
+        if !holder.find_method(name, descriptor).is_some_and(Method::is_signature_polymorphic) {
+            handles::resolve_method(env, requester, kind, holder, name, descriptor)?;
+        }
+        method_type(env, from, descriptor)?
     };
-    let (caller, name) = (from.mirror(env)?, env.intern(member.name)?);
+    let (caller, holder, name) = (from.mirror(env)?, holder.mirror(env)?, env.intern(name)?);
     env.call(LINK.get(), &[caller.into(), (kind as i32).into(), holder.into(), name.into(), ty.into()])
+}
+
+fn check_reference_kind(index: u16, member: MemberRef, holder: Class) -> Result<()> {
+    if member.in_interface == holder.is_interface() {
+        return Ok(());
+    }
+    let tag = |in_interface| if in_interface { "CONSTANT_InterfaceMethodRef" } else { "CONSTANT_MethodRef" };
+    throw!(
+        IncompatibleClassChangeError,
+        "Inconsistent constant pool data in classfile for class {}. Method '{}' at index {index} is {} and \
+         should be {}",
+        holder.name(),
+        MethodType::parse(member.descriptor)?.declaration(member.name),
+        tag(member.in_interface),
+        tag(holder.is_interface())
+    )
 }
 
 fn dynamic_constant<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Option<Obj<'s>>> {
@@ -123,8 +150,8 @@ fn dynamic_constant<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Op
     }
     let constant = from.pool().dynamic_constant(index)?;
     let (bootstrap, arguments) = bootstrap(env, from, constant.bootstrap)?;
-    let (name, ty) =
-        (env.intern(constant.name)?, mirror_of_type(env, from, Some(FieldType::parse(constant.descriptor)?))?);
+    let ty = resolve::type_of(Some(env), from, Some(FieldType::parse(constant.descriptor)?))?;
+    let (name, ty) = (env.intern(constant.name)?, ty.mirror(env)?);
     call_linker(env, LINK.get(), from, index, &[bootstrap.into(), name.into(), ty.into(), arguments.into()])
 }
 

@@ -1,8 +1,11 @@
 //! The VM's side of `java.lang.invoke`: what a `MemberName` points to, and the calls that go through one.
 
+use classfile::HandleKind;
 use heap::ObjRef;
 
-use crate::{Class, Id, KnownClass, KnownField, Method, Reference, Result, Slot, exception, faults};
+use super::{agreement, resolve};
+use crate::objects::known::OBJECT;
+use crate::{Class, Env, Field, Id, KnownClass, KnownField, Method, Reference, Result, Slot, exception, faults, throw};
 
 pub static METHOD_HANDLE: KnownClass = KnownClass::new("java/lang/invoke/MethodHandle");
 pub static MEMBER_NAME: KnownClass = KnownClass::new("java/lang/invoke/MemberName");
@@ -21,6 +24,74 @@ static DOWNCALL: KnownField<i64> = NATIVE_ENTRY_POINT.field("downcallStubAddress
 /// Where the last argument of `linkToStatic`, or of one of its kin, has the bits of the method to run.
 pub fn target_offset(linker: Method) -> usize {
     if linker.name() == "linkToNative" { DOWNCALL.get() } else { MEMBER_TARGET.get() }.offset()
+}
+
+/// On whose behalf the member of a method handle is resolved.
+#[derive(Clone, Copy)]
+pub enum Requester {
+    /// The JDK's, which needs no checks.
+    Trusted,
+    /// A public lookup in this class. It passes no values to the class's code, so no loaders need to agree.
+    Public(Class),
+    Class(Class),
+}
+
+/// The JDK checks access to a field by itself.
+pub fn resolve_field(env: &mut Env, by: Requester, referenced: Class, name: &str, descriptor: &str) -> Result<Field> {
+    let referenced = if referenced.is_array() { OBJECT.get() } else { referenced };
+    referenced.link(env)?;
+    let field = resolve::field_in(Some(env), None, referenced, name, descriptor)?;
+    if let Requester::Class(from) = by {
+        agreement::require_for_field(from, field)?;
+    }
+    Ok(field)
+}
+
+pub fn resolve_method(
+    env: &mut Env,
+    by: Requester,
+    kind: HandleKind,
+    referenced: Class,
+    name: &str,
+    descriptor: &str,
+) -> Result<Method> {
+    if !referenced.is_array() {
+        referenced.link(env)?;
+    }
+    let from = if let Requester::Public(from) | Requester::Class(from) = by { Some(from) } else { None };
+    let method = resolve::method_in(Some(env), from, referenced, name, descriptor)?;
+    if let Requester::Class(from) = by {
+        agreement::require_for_method(from, method)?;
+    }
+    if name == "<clinit>" || method.is_signature_polymorphic() && HandleCall::of(method).is_none() {
+        throw!(NoSuchMethodError, "method resolution failed");
+    }
+    match (kind, method.is_static()) {
+        (HandleKind::InvokeStatic, false) => throw!(IncompatibleClassChangeError, "Expected static method '{method}'"),
+        (HandleKind::InvokeStatic, true) | (HandleKind::InvokeVirtual | HandleKind::InvokeInterface, false) => {
+            Ok(method)
+        }
+        (HandleKind::InvokeVirtual, true) => {
+            throw!(IncompatibleClassChangeError, "Expecting non-static method '{method}'")
+        }
+        (_, true) => throw!(IncompatibleClassChangeError, "Expected instance not static method '{method}'"),
+        _ if method.is_abstract() => throw!(AbstractMethodError, "'{method}'"),
+        _ => Ok(method),
+    }
+}
+
+/// How a handle calls a method, and the class that it says the method is in.
+///
+/// `referenced` is the class through which the method was found, or `None` for a call that does not dispatch.
+pub fn binding(method: Method, referenced: Option<Class>) -> (HandleKind, Class) {
+    let holder = method.holder();
+    match referenced.filter(|_| !method.is_statically_bound()) {
+        None if method.is_static() => (HandleKind::InvokeStatic, holder),
+        None => (HandleKind::InvokeSpecial, holder),
+        Some(_) if !holder.is_interface() => (HandleKind::InvokeVirtual, holder),
+        Some(referenced) if referenced.is_interface() => (HandleKind::InvokeInterface, holder),
+        Some(referenced) => (HandleKind::InvokeVirtual, referenced),
+    }
 }
 
 /// The signature-polymorphic methods that the JDK builds all others from.

@@ -7,7 +7,9 @@ use parking_lot::Mutex;
 use super::{agreement, constants, verify};
 use crate::meta::{ClassFlags, InitState};
 use crate::threads::Waker;
-use crate::{Class, Env, KnownClass, Obj, Result, Root, Thread, Throw, backtrace, exception};
+use crate::{
+    Class, Env, Field, KnownClass, Obj, Result, Root, Thread, Throw, Value, backtrace, exception, faults, throw,
+};
 
 static ERROR: KnownClass = KnownClass::new("java/lang/Error");
 static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInInitializerError");
@@ -21,7 +23,7 @@ impl Class {
     /// Returns once the class is initialised, or at once to the thread that is initialising it.
     #[inline]
     pub fn initialize(self, env: &mut Env) -> Result<()> {
-        if self.is_ready_for(env.thread()) { Ok(()) } else { self.initialize_slowly(&mut env.scope()) }
+        if self.is_ready_for(env.thread()) { Ok(()) } else { self.initialize_with_reserve(env) }
     }
 
     /// Whether [`Class::initialize`] would return at once.
@@ -36,21 +38,41 @@ impl Class {
             return Ok(());
         }
         if env.thread().native_stack_is_full() {
-            return Err(crate::faults::stack_overflow());
+            return Err(faults::stack_overflow());
         }
         self.superclass().iter().chain(self.interfaces()).try_for_each(|parent| parent.link(env))?;
         if self.flags().contains(ClassFlags::UNTRUSTED) {
             verify::verify(env, self)?;
         }
         agreement::require_for_overrides(self)?;
+        // Here and not in initialisation, where running out of memory for a string would ruin the class.
+        let env = &mut env.scope();
+        let constants = self.constant_values(env)?;
         let _states = FAILURES.lock();
         if self.init_state() == InitState::Loaded {
+            constants.into_iter().for_each(|(field, value)| field.write(env, None, value));
             self.set_init_state(InitState::Linked);
         }
         Ok(())
     }
 
+    /// The static fields that have a `ConstantValue`, with that.
+    fn constant_values<'s>(self, env: &mut Env<'s>) -> Result<Vec<(Field, Value<'s>)>> {
+        let load = |(field, index): (Field, u16)| {
+            let value = constants::load(env, self, index)?;
+            if value.kind() != field.basic().kind() {
+                throw!(ClassFormatError, "Inconsistent constant value type in class file {}", self.name());
+            }
+            Ok((field, value))
+        };
+        self.fields().filter_map(|field| Some((field, field.constant()?))).map(load).collect()
+    }
+
     #[inline(never)]
+    fn initialize_with_reserve(self, env: &mut Env) -> Result<()> {
+        env.scope().with_stack_reserve(|env| self.initialize_slowly(env))
+    }
+
     fn initialize_slowly(self, env: &mut Env) -> Result<()> {
         let initializer = &self.info().state.get().initializer;
         self.link(env)?;
@@ -74,11 +96,12 @@ impl Class {
                 }
             }
         }
-        let exception = self.run_initializers(env).err().map(|throw| env.catch(throw));
-        let record = exception.and_then(|exception| record_of_failure(env, exception));
+        let (outcome, state) = self.run_initializers(env);
+        let exception = outcome.err().map(|throw| env.catch(throw));
+        let record = exception.filter(|_| state == InitState::Failed).and_then(|error| record_of_failure(env, error));
         let mut states = FAILURES.lock();
         states.extend(record.map(|record| (self, Root::holding(record))));
-        self.set_init_state(if exception.is_some() { InitState::Failed } else { InitState::Initialized });
+        self.set_init_state(state);
         initializer.store(0, Relaxed);
         WAITERS.lock().extract_if(.., |(class, _)| *class == self).for_each(|(_, waker)| waker.wake());
         drop(states);
@@ -93,25 +116,29 @@ impl Class {
         }
     }
 
-    fn run_initializers(self, env: &mut Env) -> Result<()> {
-        for field in self.fields() {
-            if let Some(index) = field.constant() {
-                let env = &mut env.scope();
-                let value = constants::load(env, self, index)?;
-                if value.kind() != field.basic().kind() {
-                    crate::throw!(ClassFormatError, "Inconsistent constant value type in class file {}", self.name());
-                }
-                field.write(env, None, value);
-            }
+    /// Also returns the state to leave the class in. Only the program's own initialisers fail for good: if the VM ran
+    /// out of stack or memory on the way to one, the class can be tried again.
+    fn run_initializers(self, env: &mut Env) -> (Result<()>, InitState) {
+        let failure = |throw, is_lasting| (Err(throw), if is_lasting { InitState::Failed } else { InitState::Linked });
+        if let Err(throw) = self.initialize_supertypes(env) {
+            let mut supertypes = self.ancestry().chain(self.all_interfaces());
+            return failure(throw, supertypes.any(|parent| parent.init_state() == InitState::Failed));
         }
-        if !self.is_interface() {
-            if env.thread().native_stack_is_full() {
-                return Err(crate::faults::stack_overflow());
-            }
-            self.superclass().map_or(Ok(()), |parent| parent.initialize(env))?;
-            self.initialize_interfaces(env)?;
+        match self.info().initializer.map_or(Ok(()), |initializer| env.call(initializer, &[])) {
+            Ok(()) => (Ok(()), InitState::Initialized),
+            Err(throw) => failure(throw, !self.is_generated()),
         }
-        self.info().initializer.map_or(Ok(()), |initializer| env.call(initializer, &[]))
+    }
+
+    fn initialize_supertypes(self, env: &mut Env) -> Result<()> {
+        if self.is_interface() {
+            return Ok(());
+        }
+        if env.thread().native_stack_is_full() {
+            return Err(faults::stack_overflow());
+        }
+        self.superclass().map_or(Ok(()), |parent| parent.initialize(env))?;
+        self.initialize_interfaces(env)
     }
 
     /// Initialises the superinterfaces that have default methods, each after its own.

@@ -5,6 +5,7 @@
 
 pub mod access;
 mod agreement;
+mod attempt;
 pub mod calls;
 pub mod constants;
 mod generated;

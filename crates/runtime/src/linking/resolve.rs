@@ -4,35 +4,10 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{Access, Constant, FieldType, MemberRef, MethodType, Version};
-use parking_lot::Mutex;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::attempt::Attempt;
 use super::{access, agreement};
-use crate::objects::known::LINKAGE_ERROR;
-use crate::{Class, Env, Field, Id, Method, Result, Root, Throw, exception, faults, loading, throw, vm};
-
-/// What was being resolved: a pool index of a class, or a bytecode offset in a method.
-type Attempt = (u32, u16);
-
-static FAILURES: Mutex<FxHashMap<Attempt, Root>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
-
-/// Runs `resolve`, unless it has failed to link before: then it must fail the same way for ever.
-pub(super) fn remembering_failure<T>(
-    env: &mut Env,
-    attempt: Attempt,
-    resolve: impl FnOnce(&mut Env) -> Result<T>,
-) -> Result<T> {
-    let env = &mut env.scope();
-    let earlier = FAILURES.lock().get(&attempt).copied();
-    if let Some(error) = earlier.and_then(|error| error.get(env)) {
-        return Err(env.throw(error));
-    }
-    resolve(env).or_else(|throw| {
-        let error = env.catch_only(throw, &LINKAGE_ERROR)?;
-        FAILURES.lock().insert(attempt, Root::holding(error));
-        Err(env.throw(error))
-    })
-}
+use crate::{Class, Env, Field, Id, Method, Result, Throw, exception, faults, loading, throw, vm};
 
 pub(super) fn cell(from: Class, index: u16) -> &'static AtomicU32 {
     &from.info().file.resolved.get()[usize::from(index)]
@@ -46,7 +21,7 @@ pub fn is_resolved(from: Class, index: u16) -> bool {
 /// Whether the class that a constant names, or whose member it names, has been loaded, if there is one.
 pub fn needs_no_loading(from: Class, index: u16) -> bool {
     let pool = from.pool();
-    let is_loaded = |name| loading::is_loaded(from.loader(), name);
+    let is_loaded = |name| loading::already_loaded(from.loader(), name).is_some();
     is_resolved(from, index)
         || match pool.get(index) {
             Ok(Constant::Class { .. }) => pool.class_name(index).is_ok_and(is_loaded),
@@ -58,65 +33,88 @@ pub fn needs_no_loading(from: Class, index: u16) -> bool {
 
 /// # Safety
 /// The constant must be of the one kind that resolves to a `T`.
-unsafe fn cached<T: Id>(
-    env: Option<&mut Env>,
-    from: Class,
-    index: u16,
-    resolve: impl FnOnce(Option<&mut Env>) -> Result<T>,
-) -> Result<T> {
+unsafe fn cached<T: Id>(from: Class, index: u16, resolve: impl FnOnce() -> Result<T>) -> Result<T> {
     // SAFETY: the caller's promise.
     if let Some(known) = unsafe { T::from_optional_bits(cell(from, index).load(Acquire)) } {
         return Ok(known);
     }
-    let resolved = match env {
-        Some(env) => remembering_failure(env, (from.bits(), index), |env| resolve(Some(env)))?,
-        None if FAILURES.lock().contains_key(&(from.bits(), index)) => throw!(LinkageError),
-        None => resolve(None)?,
-    };
-    cell(from, index).store(resolved.bits(), Release);
-    Ok(resolved)
+    resolve().inspect(|resolved| cell(from, index).store(resolved.bits(), Release))
 }
 
-pub fn class(env: Option<&mut Env>, from: Class, index: u16) -> Result<Class> {
+pub fn class(mut env: Option<&mut Env>, from: Class, index: u16) -> Result<Class> {
     let name = from.pool().class_name(index)?;
-    let resolve = |mut env: Option<&mut Env>| {
-        let class = loading::load(env.as_deref_mut(), from.loader(), name)?;
-        access::check_class(env, from, class).map(|()| class)
-    };
-    // SAFETY: the constant is a class.
-    unsafe { cached(env, from, index, resolve) }
+    if !is_resolved(from, index) {
+        let attempt = Attempt::Constant(from, index);
+        attempt.begin(env.as_deref_mut())?;
+        let outcome = class_named(env.as_deref_mut(), from, name);
+        attempt.end(
+            env,
+            outcome,
+            || is_resolved(from, index),
+            |class| cell(from, index).store(class.bits(), Release),
+        )?;
+    }
+    // SAFETY: the constant is a class, and resolved.
+    Ok(unsafe { Class::from_bits(cell(from, index).load(Acquire)) })
 }
 
-pub fn field(env: Option<&mut Env>, from: Class, index: u16) -> Result<Field> {
+/// Loads a class, checking that `from` may use it.
+pub(super) fn class_named(mut env: Option<&mut Env>, from: Class, name: &str) -> Result<Class> {
+    let class = loading::load(env.as_deref_mut(), from.loader(), name)?;
+    access::check_class(env, from, class).map(|()| class)
+}
+
+/// Likewise the class of a field descriptor, or with `None` that of `void`.
+pub(super) fn type_of(mut env: Option<&mut Env>, from: Class, ty: Option<FieldType>) -> Result<Class> {
+    let class = loading::load_type(env.as_deref_mut(), from.loader(), ty)?;
+    access::check_class(env, from, class).map(|()| class)
+}
+
+/// The classes of a method descriptor.
+pub(super) struct Signature {
+    pub parameters: Vec<Class>,
+    pub result: Class,
+}
+
+/// Resolves a method descriptor as a method type (JVMS 5.4.3.5).
+pub(super) fn signature(mut env: Option<&mut Env>, from: Class, descriptor: &str) -> Result<Signature> {
+    let ty = MethodType::parse(descriptor)?;
+    let parameters = ty.parameters().map(|ty| type_of(env.as_deref_mut(), from, Some(ty))).collect::<Result<_>>()?;
+    Ok(Signature { parameters, result: type_of(env, from, ty.result)? })
+}
+
+pub fn field(mut env: Option<&mut Env>, from: Class, index: u16) -> Result<Field> {
     let MemberRef { class_index, name, descriptor, .. } = from.pool().field(index)?;
-    let resolve = |mut env: Option<&mut Env>| {
+    let resolve = || {
         let referenced = class(env.as_deref_mut(), from, class_index)?;
-        field_in(env, Some(from), referenced, name, descriptor)
+        let field = field_in(env, Some(from), referenced, name, descriptor)?;
+        agreement::require_for_field(from, field).map(|()| field)
     };
     // SAFETY: the constant is a field.
-    unsafe { cached(env, from, index, resolve) }
+    unsafe { cached(from, index, resolve) }
 }
 
-pub fn method(env: Option<&mut Env>, from: Class, index: u16) -> Result<Method> {
+pub fn method(mut env: Option<&mut Env>, from: Class, index: u16) -> Result<Method> {
     let MemberRef { class_index, name, descriptor, in_interface, .. } = from.pool().method(index)?;
-    let resolve = |mut env: Option<&mut Env>| {
+    let resolve = || {
         let referenced = class(env.as_deref_mut(), from, class_index)?;
-        match (referenced.is_interface(), in_interface) {
+        let method = match (referenced.is_interface(), in_interface) {
             (true, false) => {
                 throw!(IncompatibleClassChangeError, "Found interface {referenced}, but class was expected")
             }
             (false, true) => {
                 throw!(IncompatibleClassChangeError, "Found class {referenced}, but interface was expected")
             }
-            _ => method_in(env, Some(from), referenced, name, descriptor),
-        }
+            _ => method_in(env, Some(from), referenced, name, descriptor)?,
+        };
+        agreement::require_for_method(from, method).map(|()| method)
     };
     // SAFETY: the constant is a method.
-    unsafe { cached(env, from, index, resolve) }
+    unsafe { cached(from, index, resolve) }
 }
 
 /// Resolves a field by name, checking that `from` may use it.
-pub fn field_in(
+pub(super) fn field_in(
     env: Option<&mut Env>,
     from: Option<Class>,
     referenced: Class,
@@ -135,15 +133,14 @@ pub fn field_in(
     };
     let Some(from) = from else { return Ok(field) };
     agreement::check_without_thread(env.as_deref(), from, field.holder(), field.descriptor())?;
-    if !access::can_use_member(env, from, referenced, field.holder(), field.access()) {
+    if !access::can_use_member(env, from, referenced, field.holder(), field.access())? {
         return Err(inaccessible(from, field.holder(), field.access(), format!("field {field:?}")));
     }
-    agreement::require(from, field.holder(), field.descriptor(), format_args!("resolving field {field:?}"))?;
     Ok(field)
 }
 
 /// Resolves a method by name, checking that `from` may use it.
-pub fn method_in(
+pub(super) fn method_in(
     env: Option<&mut Env>,
     from: Option<Class>,
     referenced: Class,
@@ -157,10 +154,9 @@ pub fn method_in(
     let flags = if referenced.is_array() && name == "clone" { Access::PUBLIC } else { method.access() };
     let Some(from) = from else { return Ok(method) };
     agreement::check_without_thread(env.as_deref(), from, method.holder(), method.descriptor())?;
-    if !access::can_use_member(env, from, referenced, method.holder(), flags) {
+    if !access::can_use_member(env, from, referenced, method.holder(), flags)? {
         return Err(inaccessible(from, method.holder(), flags, format!("method '{method}'")));
     }
-    agreement::require(from, method.holder(), method.descriptor(), format_args!("resolving method '{method}'"))?;
     Ok(method)
 }
 

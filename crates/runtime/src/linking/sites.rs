@@ -4,11 +4,11 @@ use classfile::HandleKind;
 use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::attempt::Attempt;
 use super::constants::{self, LINKER};
 use super::handles::method_of;
-use super::resolve::remembering_failure;
 use crate::objects::known::OBJECT;
-use crate::{Class, Env, Id, KnownMethod, Method, Obj, Result, Root, Value, exception};
+use crate::{Class, Env, KnownMethod, Method, Obj, Result, Root, Value, exception};
 
 /// A static method that takes the call's arguments, and then the appendix if there is one.
 #[derive(Clone, Copy, Debug)]
@@ -17,21 +17,24 @@ pub struct Site {
     pub appendix: Option<Root>,
 }
 
-/// By method and bytecode offset, or by class and pool index.
-static SITES: RwLock<FxHashMap<(u32, u16), Site>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+static SITES: RwLock<FxHashMap<Attempt, Site>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
 
-fn cached(env: Option<&mut Env>, key: (u32, u16), link: impl FnOnce(&mut Env) -> Result<Site>) -> Result<Site> {
-    if let Some(&site) = SITES.read().get(&key) {
+fn cached(env: Option<&mut Env>, attempt: Attempt, link: impl FnOnce(&mut Env) -> Result<Site>) -> Result<Site> {
+    let known = || SITES.read().get(&attempt).copied();
+    if let Some(site) = known() {
         return Ok(site);
     }
-    let site = remembering_failure(env.ok_or_else(|| exception!(LinkageError))?, key, link)?;
-    Ok(*SITES.write().entry(key).or_insert(site))
+    let env = &mut env.ok_or_else(|| exception!(LinkageError))?.scope();
+    attempt.begin(Some(env))?;
+    let outcome = link(env);
+    attempt.end(Some(env), outcome, || known().is_some(), |site| _ = SITES.write().insert(attempt, site))?;
+    Ok(known().expect("the attempt has succeeded"))
 }
 
 /// Each `invokedynamic` instruction is a site of its own, even if it shares its constant.
 pub fn dynamic(env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -> Result<Site> {
     static LINK: KnownMethod = LINKER.only_method("linkCallSite");
-    cached(env, (caller.bits(), offset), |env| {
+    cached(env, Attempt::Site(caller, offset), |env| {
         let from = caller.holder();
         let site = from.pool().call_site(index)?;
         let (bootstrap, static_arguments) = constants::bootstrap(env, from, site.bootstrap)?;
@@ -45,7 +48,7 @@ pub fn dynamic(env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -
 
 pub fn polymorphic(env: Option<&mut Env>, from: Class, index: u16, method: Method) -> Result<Site> {
     static LINK: KnownMethod = LINKER.only_method("linkMethod");
-    cached(env, (from.bits(), index), |env| {
+    cached(env, Attempt::Constant(from, index), |env| {
         let ty = constants::method_type(env, from, from.pool().method(index)?.descriptor)?;
         let (caller, holder, name) = (from.mirror(env)?, method.holder().mirror(env)?, env.intern(method.name())?);
         let appendix = env.new_array(OBJECT.get(), 1)?;

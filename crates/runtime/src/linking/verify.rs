@@ -15,7 +15,7 @@ pub(super) fn verify(env: &mut Env, class: Class) -> Result<()> {
     let mut classes = LoadedClasses { env: &mut env.scope(), class, name, failure: None };
     verify::verify(&file, name, &mut classes).map_err(|error| match (classes.failure, error.kind()) {
         (Some(failure), _) => failure,
-        (None, ErrorKind::Format) => exception!(ClassFormatError, "{error}"),
+        (None, ErrorKind::Format | ErrorKind::Unreadable) => exception!(ClassFormatError, "{error}"),
         (None, _) => exception!(VerifyError, "{error}"),
     })
 }

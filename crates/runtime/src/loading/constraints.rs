@@ -9,8 +9,43 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{Class, Loader, Result, throw};
 
-/// For each name, the disjoint groups of loaders that must agree on it. Held while a loader binds a name.
-static GROUPS: Mutex<FxHashMap<&'static str, Vec<Vec<Loader>>>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+/// For each name, the disjoint groups of loaders that must agree on it, as a union-find forest.
+struct Groups {
+    /// The node of each loader that is constrained in a name.
+    members: FxHashMap<(&'static str, Loader), usize>,
+    nodes: Vec<Node>,
+}
+
+struct Node {
+    /// At the root of a group, the node itself.
+    parent: usize,
+    /// At the root, the class that the name means to the group, once one of its loaders has bound it.
+    class: Option<Class>,
+}
+
+/// Held while a loader binds a name.
+static GROUPS: Mutex<Groups> = Mutex::new(Groups { members: FxHashMap::with_hasher(FxBuildHasher), nodes: Vec::new() });
+
+impl Groups {
+    /// The root of the loader's group, if it is in one. Each search halves the path.
+    fn find(&mut self, name: &'static str, loader: Loader) -> Option<usize> {
+        let mut node = *self.members.get(&(name, loader))?;
+        while self.nodes[node].parent != node {
+            self.nodes[node].parent = self.nodes[self.nodes[node].parent].parent;
+            node = self.nodes[node].parent;
+        }
+        Some(node)
+    }
+
+    fn find_or_add(&mut self, name: &'static str, loader: Loader) -> usize {
+        self.find(name, loader).unwrap_or_else(|| {
+            let node = self.nodes.len();
+            self.nodes.push(Node { parent: node, class: loader.loaded(name) });
+            self.members.insert((name, loader), node);
+            node
+        })
+    }
+}
 
 /// The names in a field or method descriptor that two loaders could disagree on. Only the JDK defines `java.*`.
 pub(crate) fn disputable_names(descriptor: &'static str) -> impl Iterator<Item = &'static str> {
@@ -33,9 +68,11 @@ pub(crate) fn impose(first: Loader, second: Loader, descriptor: &'static str) ->
 pub(crate) fn are_in_force(first: Loader, second: Loader, descriptor: &'static str) -> bool {
     let is_settled = |name| {
         let loaders = [first, second].map(|loader| loader.answering_for(name));
-        let has_both = |group: &Vec<Loader>| loaders.iter().all(|loader| group.contains(loader));
-        loaders[0].loaded(name).is_some_and(|class| loaders[1].loaded(name) == Some(class))
-            || GROUPS.lock().get(name).is_some_and(|groups| groups.iter().any(has_both))
+        let in_one_group = || {
+            let groups = &mut *GROUPS.lock();
+            groups.find(name, loaders[0]).is_some_and(|root| groups.find(name, loaders[1]) == Some(root))
+        };
+        loaders[0].loaded(name).is_some_and(|class| loaders[1].loaded(name) == Some(class)) || in_one_group()
     };
     always_agree(first, second) || disputable_names(descriptor).all(is_settled)
 }
@@ -46,29 +83,24 @@ fn always_agree(first: Loader, second: Loader) -> bool {
 }
 
 fn join(name: &'static str, loaders: [Loader; 2]) -> Option<()> {
-    let loaders = loaders.map(|loader| loader.answering_for(name));
-    let mut all = GROUPS.lock();
-    let groups = all.entry(name).or_default();
-    let is_involved = |group: &Vec<Loader>| loaders.iter().any(|loader| group.contains(loader));
-    let mut joined: Vec<Loader> = groups.iter().filter(|group| is_involved(group)).flatten().copied().collect();
-    for loader in loaders {
-        joined.extend((!joined.contains(&loader)).then_some(loader));
+    let groups = &mut *GROUPS.lock();
+    let [first, second] = loaders.map(|loader| groups.find_or_add(name, loader.answering_for(name)));
+    let classes = [first, second].map(|root| groups.nodes[root].class);
+    if matches!(classes, [Some(one), Some(other)] if one != other) {
+        return None;
     }
-    let mut classes = joined.iter().filter_map(|loader| loader.loaded(name));
-    let first = classes.next();
-    classes.all(|class| Some(class) == first).then(|| {
-        groups.retain(|group| !is_involved(group));
-        groups.push(joined);
-    })
+    // The older group is mostly the larger.
+    groups.nodes[first.max(second)].parent = first.min(second);
+    groups.nodes[first.min(second)].class = classes[0].or(classes[1]);
+    Some(())
 }
 
 impl Loader {
     /// Binds a class's name to it, unless the name is bound already. Returns what the name means from now on.
     pub(super) fn record(self, class: Class) -> Result<Class> {
-        let (name, all) = (class.name(), GROUPS.lock());
-        let group = all.get(name).into_iter().flatten().find(|group| group.contains(&self));
-        let rival = group.into_iter().flatten().find_map(|loader| loader.loaded(name)).filter(|&other| other != class);
-        if let Some(rival) = rival.filter(|_| self.loaded(name).is_none()) {
+        let (name, groups) = (class.name(), &mut *GROUPS.lock());
+        let agreed = groups.find(name, self).map(|root| *groups.nodes[root].class.get_or_insert(class));
+        if let Some(rival) = agreed.filter(|&agreed| agreed != class && self.loaded(name).is_none()) {
             let kind = if class.is_interface() { "interface" } else { "class" };
             throw!(
                 LinkageError,

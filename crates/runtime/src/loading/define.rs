@@ -47,6 +47,8 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
     let is_untrusted = is_untrusted(&definition);
     if is_untrusted {
         file.check_format()?;
+        let inner_classes = file.attributes.inner_classes(file.pool())?;
+        inner_classes.iter().try_for_each(|inner| refuse_module_flag(&file, inner.access))?;
     }
     let (superclass, interfaces) = load_supertypes(env.as_deref_mut(), &file, loader, name.get())?;
     if loader != Loader::BOOT {
@@ -62,14 +64,14 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
     }
     flags.set(ClassFlags::UNTRUSTED, is_untrusted && !flags.contains(ClassFlags::UNCHECKED));
     let class = assemble(&file, name, loader, flags, superclass, &interfaces)?;
-    access::check_supertypes(env, class)?;
+    access::check_supertypes(env.as_deref_mut(), class)?;
     if let Some(hidden) = hidden {
         class.info().nest_host.set(hidden.nest_host.unwrap_or(class));
     } else if let first = loader.record(class)?
         && first != class
     {
         // Two threads may load one boot class at once; any other loader must prevent that itself.
-        if loader == Loader::BOOT && source.starts_with("jrt:") {
+        if loader == Loader::BOOT && env.is_none() {
             return Ok(first);
         }
         let (loader, home) = (loader.describe(), first.describe_origin());
@@ -113,10 +115,15 @@ fn checked_name(file: &ClassFile, definition: &Definition) -> Result<Text> {
     if declared.starts_with("java/") && !definition.loader.is_trusted() {
         throw!(SecurityException, "Prohibited package name: {}", descriptor::dotted(descriptor::package_of(declared)));
     }
-    if file.access.contains(Access::MODULE) && file.version >= Version::of_java(9) {
-        throw!(NoClassDefFoundError, "{declared} is not a class because access_flag ACC_MODULE is set");
-    }
+    refuse_module_flag(file, file.access)?;
     Ok(Text::keep(declared))
+}
+
+fn refuse_module_flag(file: &ClassFile, access: Access) -> Result<()> {
+    if access.contains(Access::MODULE) && file.version >= Version::of_java(9) {
+        throw!(NoClassDefFoundError, "{} is not a class because access_flag ACC_MODULE is set", file.name()?);
+    }
+    Ok(())
 }
 
 fn check_version(Version { major, minor }: Version, name: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::{Class, Result, throw};
 
-const MAX_FILE_BYTES: usize = 64 << 20;
+pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_SUPERCLASSES: usize = 1024;
 /// Direct or not, so this bounds the depth of a hierarchy of interfaces too.
 const MAX_INTERFACES: usize = 1024;

@@ -1,6 +1,7 @@
 //! Class loaders, and the classes that each one knows.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use heap::ObjRef;
 use parking_lot::{Mutex, RwLock};
@@ -31,12 +32,15 @@ pub(super) struct LoaderState {
     classes: RwLock<FxHashMap<&'static str, Class>>,
     /// The packages of its named modules.
     pub packages: RwLock<FxHashMap<Cow<'static, str>, &'static Module>>,
+    /// The names of those modules. Held while one is defined.
+    pub module_names: Mutex<BTreeSet<&'static str>>,
 }
 
 impl LoaderState {
     const fn new(object: Option<Root>, role: Role) -> Self {
         let classes = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
-        LoaderState { object, role, classes, packages: RwLock::new(FxHashMap::with_hasher(FxBuildHasher)) }
+        let packages = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+        LoaderState { object, role, classes, packages, module_names: Mutex::new(BTreeSet::new()) }
     }
 }
 

@@ -4,6 +4,7 @@
 //! as they can, which for the boot loader is all the way, so a compiler thread can use them too.
 
 mod boot;
+mod class_path;
 pub(crate) mod constraints;
 mod define;
 mod fields;
@@ -15,7 +16,8 @@ mod modules;
 mod synthetic;
 mod vtable;
 
-pub use boot::{boot_class, image, require_boot_class};
+pub use boot::{boot_class, image, module_patches, require_boot_class};
+pub use class_path::{ClassPathEntry, Jar};
 pub use define::{Definition, Hidden, define};
 pub use image::Image;
 pub use loader::{Loader, defined_class, loaded_class_count};
@@ -69,12 +71,13 @@ pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<
     ask_loader(env, object, name)?.map(|class| loader.record(class)).transpose()
 }
 
-/// Whether [`find`] would find the class without loading any.
-pub fn is_loaded(loader: Loader, name: &str) -> bool {
-    match name.starts_with('[').then(|| FieldType::parse(name).ok()?.component()).flatten() {
-        Some(component) => component.class_name().is_none_or(|name| is_loaded(loader, name)),
-        None => loader.loaded(name).or_else(|| loader.answering_for(name).loaded(name)).is_some(),
-    }
+/// What [`find`] would find without loading any class.
+pub fn already_loaded(loader: Loader, name: &str) -> Option<Class> {
+    let Some(component) = FieldType::parse(name).ok().and_then(FieldType::component) else {
+        return loader.loaded(name).or_else(|| loader.answering_for(name).loaded(name));
+    };
+    let primitive = || Some(Class::primitive(Some(component.basic())));
+    component.class_name().map_or_else(primitive, |name| already_loaded(loader, name)).map(Class::array_class)
 }
 
 /// [`find`] for a `ClassLoader`, which can still be freed afterwards if it has defined nothing.

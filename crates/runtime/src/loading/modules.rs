@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use classfile::descriptor::package_of;
+use classfile::descriptor::{dotted, package_of};
 use parking_lot::Mutex;
 
 use crate::objects::known::CLASS_LOADER;
 use crate::objects::mirrors;
-use crate::{Class, Env, KnownField, Loader, Obj, Reference, Root};
+use crate::{Class, Env, KnownField, Loader, Obj, Reference, Result, Root, throw};
 
 /// A named module.
 pub struct Module {
@@ -28,12 +28,52 @@ pub fn boot_unnamed_module() -> Root {
 }
 
 /// Gives `packages`, in internal form, to a module of `loader`.
-pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Vec<Cow<'static, str>>) {
+pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Vec<Cow<'static, str>>) -> Result<()> {
+    let mut names = loader.state().module_names.lock();
+    check_module(loader, &module.name, &packages, &names)?;
     let module: &'static Module = Box::leak(Box::new(module));
+    names.insert(&module.name);
     loader.state().packages.write().extend(packages.into_iter().map(|package| (package, module)));
-    if loader == Loader::BOOT && module.name == "java.base" && JAVA_BASE.set(module).is_ok() {
+    if module.name == "java.base" && JAVA_BASE.set(module).is_ok() {
         mirrors::adopt_into_java_base(env, module.object);
     }
+    Ok(())
+}
+
+/// A loader has one module of each name, and each of its packages lies in one module.
+fn check_module(loader: Loader, name: &str, packages: &[Cow<str>], names: &BTreeSet<&str>) -> Result<()> {
+    if name == "java.base" && loader != Loader::BOOT {
+        throw!(IllegalArgumentException, "Class loader must be the boot class loader");
+    }
+    let is_reserved = |package: &&Cow<str>| !loader.is_trusted() && package.split('/').next() == Some("java");
+    if let Some(package) = packages.iter().find(is_reserved) {
+        let (loader, package) = (loader.describe(), dotted(package));
+        throw!(
+            IllegalArgumentException,
+            "Class loader (instance of): {loader} tried to define prohibited package name: {package}"
+        );
+    }
+    if names.contains(name) {
+        throw!(IllegalStateException, "Module {name} is already defined");
+    }
+    // The JDK sees to the modules of its own layer, and checking their thousand packages would slow every start.
+    if loader.is_trusted() {
+        return Ok(());
+    }
+    let own_classes = loader.entries().into_iter().filter(|(_, class)| class.loader() == loader);
+    let in_use: BTreeSet<&str> = own_classes.map(|(_, class)| class.package()).collect();
+    for package in packages {
+        let home = match loader.state().packages.read().get(package) {
+            Some(other) => format!("another module, {},", other.name),
+            None if in_use.contains(&**package) => "the unnamed module".into(),
+            None => continue,
+        };
+        throw!(
+            IllegalStateException,
+            "Package {package} for module {name} is already in {home} defined to the class loader"
+        );
+    }
+    Ok(())
 }
 
 static OPENED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());

@@ -187,6 +187,11 @@ impl Class {
         self.flags().contains(ClassFlags::HIDDEN)
     }
 
+    /// Whether the VM wrote the class, for a call site.
+    pub fn is_generated(self) -> bool {
+        self.flags().contains(ClassFlags::HIDDEN | ClassFlags::UNCHECKED)
+    }
+
     /// Whether no other class is a subtype of this one.
     pub fn is_leaf(self) -> bool {
         self.element().access().contains(Access::FINAL)
@@ -266,6 +271,11 @@ impl Class {
 
     pub fn attributes(self) -> Attributes<'static> {
         Attributes::from_bytes(self.info().file.attributes.get())
+    }
+
+    /// For the attributes that came with this release of Java. They mean nothing in an older class file.
+    pub fn attributes_since(self, release: u16) -> Attributes<'static> {
+        if self.version() >= Version::of_java(release) { self.attributes() } else { Attributes::from_bytes(&[]) }
     }
 
     pub fn version(self) -> Version {

@@ -76,8 +76,8 @@ impl Field {
         self.0.get().injected
     }
 
-    /// The offset within an object. For a static field it is the address, which is its offset from null: a
-    /// reference lies in a [`Root`](crate::Root), and a primitive in a cell of its own.
+    /// The offset within an object. For a static field it is the address: a reference lies in a
+    /// [`Root`](crate::Root), and a primitive in a cell of its own.
     #[inline]
     pub fn offset(self) -> usize {
         self.0.get().offset as usize

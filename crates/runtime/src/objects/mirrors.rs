@@ -46,7 +46,7 @@ impl Class {
         mirror.set_object(env, &LOADER, self.loader().object(env));
         mirror.set_object(env, &COMPONENT, component);
         // No loader gives a domain to a class that the VM wrote, so a hidden class starts with its host's.
-        let host = self.is_hidden().then(|| self.nest_host(None)?.mirror_root().get(env)).flatten();
+        let host = self.is_hidden().then(|| self.nest_host(None).ok()?.mirror_root().get(env)).flatten();
         mirror.set_object(env, &PROTECTION_DOMAIN, host.and_then(|host| host.get_object(env, &PROTECTION_DOMAIN)));
         match self.module_object(env) {
             Some(module) => mirror.set_object(env, &MODULE, module),

@@ -79,15 +79,16 @@ pub fn initialize_from_archive(env: &mut Env, owner: Class) -> Result<()> {
 }
 
 /// What `CDS.defineArchivedModules` does.
-pub fn define_modules(env: &mut Env, platform: Obj, application: Obj) {
+pub fn define_modules(env: &mut Env, platform: Obj, application: Obj) -> Result<()> {
     let loaders = [Loader::BOOT, Loader::of(Some(platform)), Loader::of(Some(application))];
     for (loader, modules) in loaders.into_iter().zip(INSTALLED.get().iter().flat_map(|archive| archive.modules)) {
         for &ArchivedModule { name, version, location, object, packages } in modules.iter() {
             let text = |text: Text| text.get().to_owned();
             let module = Module { name: text(name), version: version.map(text), location: location.map(text), object };
-            loading::define_module(env, loader, module, packages.iter().map(|package| package.get().into()).collect());
+            loading::define_module(env, loader, module, packages.iter().map(|package| package.get().into()).collect())?;
         }
     }
+    Ok(())
 }
 
 impl Archive {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::identity::Identity;
 use super::lifecycle::{self, DAEMON, PRIORITY};
 use super::registration::Registration;
+use super::reserve;
 use super::stacks::{NATIVE_STACK_RESERVE, StackSize, Stacks};
 use crate::objects::known::THREAD;
 use crate::{Env, KnownClass, KnownMethod, Loader, Obj, Result, Root, vm};
@@ -30,7 +31,11 @@ impl Attached {
             (Stacks::for_platform_thread(StackSize::new(vm().config.stack_size))?, os::threads::own_stack()?);
         // SAFETY: the stacks outlast the registration.
         let registration = unsafe { Registration::new(Identity::new()?, stacks.areas()) };
-        registration.settle(native.start + NATIVE_STACK_RESERVE.min(native.len() / 2));
+        // A small stack shares out its lower half in the usual proportion.
+        let usual = NATIVE_STACK_RESERVE + reserve::NATIVE_BYTES;
+        let kept = usual.min(native.len() / 2);
+        registration.thread().native_reserve.set(kept * reserve::NATIVE_BYTES / usual);
+        registration.settle(native.start + kept);
         registration.thread().block();
         Ok(Attached { registration, _stacks: stacks, _stays_on_its_thread: std::marker::PhantomData })
     }

@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use classfile::Kind;
 
 use super::compiled;
+use super::reserve;
 use crate::{Method, Result, Slot, Thread, faults, vm};
 
 #[derive(Clone, Copy)]
@@ -93,16 +94,20 @@ pub struct Frames {
     /// The newest record.
     pub top: Cell<*mut Record>,
     end: *mut Record,
+    /// How many bytes a frame must leave free: less while the thread may use its [reserve](super::reserve).
+    headroom: Cell<usize>,
 }
 
 impl Frames {
     /// A frame must leave room for its own record, and for those that are pushed without a check.
-    pub const HEADROOM: usize = 8 * size_of::<Record>();
+    const LEAST_HEADROOM: usize = 8 * size_of::<Record>();
+    const HEADROOM: usize = Self::LEAST_HEADROOM + reserve::FRAME_BYTES;
 
     /// # Safety
     /// `memory` must be aligned, and the frames' own for as long as they live.
     pub(super) unsafe fn new(memory: Range<usize>) -> Frames {
-        let frames = Frames { top: Cell::new(memory.end as *mut Record), end: memory.end as *mut Record };
+        let end = memory.end as *mut Record;
+        let frames = Frames { top: Cell::new(end), end, headroom: Cell::new(Self::HEADROOM) };
         // SAFETY: the range is empty so far.
         unsafe { frames.push_unchecked(Record::boundary(memory.start as *mut Slot, 0)) };
         frames
@@ -116,7 +121,11 @@ impl Frames {
 
     #[inline(always)]
     pub fn has_room(&self, slots_end: *mut Slot) -> bool {
-        slots_end as usize + Self::HEADROOM <= self.top.get() as usize
+        slots_end as usize + self.headroom.get() <= self.top.get() as usize
+    }
+
+    pub(super) fn allow_reserve(&self, is_allowed: bool) {
+        self.headroom.set(if is_allowed { Self::LEAST_HEADROOM } else { Self::HEADROOM });
     }
 
     /// The first slot that no frame is using.
@@ -155,13 +164,15 @@ impl Frames {
         Ok(())
     }
 
-    /// Like [`Self::push`], noting first which instruction of the newest frame makes the call. Says if there was room.
+    /// Like [`Self::push`], noting first which instruction of the newest frame makes the call. Says if there was room
+    /// outside the reserve.
     ///
     /// # Safety
     /// As for [`Self::push`], and the newest record must be an interpreted frame.
     #[inline(always)]
     pub unsafe fn try_call(&self, instruction: u32, record: Record, slots: usize) -> bool {
-        let (caller, has_room) = (self.top.get(), self.has_room(record.base.wrapping_add(slots)));
+        let caller = self.top.get();
+        let has_room = record.base.wrapping_add(slots) as usize + Self::HEADROOM <= caller as usize;
         if has_room {
             self.top.set(caller.wrapping_sub(1));
             // SAFETY: the caller's promise, and there is room.

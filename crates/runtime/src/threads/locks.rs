@@ -15,7 +15,7 @@ use std::time::Duration;
 use heap::ObjRef;
 
 use super::identity::ID_BITS;
-use super::monitors::Monitor;
+use super::monitors::{self, Monitor};
 use super::{StoppedThread, ThreadStatus};
 use crate::{Env, Obj, Result, Thread, Throw, exception};
 
@@ -213,6 +213,9 @@ impl<'s> Env<'s> {
 
     /// The object's monitor, which stays its own until the next safepoint at least.
     pub(super) fn inflate(&mut self, object: Obj) -> &'static Monitor {
+        if self.monitor_of(object).is_none() {
+            monitors::make_room(self);
+        }
         let mut stopped: Option<StoppedThread> = None;
         loop {
             let word = object.raw().lock_word().load(Acquire);

@@ -13,6 +13,7 @@ pub mod locks;
 pub(crate) mod monitors;
 mod native_context;
 mod registration;
+mod reserve;
 mod run_queue;
 mod safepoint;
 mod scheduler;

@@ -1,4 +1,5 @@
-//! Inflated locks. A collection takes back those that have lain idle since the one before.
+//! Inflated locks. A sweep takes back those that have lain idle since the one before. Each collection is one, and so
+//! is each doubling of the monitors in use, since locking allocates nothing and may never bring on a collection.
 //!
 //! The lock is the third mutex of Drepper, "Futexes Are Tricky", with the owner in its word. Compiled code takes and
 //! releases it by itself while nobody sleeps on it, so monitors lie in one table and export their layout.
@@ -15,12 +16,14 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::safepoint::Registered;
 use super::signals::Waker;
-use super::{StoppedWorld, Thread, locks};
+use super::{Env, StoppedWorld, Thread, locks};
 
 /// The full table reserves about a gigabyte of addresses, which `ulimit -v` would take from the heap and the stacks.
-fn capacity() -> usize {
-    if os::limits::address_space().is_some() { 1 << 20 } else { 1 << 24 }
-}
+static CAPACITY: LazyLock<usize> =
+    LazyLock::new(|| if os::limits::address_space().is_some() { 1 << 20 } else { 1 << 24 });
+
+/// How many monitors may be taken between two sweeps, at least.
+const SWEEP_INTERVAL: usize = 1 << 16;
 
 /// Each has a cache line to itself.
 #[derive(Default)]
@@ -48,7 +51,7 @@ pub(super) struct Queues {
 }
 
 static TABLE: LazyLock<Region> = LazyLock::new(|| {
-    let table = Region::reserve(capacity() * size_of::<Monitor>());
+    let table = Region::reserve(*CAPACITY * size_of::<Monitor>());
     table.unwrap_or_else(|error| crate::fatal(format_args!("could not reserve memory for monitors: {error}")))
 });
 
@@ -56,9 +59,17 @@ struct Pool {
     /// How many entries of the table have been written.
     count: u32,
     free: Vec<u32>,
+    /// With this many in use, it is time for a sweep.
+    sweep_at: usize,
 }
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { count: 0, free: Vec::new() });
+impl Pool {
+    fn in_use(&self) -> usize {
+        self.count as usize - self.free.len()
+    }
+}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool { count: 0, free: Vec::new(), sweep_at: SWEEP_INTERVAL });
 
 /// Keeps a monitor from being deflated.
 pub(super) struct Kept(&'static Monitor);
@@ -101,7 +112,7 @@ impl Monitor {
     pub(super) fn take(object: ObjRef, hash: u32, held: Option<(u32, u32)>) -> &'static Monitor {
         let pool = &mut *POOL.lock();
         let monitor = Monitor::numbered(pool.free.pop().unwrap_or_else(|| {
-            if pool.count as usize >= (TABLE.end() - TABLE.start()) / size_of::<Monitor>() {
+            if pool.count as usize >= *CAPACITY {
                 crate::fatal(format_args!("more than {} objects need a monitor at once", pool.count));
             }
             // SAFETY: the entry is within the table, and nothing refers to it yet.
@@ -223,6 +234,22 @@ pub(crate) fn deflate_idle(_: &StoppedWorld) {
             object.lock_word().store(locks::unlocked_word(monitor.hash.load(Relaxed)), Release);
             monitor.release();
         }
+    }
+    let pool = &mut *POOL.lock();
+    let in_use = pool.in_use();
+    pool.sweep_at = in_use + in_use.max(SWEEP_INTERVAL).min((*CAPACITY - in_use) / 2);
+}
+
+/// Comes before [`Monitor::take`], and is a safepoint.
+pub(super) fn make_room(env: &mut Env) {
+    let is_due = || {
+        let pool = POOL.lock();
+        pool.in_use() >= pool.sweep_at
+    };
+    if is_due() {
+        let world = StoppedWorld::stop(env);
+        // Another thread may have swept meanwhile.
+        is_due().then(|| deflate_idle(&world));
     }
 }
 

@@ -17,6 +17,8 @@ use corosensei::stack::StackPointer;
 use os::memory::{Region, page_size};
 use parking_lot::{Mutex, MutexGuard};
 
+use super::reserve;
+
 /// Frames differ in size from HotSpot's, so `-Xss` is scaled to allow at least its depth of recursion.
 const SLOT_STACK_SCALE: usize = 2;
 const NATIVE_STACK_SCALE: usize = 4;
@@ -46,7 +48,7 @@ impl StackSize {
     }
 
     pub fn native(self) -> usize {
-        self.native_for_java() + NATIVE_STACK_RESERVE
+        self.native_for_java() + reserve::NATIVE_BYTES + NATIVE_STACK_RESERVE
     }
 
     pub fn native_for_java(self) -> usize {

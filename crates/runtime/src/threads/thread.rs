@@ -38,6 +38,9 @@ pub struct Thread {
     /// Only for statistics.
     pub in_compiled_code: AtomicBool,
     pub(super) next_handle: Cell<*mut u32>,
+    /// The bytes below `stack_limit` that are the native stack's part of the [reserve](super::reserve).
+    pub(super) native_reserve: Cell<usize>,
+    pub(super) uses_reserve: Cell<bool>,
     pub(super) blocked: AtomicBool,
     /// The minor collections that have seen the roots as they are now.
     pub(super) roots_age: AtomicU8,
@@ -94,6 +97,8 @@ impl Thread {
             exception: 0.into(),
             object: 0.into(),
             stack_limit: 0.into(),
+            native_reserve: super::reserve::NATIVE_BYTES.into(),
+            uses_reserve: false.into(),
             entry_limit: usize::MAX.into(),
             request: 0.into(),
             in_compiled_code: false.into(),
@@ -215,7 +220,7 @@ impl Thread {
 }
 
 #[inline(always)]
-fn stack_pointer() -> usize {
+pub(super) fn stack_pointer() -> usize {
     let marker = 0u8;
     std::hint::black_box(&raw const marker) as usize
 }

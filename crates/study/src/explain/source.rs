@@ -1,12 +1,10 @@
 //! Finds a method's source text: beside the program, in the usual folders, or in the JDK's `src.zip`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use classfile::Code;
-use flate2::bufread::DeflateDecoder;
-use rawzip::{CompressionMethod, ZipArchive};
+use runtime::loading::ClassPathEntry;
 use runtime::{Class, Method, vm};
 
 use super::Part;
@@ -39,7 +37,7 @@ impl SourcePath {
         let mut files = named.into_iter().chain(self.roots.iter().map(|root| root.join(&relative)));
         files
             .find_map(|file| fs::read(file).ok())
-            .or_else(|| class.loader().is_trusted().then(|| from_jdk(&relative))?)
+            .or_else(|| class.loader().is_trusted().then(|| from_jdk(class, &relative))?)
     }
 
     pub fn pane(&self, method: Method, code: &Code) -> Pane {
@@ -82,17 +80,7 @@ impl SourcePath {
 }
 
 /// The archive has a folder for each module.
-fn from_jdk(relative: &Path) -> Option<Vec<u8>> {
-    let archive = ZipArchive::from_slice(fs::read(vm().config.java_home.join("lib/src.zip")).ok()?).ok()?;
-    let (mut entries, wanted) = (archive.entries(), relative.as_os_str().as_encoded_bytes());
-    while let Some(entry) = entries.next_entry().ok()? {
-        if entry.file_path().as_ref().splitn(2, |&byte| byte == b'/').nth(1) == Some(wanted) {
-            let (stored, mut text) = (archive.get_entry(entry.wayfinder()).ok()?.data(), Vec::new());
-            return match entry.compression_method() {
-                CompressionMethod::DEFLATE => DeflateDecoder::new(stored).read_to_end(&mut text).ok().map(|_| text),
-                _ => Some(stored.into()),
-            };
-        }
-    }
-    None
+fn from_jdk(class: Class, relative: &Path) -> Option<Vec<u8>> {
+    let sources = ClassPathEntry::open(&vm().config.java_home.join("lib/src.zip")).ok()?;
+    sources.read(&format!("{}/{}", class.module()?.name, relative.to_str()?)).ok()?
 }

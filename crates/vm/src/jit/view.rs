@@ -210,6 +210,10 @@ impl Vm for View {
         fields.find(|field| !field.is_static() && field.offset() == offset as usize).map(field_info)
     }
 
+    fn mirror_class(&self) -> Option<ClassId> {
+        Some(ClassId::of(runtime::objects::known::CLASS.get()))
+    }
+
     fn referent(&self) -> Option<FieldInfo> {
         Some(field_info(REFERENT.get()))
     }

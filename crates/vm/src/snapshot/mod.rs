@@ -33,6 +33,10 @@ impl Snapshot {
         if options.share == Share::Off || options.verbose_class || options.verify == Verify::All {
             return Ok(None);
         }
+        // The snapshot holds the classes of `java.base` as the image has them.
+        if runtime::loading::module_patches(&options.properties).any(|(module, _)| module == b"java.base") {
+            return Ok(None);
+        }
         let (path, key) = locate(jdk)?;
         let runs = damage::Runs::of(&path);
         let open = || damage::open(&path, key, runs.as_ref().is_some_and(damage::Runs::has_casualties));

@@ -1,8 +1,7 @@
 //! Ties a `MemberName` to the method or field that it names.
 
 use classfile::{BasicType, HandleKind};
-use runtime::linking::handles::{self, HandleCall, MEMBER_NAME, MEMBER_TARGET};
-use runtime::linking::resolve;
+use runtime::linking::handles::{self, MEMBER_NAME, MEMBER_TARGET, Requester};
 use runtime::meta::Annotations;
 use runtime::objects::known::{CLASS, OBJECT, STRING};
 use runtime::{
@@ -25,6 +24,9 @@ const TRUSTED_FINAL: i32 = 1 << 21;
 const HIDDEN_MEMBER: i32 = 1 << 22;
 const KIND_SHIFT: u32 = 24;
 
+/// The bit of a lookup's modes that `publicLookup` has.
+const UNCONDITIONAL_MODE: i32 = 0x20;
+
 /// What `flags` says about a method, however it is called.
 pub fn method_flags(method: Method) -> i32 {
     let flag = |flag, is_set| if is_set { flag } else { 0 };
@@ -44,14 +46,7 @@ fn bind(env: &mut Env, member: Obj, holder: Class, target: impl Id, flags: i32, 
 
 /// `referenced` is the class through which the method was found, or `None` for a call that does not dispatch.
 pub fn bind_method(env: &mut Env, member: Obj, method: Method, referenced: Option<Class>) -> Result<()> {
-    let holder = method.holder();
-    let (holder, kind) = match referenced.filter(|_| !method.is_statically_bound()) {
-        None if method.is_static() => (holder, HandleKind::InvokeStatic),
-        None => (holder, HandleKind::InvokeSpecial),
-        Some(_) if !holder.is_interface() => (holder, HandleKind::InvokeVirtual),
-        Some(referenced) if referenced.is_interface() => (holder, HandleKind::InvokeInterface),
-        Some(referenced) => (referenced, HandleKind::InvokeVirtual),
-    };
+    let (kind, holder) = handles::binding(method, referenced);
     bind(env, member, holder, method, method_flags(method), kind)
 }
 
@@ -79,13 +74,18 @@ pub fn resolve<'s>(
     env: &mut Env<'s>,
     member: Obj<'s>,
     caller: Option<Class>,
-    _lookup_mode: i32,
+    lookup_mode: i32,
     is_speculative: bool,
 ) -> Result<Option<Obj<'s>>> {
     if member.get(&MEMBER_TARGET) != 0 {
         return Ok(Some(member));
     }
-    match find_and_bind(env, member, caller) {
+    let requester = match caller {
+        None => Requester::Trusted,
+        Some(caller) if lookup_mode & UNCONDITIONAL_MODE != 0 => Requester::Public(caller),
+        Some(caller) => Requester::Class(caller),
+    };
+    match find_and_bind(env, member, requester) {
         Ok(()) => Ok(Some(member)),
         Err(throw) if is_speculative => {
             env.discard(throw);
@@ -95,31 +95,20 @@ pub fn resolve<'s>(
     }
 }
 
-fn find_and_bind(env: &mut Env, member: Obj, caller: Option<Class>) -> Result<()> {
+fn find_and_bind(env: &mut Env, member: Obj, requester: Requester) -> Result<()> {
     let parts = [&HOLDER, &NAME, &TYPE].map(|field| member.get_object(env, field));
     let kind = HandleKind::from_number((member.get(&FLAGS) >> KIND_SHIFT & 0xf) as u8);
     let ([Some(holder), Some(name), Some(ty)], Some(kind)) = (parts, kind) else {
         throw!(IllegalArgumentException, "nothing to resolve");
     };
     let (holder, name, descriptor) = (Class::of_mirror(holder), name.to_rust_string(), descriptor_of(env, ty));
-    let holder = if holder.is_array() { OBJECT.get() } else { holder };
-    holder.link(env)?;
     if kind.is_field_access() {
-        let field = resolve::field_in(Some(env), None, holder, &name, &descriptor)?;
+        let field = handles::resolve_field(env, requester, holder, &name, &descriptor)?;
         return bind_field(env, member, field, matches!(kind, HandleKind::PutField | HandleKind::PutStatic));
     }
-    let method = resolve::method_in(Some(env), caller, holder, &name, &descriptor)?;
-    if name == "<clinit>" || method.is_signature_polymorphic() && HandleCall::of(method).is_none() {
-        throw!(NoSuchMethodError, "method resolution failed");
-    }
-    match (kind, method.is_static()) {
-        (HandleKind::InvokeStatic, true) => bind_method(env, member, method, None),
-        (HandleKind::InvokeStatic, false) => throw!(IncompatibleClassChangeError, "Expected static method '{method}'"),
-        (_, true) => throw!(IncompatibleClassChangeError, "Expected instance not static method '{method}'"),
-        (HandleKind::InvokeVirtual | HandleKind::InvokeInterface, _) => bind_method(env, member, method, Some(holder)),
-        _ if method.is_abstract() => throw!(AbstractMethodError, "'{method}'"),
-        _ => bind_method(env, member, method, None),
-    }
+    let method = handles::resolve_method(env, requester, kind, holder, &name, &descriptor)?;
+    let dispatches = matches!(kind, HandleKind::InvokeVirtual | HandleKind::InvokeInterface);
+    bind_method(env, member, method, dispatches.then_some(holder))
 }
 
 /// `ty` is a `Class`, a `MethodType` or a descriptor.
@@ -147,6 +136,10 @@ fn field_of(member: Obj) -> Result<Field> {
 
 pub fn field_offset(_: &mut Env, member: Obj) -> Result<i64> {
     field_of(member).map(|field| field.offset() as i64)
+}
+
+pub fn field_holder(_: &mut Env, member: Obj) -> Result<Class> {
+    field_of(member).map(Field::holder)
 }
 
 /// Fills in whichever of the class, name and type are still null.

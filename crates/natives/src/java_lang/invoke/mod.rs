@@ -17,7 +17,7 @@ static NATIVES: &[Native] = natives![
     "expand" => member_name::expand,
     "resolve" => member_name::resolve,
     "objectFieldOffset" | "staticFieldOffset" => member_name::field_offset,
-    "staticFieldBase" => |_: &mut Env| Ok(None::<Obj>),
+    "staticFieldBase" => member_name::field_holder,
     "getMemberVMInfo" => member_name::vm_info,
     // With assertions on, the JDK compares each constant that the VM names with its own. This one names none.
     "getNamedCon" => |_: &mut Env| Ok(0),

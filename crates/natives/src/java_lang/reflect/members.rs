@@ -3,7 +3,6 @@
 use classfile::{Access, FieldType, Reader, RecordComponent};
 use runtime::linking::constants::mirror_of_type;
 use runtime::linking::resolve;
-use runtime::meta::ClassFlags;
 use runtime::native::Native;
 use runtime::{
     Class, Env, Field, KnownClass, KnownField, KnownMethod, Method, Obj, Reference, Result, Value, exception, loading,
@@ -115,8 +114,7 @@ pub fn new_executable<'s>(env: &mut Env<'s>, method: Method) -> Result<Obj<'s>> 
 
 /// The static members of a class that the VM wrote serve its call site; the JDK's own lambda classes have none.
 fn is_listed(class: Class, member: Access, public_only: bool) -> bool {
-    let serves_site =
-        member.contains(Access::STATIC) && class.flags().contains(ClassFlags::HIDDEN | ClassFlags::UNCHECKED);
+    let serves_site = member.contains(Access::STATIC) && class.is_generated();
     !serves_site && (!public_only || member.contains(Access::PUBLIC))
 }
 
@@ -151,7 +149,7 @@ fn declared_executables<'s>(
 static COMPONENT: KnownClass = KnownClass::new("java/lang/reflect/RecordComponent");
 
 pub fn record_components<'s>(env: &mut Env<'s>, class: Class) -> Result<Option<Obj<'s>>> {
-    let Some(components) = class.attributes().record_components(class.pool())? else { return Ok(None) };
+    let Some(components) = class.attributes_since(16).record_components(class.pool())? else { return Ok(None) };
     env.new_array_of(COMPONENT.get(), &components, |env, part| new_component(env, class, part).map(Some)).map(Some)
 }
 

@@ -2,7 +2,7 @@
 
 use runtime::native::Native;
 use runtime::snapshot::objects;
-use runtime::{Class, Env, KnownClass, KnownField, Obj, Result, natives};
+use runtime::{Class, Env, KnownClass, KnownField, Result, natives};
 
 pub static NATIVES: &[Native] = natives![
     // These concern lambda classes and forms in HotSpot's archives, which a snapshot does not hold.
@@ -11,16 +11,11 @@ pub static NATIVES: &[Native] = natives![
     "getRandomSeedForDumping" => |_: &mut Env| Ok(0i64),
     "getCDSConfigStatus" => status,
     "initializeFromArchive" => |env: &mut Env, class: Class| objects::initialize_from_archive(env, class),
-    "defineArchivedModules" => define_modules,
+    "defineArchivedModules" => objects::define_modules,
 ];
 
 fn status(env: &mut Env) -> Result<i32> {
     static CDS: KnownClass = KnownClass::new("jdk/internal/misc/CDS");
     static ARCHIVING: KnownField<i32> = CDS.field("IS_DUMPING_STATIC_ARCHIVE");
     Ok(ARCHIVING.find().filter(|_| objects::is_archiving()).map_or(0, |flag| flag.read(env, None).slot().int()))
-}
-
-fn define_modules(env: &mut Env, platform: Obj, application: Obj) -> Result<()> {
-    objects::define_modules(env, platform, application);
-    Ok(())
 }

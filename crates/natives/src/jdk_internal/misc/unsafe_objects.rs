@@ -1,6 +1,6 @@
 //! `jdk.internal.misc.Unsafe`. Its loads, stores and atomic updates are intrinsics, and are not here.
 //!
-//! A static field has a null base, and its address as its offset.
+//! A static field has its class as its base, and its address as its offset.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use classfile::Access;
 use heap::layout::ARRAY_ELEMENTS_OFFSET;
 use runtime::native::Native;
 use runtime::objects::known::CLASS;
-use runtime::{Class, Env, Obj, Result, exception, natives, throw};
+use runtime::{Class, Env, Field, Obj, Result, exception, natives, throw};
 
 use super::unsafe_memory;
 use crate::java_lang::class_loader::define_from_array;
@@ -18,9 +18,9 @@ use crate::java_lang::system::nanoseconds_since_epoch;
 pub static NATIVES: &[Native] = natives![
     "arrayBaseOffset0" => |_: &mut Env, _: Obj, class: Class| element_size(class).map(|_| ARRAY_ELEMENTS_OFFSET as i32),
     "arrayIndexScale0" => |_: &mut Env, _: Obj, class: Class| element_size(class),
-    "objectFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| field_offset(env, field, false),
-    "staticFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| field_offset(env, field, true),
-    "staticFieldBase0" => |env: &mut Env, _: Obj, field: Obj| field_offset(env, field, true).map(|_| None::<Obj>),
+    "objectFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| Ok(checked_field(env, field, false)?.offset() as i64),
+    "staticFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| Ok(checked_field(env, field, true)?.offset() as i64),
+    "staticFieldBase0" => |env: &mut Env, _: Obj, field: Obj| checked_field(env, field, true).map(Field::holder),
     "objectFieldOffset1" | "knownObjectFieldOffset0" => named_field_offset,
     "shouldBeInitialized0" => |_: &mut Env, _: Obj, class: Class| Ok(has_initializer(class) && !class.is_initialized()),
     "ensureClassInitialized0" => |env: &mut Env, _: Obj, class: Class| class.initialize(env),
@@ -47,9 +47,9 @@ fn element_size(class: Class) -> Result<i32> {
     size.ok_or_else(|| exception!(IllegalArgumentException, "{class} is not an array class"))
 }
 
-fn field_offset(env: &Env, reflected: Obj, is_static: bool) -> Result<i64> {
+fn checked_field(env: &Env, reflected: Obj, is_static: bool) -> Result<Field> {
     let field = field_of(env, reflected)?;
-    if field.is_static() == is_static { Ok(field.offset() as i64) } else { throw!(IllegalArgumentException) }
+    if field.is_static() == is_static { Ok(field) } else { throw!(IllegalArgumentException) }
 }
 
 fn named_field_offset(_: &mut Env, _: Obj, class: Class, name: String) -> Result<i64> {

@@ -11,7 +11,9 @@ use crate::java_lang::reflect::machinery::is_call_machinery;
 pub static NATIVES: &[Native] = natives![
     "getCallerClass" => caller_class,
     "getClassAccessFlags" => access_flags,
-    "areNestMates" => |env: &mut Env, one: Class, other: Class| Ok(one.nest_host(Some(env)) == other.nest_host(Some(env))),
+    "areNestMates" => |env: &mut Env, one: Class, other: Class| {
+        Ok(one.nest_host(Some(env))? == other.nest_host(Some(env))?)
+    },
 ];
 
 fn caller_class(env: &mut Env) -> Result<Option<Class>> {

@@ -12,6 +12,9 @@ const TEXT: &str = "Ljava/lang/String;";
 const ARGUMENT: u16 = 1;
 const CONSTANT: u16 = 2;
 
+/// The JDK refuses a site whose arguments take more.
+const MAX_SLOTS: u16 = 200;
+
 /// Constant text, and the value in a local slot that follows it.
 pub struct Part {
     pub prefix: Vec<u16>,
@@ -36,7 +39,8 @@ pub fn write(site: &Request) -> Option<Vec<u8>> {
     let is_whole =
         constants.next().is_none() && parameters.next().is_none() && site.ty.result?.class_name() == Some(STRING);
     let fits = parts.iter().map(|part| &part.prefix).chain([&text]).all(|text| fits_in_pool(text));
-    (is_whole && fits).then(|| site.class_of_entry("StringConcat", |code| concatenate(code, parts, text)))
+    (is_whole && fits && site.ty.parameter_slots <= MAX_SLOTS)
+        .then(|| site.class_of_entry("StringConcat", |code| concatenate(code, parts, text)))
 }
 
 fn fits_in_pool(text: &[u16]) -> bool {

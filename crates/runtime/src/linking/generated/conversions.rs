@@ -26,16 +26,17 @@ fn widen(code: &mut Assembler, from: BasicType, to: BasicType) {
     });
 }
 
-/// False if [`convert`] would have to narrow a number, or take a `boolean` for one.
-pub fn can_convert(from: FieldType, declared: FieldType, to: FieldType) -> bool {
+/// Whether two primitive types are the same, or a widening conversion leads from one to the other (JLS 5.1.2).
+pub fn widens(from: BasicType, to: BasicType) -> bool {
     use BasicType::*;
     let rank = |ty| [Byte, Short, Int, Long, Float, Double].iter().position(|&number| number == ty);
-    match (primitive(from).or(boxed_by(declared)).or(boxed_by(from)), primitive(to).or(boxed_by(to))) {
-        (Some(from), Some(to)) if from == to => true,
-        (Some(Char), Some(to)) => rank(to) >= rank(Int),
-        (Some(from), Some(to)) => rank(from).is_some() && rank(from) < rank(to),
-        _ => true,
-    }
+    from == to || if from == Char { rank(to) >= rank(Int) } else { rank(from).is_some() && rank(from) < rank(to) }
+}
+
+/// False if [`convert`] would have to narrow a number, or take a `boolean` for one.
+pub fn can_convert(from: FieldType, declared: FieldType, to: FieldType) -> bool {
+    let numbers = primitive(from).or(boxed_by(declared)).or(boxed_by(from)).zip(primitive(to).or(boxed_by(to)));
+    numbers.is_none_or(|(from, to)| widens(from, to))
 }
 
 /// Boxes the value on the stack, unless it is a reference.

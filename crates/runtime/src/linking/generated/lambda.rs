@@ -10,10 +10,11 @@ use classfile::{
 };
 
 use super::conversions::{box_up, can_convert, convert};
+use super::lambda_types::LambdaTypes;
 use super::{OBJECT, Request, with_slots};
-use crate::linking::resolve;
+use crate::linking::{access, handles, resolve};
 use crate::objects::known::SERIALIZABLE;
-use crate::{Env, Method, Result, loading, vm};
+use crate::{Class, Env, Method, Result, vm};
 
 const SERIALIZABLE_FLAG: i32 = 1;
 const MARKERS_FLAG: i32 = 2;
@@ -39,10 +40,26 @@ struct Lambda<'a> {
 pub fn write(mut env: Option<&mut Env>, site: &Request, has_options: bool) -> Result<Option<Vec<u8>>> {
     let Some(mut lambda) = Lambda::read(site, has_options) else { return Ok(None) };
     let body = resolve::method(env.as_deref_mut(), site.host, lambda.body_index)?;
+    let referenced = resolve::class(env.as_deref_mut(), site.host, lambda.body.class_index)?;
+    let is_callable = match lambda.kind {
+        HandleKind::InvokeSpecial => body.access().contains(Access::PRIVATE) && body.holder() == site.host,
+        kind => {
+            body.is_static() == (kind == HandleKind::InvokeStatic)
+                && body.is_constructor() == (kind == HandleKind::NewInvokeSpecial)
+        }
+    };
+    let is_plain = is_callable && !body.is_signature_polymorphic() && !body.access().contains(Access::PROTECTED);
+    if !is_plain || !lambda.is_well_typed(env.as_deref_mut(), referenced)? {
+        return Ok(None);
+    }
+    let (kind, holder) = revealed(lambda.kind, body, referenced);
+    access::check_class(env.as_deref_mut(), site.host, holder)?;
     let mut inherits_serializable = false;
     for name in &lambda.interfaces {
-        let interface = loading::load(env.as_deref_mut(), site.host.loader(), name)?;
-        crate::linking::access::check_class(env.as_deref_mut(), site.host, interface)?;
+        let interface = resolve::class_named(env.as_deref_mut(), site.host, name)?;
+        if !interface.is_interface() || interface.permitted_subclasses().is_some() {
+            return Ok(None);
+        }
         inherits_serializable |= interface.is_subtype_of(SERIALIZABLE.get());
     }
     match (lambda.is_serializable, inherits_serializable) {
@@ -50,15 +67,16 @@ pub fn write(mut env: Option<&mut Env>, site: &Request, has_options: bool) -> Re
         (false, true) => return Ok(None),
         _ => {}
     }
-    let is_callable = match lambda.kind {
-        HandleKind::InvokeSpecial => body.access().contains(Access::PRIVATE),
-        kind => {
-            body.is_static() == (kind == HandleKind::InvokeStatic)
-                && body.is_constructor() == (kind == HandleKind::NewInvokeSpecial)
-        }
-    };
-    let is_plain = is_callable && !body.is_signature_polymorphic() && !body.access().contains(Access::PROTECTED);
-    Ok(is_plain.then(|| lambda.write(body)).flatten())
+    Ok(lambda.write(kind, holder))
+}
+
+/// The kind and the class that `Lookup.revealDirect` gives for a handle. A serialised lambda names its body by them.
+fn revealed(kind: HandleKind, body: Method, referenced: Class) -> (HandleKind, Class) {
+    if !matches!(kind, HandleKind::InvokeVirtual | HandleKind::InvokeInterface) {
+        return (kind, body.holder());
+    }
+    let (_, holder) = handles::binding(body, Some(referenced));
+    (if holder.is_interface() { HandleKind::InvokeInterface } else { HandleKind::InvokeVirtual }, holder)
 }
 
 impl<'a> Lambda<'a> {
@@ -82,8 +100,8 @@ impl<'a> Lambda<'a> {
         let flags = if has_options { int(arguments.next())? } else { 0 };
         let mut list = |flag, names: &mut Vec<&'static str>, name: &dyn Fn(u16) -> Option<&'static str>| {
             let count = if flags & flag != 0 { int(arguments.next())? } else { 0 };
-            (0..count).try_for_each(|_| {
-                name(arguments.next()?).map(|name| names.extend((!names.contains(&name)).then_some(name)))
+            (0..u32::try_from(count).ok()?).try_for_each(|_| {
+                name(arguments.next()?).filter(|name| !names.contains(name)).map(|name| names.push(name))
             })
         };
         list(MARKERS_FLAG, &mut interfaces, &|index| pool.class_name(index).ok())?;
@@ -106,6 +124,21 @@ impl<'a> Lambda<'a> {
         })
     }
 
+    fn is_well_typed(&self, mut env: Option<&mut Env>, referenced: Class) -> Result<bool> {
+        let Some(factory) = self.site.resolve(env.as_deref_mut(), self.site.descriptor)? else { return Ok(true) };
+        let mut resolve = |descriptor| resolve::signature(env.as_deref_mut(), self.site.host, descriptor);
+        let erased = self.descriptors.iter().map(|descriptor| resolve(descriptor)).collect::<Result<_>>()?;
+        let (mut body, instantiated) = (resolve(self.body.descriptor)?, resolve(self.instantiated)?);
+        let mut receiver = None;
+        match self.kind {
+            HandleKind::InvokeStatic => {}
+            HandleKind::NewInvokeSpecial => body.result = referenced,
+            HandleKind::InvokeSpecial => receiver = Some(self.site.host),
+            _ => receiver = Some(referenced),
+        }
+        Ok(LambdaTypes { captured: factory.parameters, erased, instantiated, receiver, body }.agree())
+    }
+
     /// The type and the field of each captured value.
     fn captured(&self) -> impl Iterator<Item = (FieldType<'static>, String)> {
         self.site.ty.parameters().zip(1..).map(|(ty, number)| (ty, format!("arg${number}")))
@@ -115,7 +148,8 @@ impl<'a> Lambda<'a> {
         code.load(Kind::Reference, 0).on_field(GETFIELD, &self.name, field, ty.descriptor());
     }
 
-    fn write(&self, body: Method) -> Option<Vec<u8>> {
+    /// `kind` and `holder` are the body's, as [`revealed`].
+    fn write(&self, kind: HandleKind, holder: Class) -> Option<Vec<u8>> {
         let mut class = self.site.new_class(&self.name, &self.interfaces);
         self.write_construction(&mut class);
         for descriptor in &self.descriptors {
@@ -123,7 +157,7 @@ impl<'a> Lambda<'a> {
         }
         if self.is_serializable {
             class.method(Access::PRIVATE | Access::FINAL, "writeReplace", "()Ljava/lang/Object;", |code| {
-                self.write_replacement(code, body)
+                self.write_replacement(code, kind, holder)
             });
         }
         Some(class.finish())
@@ -189,7 +223,9 @@ impl<'a> Lambda<'a> {
             && erased.result.is_none_or(|to| result.is_some_and(|from| can_convert(from, from, to)));
         (fits && converts).then_some(())?;
 
-        class.method(Access::PUBLIC, self.site.name, descriptor, |code| {
+        let is_bridge = descriptor != self.descriptors[0] && vm().config.java_release > 21;
+        let access = if is_bridge { Access::PUBLIC | Access::BRIDGE } else { Access::PUBLIC };
+        class.method(access, self.site.name, descriptor, |code| {
             code.max_stack += body.parameter_slots;
             if self.kind == HandleKind::NewInvokeSpecial {
                 code.on_class(NEW, self.body.class).op(DUP);
@@ -211,7 +247,7 @@ impl<'a> Lambda<'a> {
         Some(())
     }
 
-    fn write_replacement(&self, code: &mut Assembler, body: Method) {
+    fn write_replacement(&self, code: &mut Assembler, kind: HandleKind, holder: Class) {
         const SERIALIZED: &str = "java/lang/invoke/SerializedLambda";
         const CONSTRUCTOR: &str = "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;ILjava/lang/String;\
                                    Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V";
@@ -220,7 +256,7 @@ impl<'a> Lambda<'a> {
         code.max_stack = 16;
         code.on_class(NEW, SERIALIZED).op(DUP).on_class(LDC_W, self.site.host.name());
         strings(code, &[self.interfaces[0], self.site.name, self.descriptors[0]]);
-        strings(code.int(self.kind as i32), &[body.holder().name(), body.name(), body.descriptor(), self.instantiated]);
+        strings(code.int(kind as i32), &[holder.name(), self.body.name, self.body.descriptor, self.instantiated]);
         code.int(self.captured().count() as i32).on_class(ANEWARRAY, OBJECT);
         for (captured, index) in self.captured().zip(0..) {
             self.load_captured(code.op(DUP).int(index), &captured);

@@ -6,18 +6,21 @@
 mod concat;
 mod conversions;
 mod lambda;
+mod lambda_types;
 mod record;
 mod switch;
 
 use classfile::{Access, Assembler, ClassWriter, Constant, ConstantPool, HandleKind, MemberRef, MethodType, Version};
 use parking_lot::Mutex;
 
-use super::resolve;
+use super::attempt::Attempt;
+use super::resolve::{self, Signature};
 use crate::arena::{METADATA, Ptr};
 use crate::loading::{self, Definition, Hidden};
-use crate::{Class, Env, Id, Method, Result, exception};
+use crate::{Class, Env, Id, Method, Result};
 
 const OBJECT: &str = "java/lang/Object";
+const OBJECTS: &str = "java/util/Objects";
 const STRING: &str = "java/lang/String";
 /// The static method that a site calls.
 const ENTRY: &str = "get$Lambda";
@@ -54,21 +57,59 @@ pub fn linked(caller: Method, offset: u16, index: u16) -> Option<Method> {
 }
 
 /// The static method that the site at `offset` calls, or `None` if it is for the JDK to link.
-pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -> Option<Method> {
+pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -> Result<Option<Method>> {
     static LINKING: Mutex<()> = Mutex::new(());
     let host = caller.holder();
     let known = || linked(caller, offset, index);
-    let site = host.pool().call_site(index).ok()?;
-    known().or_else(|| {
-        let generated = generate(env.as_deref_mut(), host, site);
-        let target = generated.map_err(|throw| env.map(|env| _ = env.scope().catch(throw))).ok()??;
-        let _linking = LINKING.lock();
-        known().or_else(|| {
-            let site = METADATA.add(Linked { caller, offset, target, earlier: linked_sites(host, index) });
-            resolve::cell(host, index).store(site.bits(), std::sync::atomic::Ordering::Release);
-            Some(target)
-        })
-    })
+    let site = host.pool().call_site(index)?;
+    if known().is_some() || Attempt::Site(caller, offset).has_failed() {
+        return Ok(known());
+    }
+    let target = match (generate(env.as_deref_mut(), host, site), env) {
+        (Ok(Some(target)), _) => target,
+        (Err(throw), Some(env)) => return env.ignore_unless_exhausted(throw).map(|()| None),
+        _ => return Ok(None),
+    };
+    let _linking = LINKING.lock();
+    Ok(known().or_else(|| {
+        let site = METADATA.add(Linked { caller, offset, target, earlier: linked_sites(host, index) });
+        resolve::cell(host, index).store(site.bits(), std::sync::atomic::Ordering::Release);
+        Some(target)
+    }))
+}
+
+#[derive(Clone, Copy)]
+enum Bootstrap {
+    Lambda { has_options: bool },
+    Concat,
+    Record,
+    Switch { on_enum: bool },
+}
+
+impl Bootstrap {
+    fn named(method: MemberRef) -> Option<Bootstrap> {
+        const START: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/";
+        const VARIADIC: &str = "MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;";
+        let (bootstrap, rest) = match (method.class.strip_prefix("java/lang/")?, method.name) {
+            ("invoke/LambdaMetafactory", "metafactory") => (
+                Bootstrap::Lambda { has_options: false },
+                "MethodType;Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;)\
+                 Ljava/lang/invoke/CallSite;",
+            ),
+            ("invoke/LambdaMetafactory", "altMetafactory") => (Bootstrap::Lambda { has_options: true }, VARIADIC),
+            ("invoke/StringConcatFactory", "makeConcatWithConstants") => {
+                (Bootstrap::Concat, "MethodType;Ljava/lang/String;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;")
+            }
+            ("runtime/ObjectMethods", "bootstrap") => (
+                Bootstrap::Record,
+                "TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[Ljava/lang/invoke/MethodHandle;)Ljava/lang/Object;",
+            ),
+            ("runtime/SwitchBootstraps", "typeSwitch") => (Bootstrap::Switch { on_enum: false }, VARIADIC),
+            ("runtime/SwitchBootstraps", "enumSwitch") => (Bootstrap::Switch { on_enum: true }, VARIADIC),
+            _ => return None,
+        };
+        (method.descriptor.strip_prefix(START) == Some(rest) && !method.in_interface).then_some(bootstrap)
+    }
 }
 
 fn generate(mut env: Option<&mut Env>, host: Class, site: classfile::DynamicRef<'static>) -> Result<Option<Method>> {
@@ -79,23 +120,27 @@ fn generate(mut env: Option<&mut Env>, host: Class, site: classfile::DynamicRef<
     let (name, descriptor, ty) = (site.name, site.descriptor, MethodType::parse(site.descriptor)?);
     let request = Request { host, pool, name, descriptor, ty, arguments: bootstrap.arguments };
     let Some((HandleKind::InvokeStatic, _, factory)) = request.handle(bootstrap.handle) else { return Ok(None) };
-    let bytes = match (factory.class, factory.name) {
-        ("java/lang/invoke/LambdaMetafactory", "metafactory") => lambda::write(env.as_deref_mut(), &request, false)?,
-        ("java/lang/invoke/LambdaMetafactory", "altMetafactory") => lambda::write(env.as_deref_mut(), &request, true)?,
-        ("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants") => concat::write(&request),
-        ("java/lang/runtime/ObjectMethods", "bootstrap") => record::write(&request),
-        ("java/lang/runtime/SwitchBootstraps", "typeSwitch") => switch::write(env.as_deref_mut(), &request, false)?,
-        ("java/lang/runtime/SwitchBootstraps", "enumSwitch") => switch::write(env.as_deref_mut(), &request, true)?,
-        _ => None,
+    let bytes = match Bootstrap::named(factory) {
+        Some(Bootstrap::Lambda { has_options }) => lambda::write(env.as_deref_mut(), &request, has_options)?,
+        Some(Bootstrap::Concat) => request.resolve(env.as_deref_mut(), descriptor).map(|_| concat::write(&request))?,
+        Some(Bootstrap::Record) => record::write(env.as_deref_mut(), &request)?,
+        Some(Bootstrap::Switch { on_enum }) => switch::write(env.as_deref_mut(), &request, on_enum)?,
+        None => None,
     };
     let Some(bytes) = bytes else { return Ok(None) };
-    let nest_host = host.nest_host(env.as_deref_mut()).ok_or_else(|| exception!(LinkageError))?;
+    let nest_host = host.nest_host(env.as_deref_mut())?;
     let (hidden, source) = (Some(Hidden { nest_host: Some(nest_host), unchecked: true }), &host.to_string());
     let class = loading::define(env, Definition { bytes: &bytes, name: None, loader: host.loader(), hidden, source })?;
     Ok(class.declared_method(ENTRY, descriptor))
 }
 
 impl Request {
+    /// Loads the classes of a method descriptor, and checks that the host may use them. `None` if the host is the
+    /// JDK's: its sites are sound, and loading classes only to prove that would slow every start.
+    fn resolve(&self, env: Option<&mut Env>, descriptor: &str) -> Result<Option<Signature>> {
+        (!self.host.loader().is_trusted()).then(|| resolve::signature(env, self.host, descriptor)).transpose()
+    }
+
     /// A method handle constant: its kind, and its member's index and reference.
     fn handle(&self, index: u16) -> Option<(HandleKind, u16, MemberRef<'static>)> {
         let Constant::MethodHandle { kind, member } = self.pool.get(index).ok()? else { return None };

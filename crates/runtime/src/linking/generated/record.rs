@@ -3,10 +3,12 @@
 use classfile::opcode::*;
 use classfile::{Assembler, BasicType, FieldType, HandleKind, InvokeKind, Kind, MemberRef};
 
-use super::Request;
 use super::concat::{Part, concatenate};
+use super::{OBJECTS, Request};
+use crate::{Env, Result};
 
-const OBJECTS: &str = "java/util/Objects";
+/// As many as a constructor can take.
+const MAX_COMPONENTS: usize = 254;
 
 struct Component {
     field: MemberRef<'static>,
@@ -19,18 +21,29 @@ impl Component {
     }
 }
 
-pub fn write(site: &Request) -> Option<Vec<u8>> {
-    let ([class, names], getters) = site.arguments.split_first_chunk()?;
+pub fn write(mut env: Option<&mut Env>, site: &Request) -> Result<Option<Vec<u8>>> {
+    // Resolving a getter loads the type of its field.
+    for (_, _, field) in site.arguments.iter().filter_map(|&getter| site.handle(getter)) {
+        site.resolve(env.as_deref_mut(), &["()", field.descriptor].concat())?;
+    }
+    Ok(write_method(site))
+}
+
+fn write_method(site: &Request) -> Option<Vec<u8>> {
+    let ([class, names], getters) =
+        site.arguments.split_first_chunk().filter(|(_, all)| all.len() <= MAX_COMPONENTS)?;
     let record = site.pool.class_name(*class).ok().filter(|&class| class == site.host.name())?;
     let component = |&getter: &u16| {
         let (_, _, field) =
             site.handle(getter).filter(|(kind, _, field)| *kind == HandleKind::GetField && field.class == record)?;
-        site.host.declared_field(field.name, field.descriptor)?;
+        site.host.declared_field(field.name, field.descriptor).filter(|field| !field.is_static())?;
         Some(Component { field, ty: FieldType::parse(field.descriptor).ok()?.basic() })
     };
     let components: Vec<Component> = getters.iter().map(component).collect::<Option<_>>()?;
     let names = site.string(*names)?;
-    let names: Vec<&[u16]> = names.split(|&unit| unit == u16::from(b';')).filter(|name| !name.is_empty()).collect();
+    let mut names: Vec<&[u16]> = names.split(|&unit| unit == u16::from(b';')).collect();
+    // So does `String.split`.
+    while names.pop_if(|name| name.is_empty()).is_some() {}
     let rest = site.descriptor.strip_prefix("(L")?.strip_prefix(record)?;
     Some(match (site.name, rest) {
         ("equals", ";Ljava/lang/Object;)Z") => site.class_of_entry("Equals", |code| equals(code, record, &components)),

@@ -230,6 +230,7 @@ questions! {
     fn class_of(object: ObjectId) -> ClassId;
     fn array_length(array: ObjectId) -> Option<i32>;
     fn constant_element(array: ObjectId, index: i32) -> Option<Constant>;
+    fn mirror_class() -> Option<ClassId>;
     fn mirror(class: ClassId) -> Option<ObjectId>;
     fn mirrored(mirror: ObjectId) -> Option<ClassId>;
     fn handle_target(handle: ObjectId) -> Option<MethodId>;
