@@ -215,9 +215,7 @@ fn the_environment_sets_the_properties_and_the_zone_as_on_hotspot() {
 
 #[test]
 fn what_is_not_supported_is_named() {
-    const EXPECTED: &str = "\
-true
-";
+    const EXPECTED: &str = "UnsatisfiedLinkError: SCTP\ntrue\n";
     for jdk in jdks::all() {
         let folder = Folder::new();
         assert_eq!(process::run(&mut probe(process::stacklift(jdk), &folder, "unsupported")).success(), EXPECTED);

@@ -64,6 +64,7 @@ public class Probe {
     }
 
     static void unsupported() throws Exception {
+        attempt(com.sun.nio.sctp.SctpChannel::open);
         System.out.println(ManagementFactory.getRuntimeMXBean().getName().startsWith(ProcessHandle.current().pid() + "@"));
     }
 

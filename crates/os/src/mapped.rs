@@ -74,7 +74,7 @@ extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t, context: *mut c_v
     let is_handled = unsafe {
         match info.si_code {
             libc::SI_TKILL if info.si_pid() == libc::getpid() => {
-                zeros::await_lifting();
+                zeros::await_lifting(HAS_FAULTED.get());
                 true
             }
             1.. => go_on_past(info.si_addr() as usize),

@@ -68,11 +68,14 @@ fn pass_time(mut state: MutexGuard<'static, State>) -> MutexGuard<'static, State
     state
 }
 
-/// For the handler of a `SIGBUS` that this module has sent. Returns when there are no zeros.
-pub fn await_lifting() {
+/// For the handler of a `SIGBUS` that this module has sent. Returns when there are no zeros, or only the thread's own
+/// and it `still_needs` them: a signal from an earlier turn may come late.
+pub fn await_lifting(still_needs: bool) {
     let mut state = State::lock();
-    if state.owner == Some(current_id()) {
-        state.lift();
+    match state.owner == Some(current_id()) {
+        true if still_needs => return,
+        true => state.lift(),
+        false => {}
     }
     while state.owner.is_some() {
         state = pass_time(state);

@@ -1,6 +1,7 @@
 //! `java.lang.Class`: what a class says about itself.
 
 use classfile::{Access, BasicType, FieldType};
+use runtime::linking::packages::check_package_access;
 use runtime::native::Native;
 use runtime::objects::known::{CLASS, PROTECTION_DOMAIN};
 use runtime::{
@@ -63,7 +64,13 @@ pub fn internal_name(name: &str) -> Option<String> {
     (is_legal && !name.contains('/')).then_some(internal)
 }
 
-fn for_name(env: &mut Env, name: String, initialize: bool, loader: Option<Obj>) -> Result<Class> {
+fn for_name(
+    env: &mut Env,
+    name: String,
+    initialize: bool,
+    loader: Option<Obj>,
+    caller: Option<Class>,
+) -> Result<Class> {
     let internal = internal_name(&name);
     let Some(class) = internal.as_ref().map_or(Ok(None), |name| loading::find_through(env, loader, name))? else {
         // `find` answers for the JDK's loaders, which name a missing class, or element, with dots.
@@ -73,6 +80,9 @@ fn for_name(env: &mut Env, name: String, initialize: bool, loader: Option<Obj>) 
         }
         throw!(ClassNotFoundException, "{}", if name.contains('/') { name } else { name.replace('.', "/") });
     };
+    if let Some(caller) = caller.filter(|_| loader.is_some()) {
+        check_package_access(Some(env), caller, class)?;
+    }
     if initialize {
         class.initialize(env)?;
     }

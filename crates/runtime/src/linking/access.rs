@@ -2,6 +2,7 @@
 
 use classfile::Access;
 
+use super::packages::check_package_access;
 use super::resolve;
 use crate::meta::ClassFlags;
 use crate::objects::known::MODULE;
@@ -18,7 +19,8 @@ pub fn same_package(first: Class, second: Class) -> bool {
     first.loader() == second.loader() && first.package() == second.package()
 }
 
-pub fn check_class(env: Option<&mut Env>, from: Class, target: Class) -> Result<()> {
+pub fn check_class(mut env: Option<&mut Env>, from: Class, target: Class) -> Result<()> {
+    check_package_access(env.as_deref_mut(), from, target)?;
     let target = target.element();
     if is_unchecked(from) || target.is_primitive() || same_package(from, target) {
         return Ok(());

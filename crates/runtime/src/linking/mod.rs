@@ -12,6 +12,7 @@ mod generated;
 pub mod handles;
 mod initialize;
 mod members;
+pub mod packages;
 pub mod resolve;
 pub mod sites;
 pub mod verify;

@@ -24,7 +24,12 @@ fn injected_fields(class: &str) -> &'static [(&'static str, &'static str)] {
 
 /// Whether the VM answers in place of a method that the JDK has written in Java.
 fn is_made_native(class: &str, method: &str) -> bool {
-    class == "sun/awt/PlatformGraphicsInfo" && method.starts_with("getDefaultHeadless")
+    match class {
+        "sun/awt/PlatformGraphicsInfo" => method.starts_with("getDefaultHeadless"),
+        // Unlike compiled code, a native method keeps its arguments where a walk of the stack finds them.
+        "java/security/AccessController" => method == "executePrivileged",
+        _ => false,
+    }
 }
 
 fn field(name: &str, descriptor: &str, member: Option<&Member>) -> Result<FieldInfo> {
@@ -67,9 +72,8 @@ pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<Meth
         let (name, descriptor) = (pool.text(member.name)?, pool.text(member.descriptor)?);
         // The flags of a class initialiser are ignored (JVMS 4.6).
         let access = if name == "<clinit>" { Access::STATIC } else { member.access };
-        let is_replaced = loader == Loader::BOOT && is_made_native(class, name);
-        let (access, attributes) =
-            if is_replaced { (access | Access::NATIVE, &[0; 2][..]) } else { (access, member.attributes.bytes()) };
+        let access =
+            if loader == Loader::BOOT && is_made_native(class, name) { access | Access::NATIVE } else { access };
         let signature = MethodType::parse(descriptor)?;
         let argument_slots = signature.parameter_slots.saturating_add((!access.contains(Access::STATIC)).into());
         if argument_slots > u8::MAX.into() {
@@ -80,7 +84,7 @@ pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<Meth
             key: member_key(name, descriptor),
             name: Text::keep(name),
             descriptor: Text::keep(descriptor),
-            attributes: Slice::keep(attributes),
+            attributes: Slice::keep(member.attributes.bytes()),
             access,
             argument_slots,
             result: signature.result.map(|result| result.kind()),

@@ -265,7 +265,8 @@ impl Method {
 
     /// `None` for an abstract or native method.
     pub fn code(self) -> Option<Code<'static>> {
-        Code::of(self.attributes(), self.holder().pool()).ok()?
+        // One that the VM has made native still has its attributes.
+        Code::of(self.attributes(), self.holder().pool()).ok()?.filter(|_| !self.is_native())
     }
 
     pub fn line_at(self, offset: u16) -> Option<u16> {
@@ -280,7 +281,8 @@ impl Method {
             return Err(exception!(LinkageError, "'{self}' has not been verified"));
         }
         let (pool, this_class) = (holder.pool(), holder.own_pool_index());
-        let code = Code::of(self.attributes(), pool)?.ok_or_else(|| exception!(AbstractMethodError, "'{self}'"))?;
+        let code = Code::of(self.attributes(), pool)?.filter(|_| !self.is_native());
+        let code = code.ok_or_else(|| exception!(AbstractMethodError, "'{self}'"))?;
         let source = regcode::Source { pool, this_class, access: self.access(), descriptor: self.signature(), code };
         regcode::translate(&source, folding).map_err(|error| exception!(VerifyError, "{error} in '{self}'"))
     }

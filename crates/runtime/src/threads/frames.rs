@@ -12,7 +12,7 @@ use classfile::Kind;
 
 use super::compiled;
 use super::reserve;
-use crate::{Method, Result, Slot, Thread, faults, vm};
+use crate::{Env, Method, Result, Slot, Thread, Value, faults, vm};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -230,6 +230,23 @@ impl Frames {
             }
             limit = record.base as usize;
         }
+    }
+}
+
+impl<'s> Env<'s> {
+    /// The arguments of the innermost call of a native method that `is_wanted`.
+    pub fn native_arguments(&self, is_wanted: impl Fn(Method) -> bool) -> Option<Vec<Value<'s>>> {
+        let (method, mut next) = self.thread().frames.records().iter().find_map(|record| match record.view() {
+            View::Arguments(method) if method.is_native() && is_wanted(method) => Some((method, record.base)),
+            _ => None,
+        })?;
+        let read = |kind: Kind| {
+            let slot = next;
+            next = next.wrapping_add(kind.slots().into());
+            // SAFETY: the record is true, so the collector keeps its arguments up to date.
+            unsafe { Value::of_kind(self, kind, *slot) }
+        };
+        Some(method.argument_kinds().map(read).collect())
     }
 }
 
