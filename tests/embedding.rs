@@ -5,7 +5,7 @@ pub mod support;
 use support::folder::Folder;
 use support::program::Program;
 use support::{compile, jdks};
-use vm::{Error, Exception, Java, Jvm, Options, Share};
+use vm::{Error, Exception, Java, Jvm, Object, Options, Share};
 
 const LIBRARY: &str = r#"
 public class Library {
@@ -22,6 +22,32 @@ public class Library {
     static int churn(int rounds) { int n = 0; while (rounds-- > 0) n += new int[1000].clone().length; System.gc(); return n; }
     static void markAtExit(String path) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> new java.io.File(path).mkdir()));
+    }
+
+    static int made;
+    final String name;
+    long total;
+    CharSequence note;
+    Library(String name, long total) { this.name = name; this.total = total; made++; }
+    long add(int amount) { return total += amount; }
+    static Library doubling() {
+        return new Library("twice", 0) { long add(int amount) { return super.add(2 * amount); } };
+    }
+
+    static native long[] scale(long[] numbers, int factor);
+    native String label(Runnable first);
+    static long scaleOften(int rounds) {
+        long sum = 0;
+        while (rounds > 0) sum += scale(new long[] {rounds--}, 3)[0];
+        return sum;
+    }
+    static String tryScale(int factor) {
+        try { return "" + scale(new long[0], factor).length; } catch (Throwable e) { return e.toString(); }
+    }
+    String tryLabel() {
+        RuntimeException own = new IllegalStateException();
+        try { return label(() -> { throw own; }); }
+        catch (RuntimeException e) { return (e == own) + label(System::gc); }
     }
 }"#;
 
@@ -58,6 +84,75 @@ fn failures_are_errors(java: &mut Java) -> Result<(), Exception> {
     Ok(())
 }
 
+fn class_of<T>(outcome: Result<T, Exception>) -> String {
+    outcome.err().map(|exception| exception.class).unwrap_or_default()
+}
+
+fn objects_have_methods_and_fields(java: &mut Java) -> Result<Object, Exception> {
+    let library = java.class("Library")?;
+    let (add, total) = (library.instance_method::<_, i64>("add")?, library.field::<i64>("total")?);
+    let first = java.new_object(&library.constructor()?, &("first".to_owned(), 10i64))?;
+    let doubling: Object = java.call(&library.method("doubling")?, &())?;
+    assert_eq!((java.call_on(&first, &add, &(1,))?, java.call_on(&doubling, &add, &(1,))?), (11, 2));
+    java.set(&first, &total, &40)?;
+    assert_eq!((java.call_on(&first, &add, &(2,))?, java.get(&first, &total)?), (42, 42));
+    let made = library.static_field::<i32>("made")?;
+    assert_eq!(java.get_static(&made)?, 2);
+    java.set_static(&made, &7)?;
+    assert_eq!(java.get_static(&made)?, 7);
+    assert!(java.is_instance(&doubling, library) && java.class_of(&doubling) != library);
+
+    // Generic code takes and returns any object, and is checked as it runs.
+    let (array_list, list) = (java.class("java.util.ArrayList")?, java.class("java.util.List")?);
+    let (items, seven) = (java.new_object(&array_list.constructor()?, &())?, java.to_object(&7i64)?);
+    java.call_on(&items, &list.instance_method::<_, bool>("add")?, &("word".to_owned(),))?;
+    java.call_on(&items, &list.instance_method::<_, bool>("add")?, &(seven.clone(),))?;
+    let get_string = array_list.instance_method::<_, String>("get")?;
+    assert_eq!(java.call_on(&items, &get_string, &(0,))?, "word");
+    let second: Object = java.call_on(&items, &list.instance_method("get")?, &(1,))?;
+    assert!(java.is_same(&second, &seven) && !java.is_same(&second, &items));
+    assert_eq!(java.from_object::<i64>(&second)?, 7);
+    let wrong_classes = [
+        class_of(java.call_on(&items, &get_string, &(1,))),
+        class_of(java.from_object::<i32>(&second)),
+        class_of(java.call_on(&items, &add, &(1,))),
+        class_of(java.get(&items, &total)),
+        class_of(java.set(&first, &library.field("note")?, &seven)),
+        class_of(java.new_object(&array_list.constructor()?, &(seven,))),
+    ];
+    assert_eq!(wrong_classes, ["java.lang.ClassCastException"; 6]);
+    assert_eq!(class_of(java.set(&first, &library.field("name")?, &String::new())), "java.lang.IllegalAccessException");
+    assert_eq!(class_of(library.field::<i32>("total")), "java.lang.NoSuchFieldError");
+
+    let tree_map = java.class("java.util.TreeMap")?;
+    assert!(tree_map.constructor::<(Object,)>().is_err_and(|error| error.description.contains("(Ljava/util/Map;)V")));
+    java.new_object(&tree_map.constructor_with("(Ljava/util/Comparator;)")?, &(None::<Object>,))?;
+    Ok(first)
+}
+
+fn rust_functions_are_natives(java: &mut Java, first: &Object) -> Result<(), Exception> {
+    let library = java.class("Library")?;
+    let try_scale = library.method::<_, String>("tryScale")?;
+    assert!(java.call(&try_scale, &(1,))?.starts_with("java.lang.UnsatisfiedLinkError"));
+    library.method("scale")?.implement(|_, (numbers, factor): (Vec<i64>, i32)| match factor {
+        0 => Err(Exception::new("java.io.IOException", "no factor")),
+        ..0 => panic!("the host's own"),
+        _ => Ok(numbers.iter().map(|number| number * i64::from(factor)).collect::<Vec<_>>()),
+    })?;
+    assert_eq!(java.call::<_, i64>(&library.method("scaleOften")?, &(20_000,))?, 3 * 10_000 * 20_001);
+    assert_eq!(java.call(&try_scale, &(0,))?, "java.io.IOException: no factor");
+    assert!(java.call(&try_scale, &(-1,))?.ends_with("has panicked"));
+    assert!(try_scale.implement(|_, _| Ok(String::new())).is_err());
+
+    let (run, name) = (java.class("java.lang.Runnable")?.instance_method::<_, ()>("run")?, library.field("name")?);
+    library.instance_method::<(Object,), String>("label")?.implement(move |java, this, (action,)| {
+        java.call_on(&action, &run, &())?;
+        java.get(&this, &name)
+    })?;
+    assert_eq!(java.call_on::<_, String>(first, &library.instance_method("tryLabel")?, &())?, "truefirst");
+    Ok(())
+}
+
 #[test]
 fn a_rust_program_embeds_the_vm() -> Result<(), Box<dyn std::error::Error>> {
     let (folder, jdk) = (Folder::new(), jdks::newest());
@@ -67,6 +162,8 @@ fn a_rust_program_embeds_the_vm() -> Result<(), Box<dyn std::error::Error>> {
     assert!(matches!(Jvm::start(options), Err(Error::Start(_))));
     jvm.enter(values_cross_both_ways)??;
     jvm.enter(failures_are_errors)??;
+    let first = jvm.enter(objects_have_methods_and_fields)??;
+    jvm.enter(|java| rust_functions_are_natives(java, &first))??;
 
     // A thread that is busy in Rust does not hold up another's collections.
     let churn = |java: &mut Java| {

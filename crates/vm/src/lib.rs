@@ -20,7 +20,9 @@ mod stats;
 
 pub use cache_dir::CacheDir;
 pub use compile_commands::{CompileCommand, CompileCommands, Directive, MethodPattern};
-pub use embedding::{Arguments, Class, Java, JavaResult, JavaType, Jvm, Method};
+pub use embedding::{
+    Arguments, Class, Constructor, Field, InstanceMethod, Java, JavaResult, JavaType, Jvm, Method, Object, StaticField,
+};
 pub use exception::Exception;
 pub use heap::layout::MIN_HEAP_SIZE;
 pub use heap_size::HeapShare;

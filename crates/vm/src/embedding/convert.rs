@@ -1,11 +1,14 @@
 //! The Rust types that stand for Java's, and the copying between them.
 
 use runtime::objects::Primitive;
-use runtime::objects::known::STRING;
+use runtime::objects::known::{OBJECT, STRING};
 use runtime::{Class, Env, Obj, Result, Slot, Value, faults};
 
-/// `bool`, `i8`, `u16` (a `char`), `i16`, `i32`, `i64`, `f32`, `f64`, `String`, a `Vec` of any of these for an array,
-/// and an `Option` of a `String` or `Vec` for one that may be null.
+use super::Object;
+use super::members::check;
+
+/// `bool`, `i8`, `u16` (a `char`), `i16`, `i32`, `i64`, `f32`, `f64`, `String`, [`Object`], a `Vec` of any of these for
+/// an array, and an `Option` of a `String`, `Object` or `Vec` for one that may be null.
 pub trait JavaType: Sized {
     #[doc(hidden)]
     fn class() -> Class;
@@ -15,6 +18,12 @@ pub trait JavaType: Sized {
 
     #[doc(hidden)]
     fn from_java(env: &mut Env, value: Value) -> Result<Self>;
+
+    /// For a value that may be an object of any class.
+    #[doc(hidden)]
+    fn from_checked(env: &mut Env, value: Value) -> Result<Self> {
+        check(value, Self::class()).and_then(|()| Self::from_java(env, value))
+    }
 
     #[doc(hidden)]
     fn to_array<'s>(items: &[Self], env: &mut Env<'s>) -> Result<Obj<'s>> {
@@ -74,6 +83,20 @@ impl JavaType for String {
     }
 }
 
+impl JavaType for Object {
+    fn class() -> Class {
+        OBJECT.get()
+    }
+
+    fn to_java<'s>(&self, env: &mut Env<'s>) -> Result<Value<'s>> {
+        Ok(self.get(env).into())
+    }
+
+    fn from_java(_: &mut Env, value: Value) -> Result<Self> {
+        value.object().map(Object::new).ok_or_else(faults::null_pointer)
+    }
+}
+
 impl<T: JavaType> JavaType for Vec<T> {
     fn class() -> Class {
         T::class().array_class()
@@ -92,6 +115,7 @@ impl<T: JavaType> JavaType for Vec<T> {
 pub trait Nullable: JavaType {}
 
 impl Nullable for String {}
+impl Nullable for Object {}
 
 impl<T: JavaType> Nullable for Vec<T> {}
 
@@ -112,15 +136,21 @@ impl<T: Nullable> JavaType for Option<T> {
 /// A [`JavaType`], or `()` for `void`.
 pub trait JavaResult: Sized {
     #[doc(hidden)]
-    fn result_descriptor() -> String;
+    fn result_class() -> Option<Class>;
+    #[doc(hidden)]
+    fn to_result<'s>(&self, env: &mut Env<'s>) -> Result<Option<Value<'s>>>;
 
     #[doc(hidden)]
     fn from_result(env: &mut Env, value: Option<Value>) -> Result<Self>;
 }
 
 impl JavaResult for () {
-    fn result_descriptor() -> String {
-        "V".into()
+    fn result_class() -> Option<Class> {
+        None
+    }
+
+    fn to_result<'s>(&self, _: &mut Env<'s>) -> Result<Option<Value<'s>>> {
+        Ok(None)
     }
 
     fn from_result(_: &mut Env, _: Option<Value>) -> Result<()> {
@@ -129,19 +159,25 @@ impl JavaResult for () {
 }
 
 impl<T: JavaType> JavaResult for T {
-    fn result_descriptor() -> String {
-        T::class().descriptor()
+    fn result_class() -> Option<Class> {
+        Some(T::class())
+    }
+
+    fn to_result<'s>(&self, env: &mut Env<'s>) -> Result<Option<Value<'s>>> {
+        self.to_java(env).map(Some)
     }
 
     fn from_result(env: &mut Env, value: Option<Value>) -> Result<T> {
-        T::from_java(env, value.unwrap_or(Value::NULL))
+        T::from_checked(env, value.unwrap_or(Value::NULL))
     }
 }
 
 /// A tuple of up to eight [`JavaType`]s.
-pub trait Arguments {
+pub trait Arguments: Sized {
     #[doc(hidden)]
-    fn descriptors() -> String;
+    fn classes() -> Vec<Class>;
+    #[doc(hidden)]
+    fn from_java(env: &mut Env, values: &[Value]) -> Result<Self>;
 
     #[doc(hidden)]
     fn to_java<'s>(&self, env: &mut Env<'s>) -> Result<Vec<Value<'s>>>;
@@ -150,8 +186,14 @@ pub trait Arguments {
 macro_rules! tuples {
     ($($item:ident)*) => {
         impl<$($item: JavaType),*> Arguments for ($($item,)*) {
-            fn descriptors() -> String {
-                <[String]>::concat(&[$($item::class().descriptor()),*])
+            fn classes() -> Vec<Class> {
+                vec![$($item::class()),*]
+            }
+
+            #[allow(unused_mut, unused_variables)]
+            fn from_java(env: &mut Env, values: &[Value]) -> Result<Self> {
+                let mut values = values.iter().copied();
+                Ok(($($item::from_checked(env, values.next().unwrap_or(Value::NULL))?,)*))
             }
 
             #[allow(non_snake_case, unused_variables)]

@@ -1,14 +1,20 @@
 //! Java inside a Rust program.
 
 mod convert;
+mod java;
+mod members;
+mod object;
 
-use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use runtime::threads::{Suspended, attached, lifecycle};
-use runtime::{Env, exception, exit, loading, vm};
+use runtime::threads::{attached, lifecycle};
+use runtime::{Env, exit, vm};
 
 pub use convert::{Arguments, JavaResult, JavaType};
+pub use java::Java;
+pub(crate) use java::find_class;
+pub use members::{Class, Constructor, Field, InstanceMethod, Method, StaticField};
+pub use object::Object;
 
 use crate::{Entry, Error, Exception, Options, Program, Statistics, boot, run};
 
@@ -28,15 +34,6 @@ use crate::{Entry, Error, Exception, Options, Program, Statistics, boot, run};
 ///
 /// As under JNI, the VM answers Ctrl-C by running its shutdown hooks, and `System.exit` ends the whole process.
 pub struct Jvm(());
-
-/// A Java thread, on which Rust code can call Java. It holds up nothing between calls.
-pub struct Java<'a>(Suspended<'a>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Class(runtime::Class);
-
-/// A static method that takes the tuple `A` and returns `R`.
-pub struct Method<A, R>(runtime::Method, PhantomData<fn(A) -> R>);
 
 impl Jvm {
     /// Boots the class library. [`Options::mode`] chooses the tier.
@@ -75,43 +72,5 @@ impl Jvm {
         lifecycle::run("DestroyJavaVM", vm().config.stack_size, attached::shut_down).map_err(Error::Thread)?;
         crate::jit::save();
         Ok(())
-    }
-}
-
-impl Java<'_> {
-    fn run<T>(&mut self, work: impl FnOnce(&mut Env) -> runtime::Result<T>) -> Result<T, Exception> {
-        self.0.resume(|env| work(env).map_err(|throw| Exception::caught(env, throw)))
-    }
-
-    /// Loads and initialises a class, such as `pkg.Main`, from the class path or the JDK.
-    pub fn class(&mut self, name: &str) -> Result<Class, Exception> {
-        self.run(|env| {
-            let loader = loading::system_loader(env)?;
-            let class = loading::load(Some(env), loader, &name.replace('.', "/"))?;
-            class.initialize(env).map(|()| Class(class))
-        })
-    }
-
-    /// Arguments and result are copied, so what Java does to an array is not seen in Rust.
-    pub fn call<A: Arguments, R: JavaResult>(&mut self, method: &Method<A, R>, arguments: &A) -> Result<R, Exception> {
-        self.run(|env| {
-            let arguments = arguments.to_java(env)?;
-            let result = env.call_any(method.0, &arguments)?;
-            R::from_result(env, result)
-        })
-    }
-}
-
-impl Class {
-    /// The static method of this name whose parameters and result are the Java types of `A` and `R`.
-    pub fn method<A: Arguments, R: JavaResult>(self, name: &str) -> Result<Method<A, R>, Exception> {
-        let descriptor = format!("({}){}", A::descriptors(), R::result_descriptor());
-        let found = self.0.find_method(name, &descriptor).filter(|method| method.is_static() && !name.starts_with('<'));
-        found.map(|method| Method(method, PhantomData)).ok_or_else(|| Exception {
-            class: "java.lang.NoSuchMethodError".into(),
-            description: exception!(NoSuchMethodError, "static {}.{name}{descriptor}", self.0).to_string(),
-            stack_trace: Vec::new(),
-            cause: None,
-        })
     }
 }
