@@ -57,7 +57,9 @@ public class Probe {
     }
 
     static void settings() {
-        for (String key : "user.name user.home user.language user.country native.encoding file.encoding stdout.encoding os.arch os.version".split(" ")) {
+        String keys = "user.name user.home user.language user.country native.encoding file.encoding stdout.encoding"
+                + " os.arch os.version java.library.path";
+        for (String key : keys.split(" ")) {
             System.out.println(key + "=" + System.getProperty(key));
         }
         System.out.println(TimeZone.getDefault().getID() + " " + new Date(0));

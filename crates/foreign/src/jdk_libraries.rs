@@ -1,12 +1,15 @@
 //! The JDK's own libraries: those that Rust stands in for, those that are refused, and what the rest need of a VM.
 
 use std::ffi::{CString, c_char};
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use os::library::Library;
 use os::locale::LOCALE;
 use runtime::native::Native;
+use runtime::objects::known::CLASS_LOADER;
 use runtime::threads::NativeContext;
 use runtime::{Env, Result, exception, natives, throw, vm};
 
@@ -24,7 +27,25 @@ pub static GRAPHICS_NATIVES: &[Native] = natives![
     "getDefaultHeadlessMessage" => |_: &mut Env| Ok("Stacklift does not support windows, only drawing into images"),
 ];
 
-pub fn find_built_in(_: &mut Env, file: String) -> Result<Option<&'static str>> {
+/// A library that is asked for by its name is the JDK's if that has one. Saying so at once spares a search.
+pub fn find_built_in(env: &mut Env, file: String) -> Result<Option<&'static str>> {
+    // Past this method and its caller, `System.load` comes straight from `ClassLoader`.
+    let mut depth = 0;
+    let asker = env.thread().walk(|frame| {
+        depth += 1;
+        if depth < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(frame.method.holder()) }
+    });
+    if asker == Some(CLASS_LOADER.get()) { Ok(None) } else { built_in(&file) }
+}
+
+/// For a library that is asked for by its real path, and so may be another with the name of one of the JDK's.
+pub fn is_built_in(path: &Path) -> Result<bool> {
+    let file = path.file_name().unwrap_or_default();
+    let is_jdks = vm().config.java_home.join("lib").join(file).canonicalize().is_ok_and(|own| own == path);
+    Ok(is_jdks && built_in(&file.to_string_lossy())?.is_some())
+}
+
+fn built_in(file: &str) -> Result<Option<&'static str>> {
     let name = file.strip_prefix("lib").and_then(|name| name.strip_suffix(".so"));
     match REFUSED.iter().find(|refused| Some(refused.0) == name) {
         Some((_, feature)) => {
@@ -39,6 +60,8 @@ pub fn find_built_in(_: &mut Env, file: String) -> Result<Option<&'static str>> 
 pub fn define_libjvm() -> Result<()> {
     static DEFINED: OnceLock<Result<()>> = OnceLock::new();
     let define = || {
+        // HotSpot brings it along, so libraries that forget to ask for it work there.
+        Library::share_math();
         let [print, format] = os::library::formatting_functions();
         let mut symbols = vec![
             ("JNI_CreateJavaVM", invocation::create_vm as *const () as usize),

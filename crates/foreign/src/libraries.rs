@@ -56,11 +56,11 @@ fn load_on_17(env: &mut Env, this: Obj, path: Obj, is_built_in: bool, is_jni: bo
 }
 
 fn load(env: &mut Env, this: Obj, path: Obj, is_built_in: bool, throws: bool) -> Result<bool> {
-    if is_built_in {
+    let (name, path) = (path.to_rust_string(), natives::os_string(env, path)?);
+    if is_built_in || jdk_libraries::is_built_in(path.as_ref())? {
         this.set(&HANDLE, BUILT_IN);
         return Ok(true);
     }
-    let (name, path) = (path.to_rust_string(), natives::os_string(env, path)?);
     let library = match open(env, &path)? {
         Ok(library) => library,
         Err(error) if throws => {

@@ -44,6 +44,12 @@ impl Library {
             .map_err(io::Error::other)
     }
 
+    /// Makes the functions of `math.h` known to all that is loaded later. Without them nothing else is amiss.
+    pub fn share_math() {
+        // SAFETY: it is a part of the C library.
+        _ = unsafe { Library::open_with("libm.so.6".as_ref(), libc::RTLD_LAZY | libc::RTLD_GLOBAL) };
+    }
+
     /// # Safety
     /// `handle` must be zero, or that of a library which is open for as long as the value is used.
     pub unsafe fn from_handle(handle: usize) -> Option<Library> {

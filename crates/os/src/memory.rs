@@ -17,6 +17,16 @@ pub fn fence_all_threads() -> io::Result<()> {
     icache::pipeline_flush_mt()
 }
 
+/// Must succeed before [`barrier_in_all_threads`]. It takes some milliseconds.
+pub fn allow_barriers() -> io::Result<()> {
+    Ok(rustix::thread::membarrier(rustix::thread::MembarrierCommand::RegisterPrivateExpedited)?)
+}
+
+/// Has every running thread pass a full memory barrier, so that their own code needs none.
+pub fn barrier_in_all_threads() -> io::Result<()> {
+    Ok(rustix::thread::membarrier(rustix::thread::MembarrierCommand::PrivateExpedited)?)
+}
+
 /// A range of addresses, readable and writable, whose pages read as zero and cost nothing until they are touched.
 ///
 /// A region hands out addresses and never references, so whoever dereferences one answers for what it holds.

@@ -40,6 +40,7 @@ pub struct Jdk {
     version: String,
     feature_version: u32,
     identity: String,
+    is_debians: bool,
 }
 
 impl Jdk {
@@ -82,10 +83,10 @@ impl Jdk {
         let home = fs::read_link(home.join(REAL_JDK_LINK)).unwrap_or(home);
         let release_file = home.join("release");
         let release = match fs::read(&release_file) {
-            Ok(release) => release,
+            Ok(release) => String::from_utf8_lossy(&release).into_owned(),
             Err(cause) => return Err(JdkError::Unreadable { home, missing: release_file, cause }),
         };
-        let Some((version, feature_version)) = parse_release(&String::from_utf8_lossy(&release)) else {
+        let Some((version, feature_version)) = parse_release(&release) else {
             return Err(JdkError::NoVersion { home });
         };
         if !SUPPORTED_VERSIONS.contains(&feature_version) {
@@ -95,7 +96,8 @@ impl Jdk {
             return Err(JdkError::NoModules { home });
         };
         let identity = format!("{home:?} {version} {}", crate::cache_dir::file_stamp(&modules));
-        Ok(Jdk { home, version, feature_version, identity })
+        let is_debians = matches!(value_in(&release, "IMPLEMENTOR"), Some("Debian" | "Ubuntu" | "Private Build"));
+        Ok(Jdk { home, version, feature_version, identity, is_debians })
     }
 
     /// The JDK's folder, free of symbolic links.
@@ -133,6 +135,20 @@ impl Jdk {
     /// A program in the JDK's `bin` folder, such as `javac`.
     pub fn tool(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(name)
+    }
+
+    /// The default of `java.library.path`, as the JDK's own VM has it built in. Debian and Ubuntu add the folders into
+    /// which their packages install JNI libraries.
+    pub fn library_path(&self) -> OsString {
+        let target = format!("{}-linux-gnu", std::env::consts::ARCH);
+        let system = match self.is_debians {
+            true => format!("/usr/lib/{target}/jni:/lib/{target}:/usr/lib/{target}:/usr/lib/jni"),
+            false => "/usr/lib64:/lib64".into(),
+        };
+        let mut path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+        path.push(if path.is_empty() { "" } else { ":" });
+        path.push(format!("/usr/java/packages/lib:{system}:/lib:/usr/lib"));
+        path
     }
 
     /// Text for cache keys. It changes when the class library is replaced, even under the same version.

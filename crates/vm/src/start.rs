@@ -38,7 +38,8 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
     Config {
         java_home: jdk.home().into(),
         java_release: jdk.feature_version() as u16,
-        properties: options.launch_properties(program),
+        properties: [vec![("java.library.path".into(), jdk.library_path())], options.launch_properties(program)]
+            .concat(),
         vm_arguments: options.vm_arguments.clone(),
         assertions: options.assertions.clone(),
         verify: options.verify,

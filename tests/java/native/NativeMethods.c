@@ -1,4 +1,5 @@
 #include <jni.h>
+#include <math.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define METHOD(result, name, ...) \
@@ -13,7 +14,9 @@ METHOD(jint, asBoolean, jint bits) { return bits; }
 METHOD(jint, asByte, jint bits) { return bits; }
 METHOD(jint, asChar, jint bits) { return bits; }
 METHOD(jint, asShort, jint bits) { return bits; }
-METHOD(jfloat, half, jfloat value) { return value / 2; }
+
+/* The library is not linked with libm. */
+METHOD(jfloat, half, jfloat value) { return fmodf(value, 1e6f) / 2; }
 
 METHOD(jdouble, mix, jbyte b, jchar c, jshort s, jboolean z, jint i, jlong j, jobject first, jfloat f1, jdouble d1,
        jfloat f2, jdouble d2, jfloat f3, jdouble d3, jfloat f4, jdouble d4, jfloat f5, jdouble d5, jobject second,

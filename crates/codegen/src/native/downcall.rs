@@ -60,7 +60,12 @@ impl Downcall {
             };
             let values: Vec<_> = self.arguments.iter().copied().zip(std::iter::from_fn(&mut next)).collect();
             stub.in_frame(0, |stub| match self.is_critical {
-                true => self.call(stub.asm, &values),
+                true => {
+                    let result = self.call(stub.asm, &values);
+                    // A loop that makes a call may count on the callee to poll.
+                    stub.poll();
+                    result
+                }
                 false => stub.while_blocked(|asm| self.call(asm, &values)),
             })
         })

@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use classfile::Kind;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I8, I32, I64};
-use cranelift_codegen::ir::{AtomicRmwOp, Block, Function, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, Function, InstBuilder, MemFlagsData, Value};
 use runtime::Thread;
-use runtime::threads::{Locals, NativeContext, Record};
+use runtime::threads::{Locals, NEEDS_FENCE, NativeContext, Record};
 
 use super::IS_X86;
 use crate::abi::{self, CODE_START, Place, Places};
@@ -107,13 +107,9 @@ impl Transition<'_, '_> {
         result
     }
 
-    /// Runs `call` while the thread is blocked. This is `Thread::block` and `unblock`, with one fence between them.
+    /// Runs `call` while the thread is blocked. This is `Thread::block` and `Thread::leave_native_code`.
     pub fn while_blocked<T>(&mut self, call: impl FnOnce(&mut Assembler) -> T) -> T {
         let (asm, flags) = (&mut *self.asm, MemFlagsData::trusted());
-        let field = |asm: &mut Assembler, offset: usize| {
-            let thread = asm.thread();
-            asm.ins().iadd_imm_u(thread, offset as i64)
-        };
         let (thread, zero, one) = (asm.thread(), asm.int(I8, 0), asm.int(I8, 1));
         asm.store(zero, thread, Thread::ROOTS_AGE_OFFSET);
         let blocked = field(asm, Thread::BLOCKED_OFFSET);
@@ -124,21 +120,30 @@ impl Transition<'_, '_> {
 
         let result = call(asm);
 
-        let (blocked, zero) = (field(asm, Thread::BLOCKED_OFFSET), asm.int(I8, 0));
-        if IS_X86 {
-            asm.ins().atomic_rmw(I8, flags, AtomicRmwOp::Xchg, blocked, zero);
-        } else {
-            asm.store(zero, blocked, 0);
-            asm.ins().fence();
-        }
+        let (thread, zero) = (asm.thread(), asm.int(I8, 0));
+        asm.store(zero, thread, Thread::BLOCKED_OFFSET);
+        self.poll();
+        result
+    }
+
+    /// Stops if another thread has asked for that.
+    pub fn poll(&mut self) {
+        let asm = &mut *self.asm;
         let (stop, done, poll) = (asm.cold_block(), asm.block(), field(asm, Thread::POLL_OFFSET));
-        let poll = asm.ins().atomic_load(I32, flags, poll);
-        asm.branch(poll, stop, done);
+        let flags = [asm.address(NEEDS_FENCE.as_ptr() as usize), poll];
+        let [needs_fence, poll] = flags.map(|flag| asm.ins().atomic_load(I32, MemFlagsData::trusted(), flag));
+        let either = asm.ins().bor(needs_fence, poll);
+        asm.branch(either, stop, done);
         asm.switch_to(stop);
         let thread = asm.thread();
         asm.call_rust(Thread::return_to_poll as *const () as usize, &[thread], &[]);
         asm.jump(done, &[]);
         asm.switch_to(done);
-        result
     }
+}
+
+/// The address of a field of the thread.
+fn field(asm: &mut Assembler, offset: usize) -> Value {
+    let thread = asm.thread();
+    asm.ins().iadd_imm_u(thread, offset as i64)
 }

@@ -51,17 +51,15 @@ pub unsafe fn to_register<R: Register>(env: &Env, kind: Option<Kind>, slot: Slot
 
 fn invoke<R: Register>(env: &mut Env, method: Method, receiver: Option<Obj>, mut rest: impl Arguments) -> Result<R> {
     let mut slots: SmallVec<[Slot; 16]> = SmallVec::new();
-    match receiver {
-        _ if method.is_static() => {}
-        Some(receiver) if receiver.is_instance(method.holder()) => slots.push(receiver.raw().into()),
-        _ => return Err(misuse(format_args!("an object that has the method '{method}'"))),
+    if !method.is_static() {
+        slots.push(receiver.ok_or_else(|| misuse("a static method"))?.raw().into());
     }
     for ty in method.signature().parameters().map(|ty| ty.basic()) {
         // SAFETY: native code passes the arguments that the method takes.
         let slot = unsafe { rest.next(ty) };
         (0..ty.kind().slots()).for_each(|_| slots.push(slot));
     }
-    // SAFETY: the slots fit the method and have been read just now, and so has its result.
+    // SAFETY: native code answers for the classes of the objects. The slots are fresh, and so is the result.
     unsafe { env.invoke(method, &slots).and_then(|result| to_register(env, method.result_kind(), result)) }
 }
 

@@ -19,13 +19,9 @@ pub static NATIVES: &[Native] = natives!["platformProperties" => platform_proper
 fn vm_properties<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let config = &vm().config;
     let (release, libraries) = (config.java_release.to_string(), config.java_home.join("lib"));
-    let mut library_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    library_path.push(if library_path.is_empty() { "" } else { ":" });
-    library_path.push("/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib");
     let own: [(&str, &OsStr); _] = [
         ("java.home", config.java_home.as_ref()),
         ("java.class.path", "".as_ref()),
-        ("java.library.path", &library_path),
         ("sun.boot.library.path", libraries.as_ref()),
         ("java.vm.specification.name", "Java Virtual Machine Specification".as_ref()),
         ("java.vm.specification.vendor", "Oracle Corporation".as_ref()),

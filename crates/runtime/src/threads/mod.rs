@@ -1,6 +1,7 @@
 //! Threads: their state, their frames, and how they stop, lock and wait.
 
 pub mod attached;
+mod barrier;
 pub mod compiled;
 mod critical;
 mod env;
@@ -23,6 +24,7 @@ mod suspended;
 mod thread;
 mod waiting;
 
+pub use barrier::NEEDS_FENCE;
 pub use critical::MovableWorld;
 pub use env::Env;
 pub use frames::{Frames, JavaFrame, Record};

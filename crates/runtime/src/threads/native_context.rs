@@ -39,6 +39,7 @@ impl NativeContext {
     fn new(functions: &'static [usize]) -> io::Result<Box<NativeContext>> {
         let (locals, _signal_stack, thread) = (Locals::new()?, SignalStack::install()?, Cell::new(std::ptr::null()));
         let context = Box::new(NativeContext { functions: &functions[0], locals, thread, _signal_stack });
+        super::barrier::prepare();
         CURRENT.set(&*context);
         Ok(context)
     }
@@ -66,7 +67,7 @@ impl NativeContext {
         if !thread.blocked.load(Relaxed) {
             crate::fatal("native code that was called as a critical function has called back into Java");
         }
-        thread.unblock();
+        thread.leave_native_code();
         let result = {
             // SAFETY: the thread is running again, and its other `Env` waits for native code to return.
             let env = &mut unsafe { Env::new(thread) };
@@ -103,7 +104,7 @@ impl Thread {
         before
     }
 
-    /// Ends the thread's time in native code, for a call stub that has found its poll flag raised.
+    /// Ends the thread's time in native code, for a call stub that needs a fence or has found its poll flag raised.
     ///
     /// # Safety
     /// It must be the calling thread, with true records.

@@ -134,6 +134,7 @@ impl Stop {
         let others = || stop.threads().filter(|thread| !std::ptr::eq(*thread, current));
         others().for_each(|thread| thread.poll.store(STOP, Relaxed));
         fence(SeqCst);
+        super::barrier::order_all_threads();
         let running: Vec<&Thread> = others().filter(|thread| !thread.blocked.load(SeqCst)).collect();
         running.iter().for_each(|thread| thread.entry_limit.store(usize::MAX, SeqCst));
         for thread in running {

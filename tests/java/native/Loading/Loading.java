@@ -49,6 +49,8 @@ public class Loading {
             System.setProperty("mode", mode);
             attempt(() -> System.loadLibrary("hooks"));
         }
+        // It has the name of one of the JDK's, and is loaded all the same.
+        load("libzip.so", library);
         System.setProperty("mode", "well");
         URL[] classes = {Loading.class.getProtectionDomain().getCodeSource().getLocation()};
         Object plugin = new URLClassLoader(classes, null).loadClass("Loading$Plugin").getConstructor().newInstance();

@@ -103,7 +103,8 @@ pub fn new_executable<'s>(env: &mut Env<'s>, method: Method) -> Result<Obj<'s>> 
         attributes::bytes(env, holder, own, ANNOTATIONS)?.into(),
         attributes::bytes(env, holder, own, "RuntimeVisibleParameterAnnotations")?.into(),
     ];
-    if method.is_constructor() {
+    // Only JNI can ask for a class initialiser.
+    if method.is_constructor() || method.name() == "<clinit>" && runtime::vm().config.java_release <= 21 {
         return env.construct(CONSTRUCTOR.new.get(), &[&[mirror, parameters][..], &shared].concat());
     }
     let (name, result) = (env.intern(method.name())?, mirror_of_type(env, holder, method.signature().result)?);

@@ -1,0 +1,47 @@
+//! Spares native calls their memory fence.
+//!
+//! A thread that comes back from native code says so and then looks at its poll flag, and the processor must not swap
+//! the two. A fence between them would be most of the cost of a short call. So once a program has used native code for
+//! a while, the thread that stops the others has the kernel put a barrier into all of them instead.
+
+use std::sync::Once;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU32, compiler_fence};
+use std::time::Duration;
+
+use crate::Thread;
+
+/// Preparing for barriers would hold up the end of a short program.
+const DELAY: Duration = Duration::from_millis(50);
+
+/// Not zero for as long as threads need fences of their own. They must read it before their poll flag.
+pub static NEEDS_FENCE: AtomicU32 = AtomicU32::new(1);
+
+/// Only the first call has an effect.
+pub(super) fn prepare() {
+    static STARTED: Once = Once::new();
+    let prepare = || {
+        std::thread::sleep(DELAY);
+        _ = os::memory::allow_barriers().inspect(|()| NEEDS_FENCE.store(0, SeqCst));
+    };
+    STARTED.call_once(|| _ = os::threads::spawn_detached("Barriers", 256 << 10, prepare));
+}
+
+/// Comes between raising the poll flags and looking at which threads are blocked.
+pub(super) fn order_all_threads() {
+    if NEEDS_FENCE.load(SeqCst) == 0 {
+        os::memory::barrier_in_all_threads().expect("the kernel has allowed it");
+    }
+}
+
+impl Thread {
+    /// [`Self::unblock`], for a thread that has been in native code.
+    #[inline]
+    pub(super) fn leave_native_code(&self) {
+        self.blocked.store(false, Relaxed);
+        compiler_fence(SeqCst);
+        if NEEDS_FENCE.load(Acquire) | self.poll.load(Acquire) != 0 {
+            self.unblock();
+        }
+    }
+}
