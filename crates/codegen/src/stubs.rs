@@ -51,15 +51,16 @@ pub fn return_outcome(asm: &mut Assembler, outcome: &[Value]) {
 
 /// The code of every method that has none: hands the call to the interpreter.
 pub fn adapter() -> Function {
+    handing_to(transitions::interpret)
+}
+
+/// Code for any method, which hands its call to Rust.
+pub fn handing_to(handler: transitions::Handler) -> Function {
     build(abi::java_signature(register_types(), [I64, F64]), |asm, params| {
         let registers = asm.stack_space(size_of::<Registers>());
         params[1..].iter().enumerate().for_each(|(index, &param)| asm.store(param, registers, index * 8));
         let (thread, frame) = (asm.thread(), asm.ins().get_frame_pointer(I64));
-        let outcome = asm.call_rust(
-            transitions::interpret as *const () as usize,
-            &[thread, frame, params[0], registers],
-            &[I32, I64],
-        );
+        let outcome = asm.call_rust(handler as usize, &[thread, frame, params[0], registers], &[I32, I64]);
         return_outcome(asm, &outcome);
     })
 }

@@ -8,8 +8,6 @@ use runtime::threads::attached::Attached;
 use runtime::threads::{NativeContext, lifecycle};
 use runtime::{Env, Obj, Result};
 
-use crate::calls;
-
 struct Attachment {
     thread: Attached,
     /// One for each `MonitorEnter` that has had no `MonitorExit`. Detaching gives the locks up.
@@ -28,7 +26,7 @@ pub fn attach(name_it: impl FnOnce(&mut Env) -> Result<()>) -> bool {
     }
     let Ok(thread) = Attached::new() else { return false };
     // SAFETY: the thread is new.
-    let is_attached = unsafe { thread.resume(|env| calls::with_context(env, |env, _| name_it(env)).is_ok()) };
+    let is_attached = unsafe { thread.resume(|env| env.with_native_context(|env, _| name_it(env)).is_ok()) };
     ATTACHMENT.set(is_attached.then(|| &*Box::leak(Box::new(Attachment { thread, locks: RefCell::default() }))));
     is_attached
 }

@@ -2,18 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use runtime::meta::CFunction;
 use runtime::objects::known::CLASS_LOADER;
 use runtime::{Env, Id, KnownMethod, Method, Result, Slot};
 
-use crate::{calls, libraries};
+use crate::{calls, crash, jni, libraries};
 
 /// The runtime's way to native libraries.
 pub struct Linker;
 
 impl runtime::meta::Linker for Linker {
+    fn jni_functions(&self) -> Result<&'static [usize]> {
+        static FUNCTIONS: OnceLock<Result<Vec<usize>>> = OnceLock::new();
+        os::crashes::watch(crash::report);
+        FUNCTIONS.get_or_init(jni::function_table).as_deref().map_err(Clone::clone)
+    }
+
     fn find(&self, env: &mut Env, method: Method) -> Result<Option<&'static CFunction>> {
         // The JDK's libraries would lead to `libjava`, which must not stand in for the VM's own methods.
         if !libraries::any_is_open() || method.holder().module().is_some_and(|module| &*module.name == "java.base") {

@@ -1,15 +1,10 @@
 //! Calls native code: through the stub of a native method, or from Rust.
 
-use std::sync::OnceLock;
-
 use codegen::{Backend, JniCall, NativeCall};
 use parking_lot::Mutex;
 use runtime::meta::CFunction;
-use runtime::threads::NativeContext;
 use runtime::{Env, Method, Result, Slot, exception};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use crate::{crash, jni};
 
 /// Has the backend make a stub. That takes a fraction of a millisecond, and needs no more of the JIT.
 pub fn generate(
@@ -31,20 +26,9 @@ pub fn stub(call: NativeCall) -> Result<u32> {
     Ok(entry)
 }
 
-/// Runs `work` with the thread fit to run native code.
-#[inline]
-pub fn with_context<T>(env: &mut Env, work: impl FnOnce(&mut Env, &NativeContext) -> Result<T>) -> Result<T> {
-    static FUNCTIONS: OnceLock<Result<Vec<usize>>> = OnceLock::new();
-    let functions = FUNCTIONS.get_or_init(|| {
-        os::crashes::watch(crash::report);
-        jni::function_table()
-    });
-    env.with_native_context(functions.as_ref().map_err(Clone::clone)?, work)
-}
-
 /// Runs native code for the VM itself, and throws what that has left pending.
 pub fn run<T>(env: &mut Env, code: impl FnOnce() -> T + Send) -> Result<T> {
-    with_context(env, |env, context| {
+    env.with_native_context(|env, context| {
         let result = env.in_native_code(context, code);
         env.take_pending().map_or(Ok(result), |exception| Err(env.throw(exception)))
     })
@@ -57,7 +41,7 @@ pub fn run<T>(env: &mut Env, code: impl FnOnce() -> T + Send) -> Result<T> {
 pub unsafe fn call(env: &mut Env, method: Method, function: &CFunction, arguments: *const Slot) -> Result<Slot> {
     let entry = function.stub.get().copied().map_or_else(|| prepare(method, function), Ok)?;
     // SAFETY: the caller's promise, and the stub is for this method. It reads the arguments before any safepoint.
-    with_context(env, |env, _| unsafe {
+    env.with_native_context(|env, _| unsafe {
         env.thread().frames.hand_over_arguments();
         codegen::call_entry(env, method, entry, arguments)
     })

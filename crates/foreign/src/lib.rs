@@ -18,7 +18,6 @@ mod libraries;
 mod linker;
 
 pub use binding::Linker;
-pub use calls::with_context;
 use runtime::native::Native;
 
 /// The native methods of a JDK class that deals with native code, by its internal name.

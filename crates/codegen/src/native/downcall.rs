@@ -51,8 +51,8 @@ pub struct Downcall {
 }
 
 impl Downcall {
-    pub(super) fn stub(&self) -> Function {
-        transition::stub(&self.parameters, 0, |stub| {
+    pub(super) fn stub(&self, get_context: usize) -> Function {
+        transition::stub(&self.parameters, 0, get_context, |stub| {
             let mut parameters = self.parameters.iter().zip(stub.arguments.clone());
             let mut next = || match parameters.next()? {
                 (Kind::Reference, base) => Some(stub.asm.ins().iadd(base, parameters.next()?.1)),

@@ -31,11 +31,11 @@ impl JniCall {
         JniCall { arguments, result, is_static: method.is_static(), locks }
     }
 
-    pub(super) fn stub(&self) -> Function {
+    pub(super) fn stub(&self, get_context: usize) -> Function {
         let references = self.arguments.iter().filter(|&&kind| kind == Kind::Reference).count();
         // Native code may delete the reference that it is given, so the object to unlock has one of its own.
         let locals = usize::from(self.locks) + usize::from(self.is_static) + references;
-        transition::stub(&self.arguments, locals, |stub| {
+        transition::stub(&self.arguments, locals, get_context, |stub| {
             let function = bound_function(stub);
             let address = stub.asm.load(I64, function, CFunction::ADDRESS_OFFSET);
             let mut arguments: Vec<_> = self.arguments.iter().copied().zip(stub.arguments.clone()).collect();

@@ -31,15 +31,21 @@ pub struct Transition<'a, 'f> {
 }
 
 /// The stub of a method with these arguments, which makes `locals` local references. `body` returns its result.
-pub fn stub(kinds: &[Kind], locals: usize, body: impl FnOnce(&mut Transition) -> Option<Value>) -> Function {
+/// A thread without a context goes to the code at `get_context` instead.
+pub fn stub(
+    kinds: &[Kind],
+    locals: usize,
+    get_context: usize,
+    body: impl FnOnce(&mut Transition) -> Option<Value>,
+) -> Function {
     let mut places = Places::default();
     let places: Vec<_> = kinds.iter().map(|&kind| (abi::machine_type(kind), places.next(kind))).collect();
     let in_registers = places.iter().filter(|(_, place)| matches!(place, Place::Register(_))).map(|&(ty, _)| ty);
     let signature = abi::java_signature(in_registers, [I64, F64]);
     stubs::build(signature.clone(), |asm, params| {
-        let (decline, mut registers) = (asm.cold_block(), params[1..].iter());
+        let (decline, lacks_context, mut registers) = (asm.cold_block(), asm.cold_block(), params[1..].iter());
         let context = asm.load_thread(I64, Thread::NATIVE_CONTEXT_OFFSET);
-        asm.leave_unless(context, decline);
+        asm.leave_unless(context, lacks_context);
         let (depth, limit) = (asm.ins().get_frame_pointer(I64), asm.load_thread(I64, Thread::STACK_LIMIT_OFFSET));
         let is_too_deep = asm.ins().icmp(IntCC::UnsignedLessThan, depth, limit);
         asm.leave_if(is_too_deep, decline);
@@ -61,9 +67,12 @@ pub fn stub(kinds: &[Kind], locals: usize, body: impl FnOnce(&mut Transition) ->
         let word = word.unwrap_or_else(|| asm.int(I64, 0));
         stubs::return_outcome(asm, &[status, word]);
 
-        asm.switch_to(decline);
-        let (adapter, signature) = (asm.address(CODE_START), asm.import_signature(signature));
-        asm.ins().return_call_indirect(signature, adapter, params);
+        let signature = asm.import_signature(signature);
+        for (block, address) in [(decline, CODE_START), (lacks_context, get_context)] {
+            asm.switch_to(block);
+            let address = asm.address(address);
+            asm.ins().return_call_indirect(signature, address, params);
+        }
     })
 }
 

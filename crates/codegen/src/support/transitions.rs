@@ -91,6 +91,29 @@ pub unsafe fn enter_loop(env: &mut Env, method: Method, entry: LoopEntry, frame:
     unsafe { enter(env.thread(), entry.0, method, &mut registers) }
 }
 
+/// Takes the thread, the frame pointer of the stub that calls it, and what that was called with.
+pub(crate) type Handler = unsafe extern "C" fn(&Thread, usize, Method, &Registers) -> Outcome;
+
+/// Enters the stub of a native method again, with the thread fit to run native code.
+///
+/// # Safety
+/// As for [`interpret`].
+pub(crate) unsafe extern "C" fn enter_with_context(
+    thread: &Thread,
+    frame: usize,
+    method: Method,
+    registers: &Registers,
+) -> Outcome {
+    let code = CODE_START + method.state().entry.load(Acquire) as usize;
+    // SAFETY: the caller's promise. Getting a context collects only if it fails.
+    let result = unsafe {
+        called_out(thread, frame, |env| {
+            env.with_native_context(|_, _| enter(thread, code, method, &mut { *registers }))
+        })
+    };
+    Outcome::of(method, result)
+}
+
 /// # Safety
 /// Only the adapter may call this, with what it was called with.
 pub(crate) unsafe extern "C" fn interpret(

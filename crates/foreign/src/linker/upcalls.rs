@@ -1,15 +1,14 @@
 //! Calls from C to Java.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use classfile::Kind;
 use codegen::{Arrival, Storage};
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use runtime::linking::handles::{self, METHOD_HANDLE};
-use runtime::objects::{Global, Strength};
 use runtime::threads::{NativeContext, attached};
-use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Slot, faults};
+use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Root, Slot, exception, faults};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::storage::{Role, kinds, storages};
@@ -18,25 +17,26 @@ use crate::{attachment, calls, crash};
 /// Four vector registers.
 type ReturnBuffer = [u64; 8];
 
-struct Upcall {
-    handle: Global,
+#[derive(PartialEq, Eq, Hash)]
+struct Signature {
     arguments: Vec<(Kind, Storage)>,
     results: Vec<Storage>,
 }
 
-/// A C function, which serves one upcall after another since code is never freed.
-struct Stub {
-    has_indirect_result: bool,
-    upcall: RwLock<Option<Arc<Upcall>>>,
+/// A C function. Code is never freed, so it serves one handle after another.
+struct Upcall {
+    signature: Arc<Signature>,
+    /// Null while the function is free.
+    handle: Root,
 }
 
-struct Stubs {
-    by_address: BTreeMap<usize, &'static Stub>,
-    /// The addresses of those that are free, by whether they have an indirect result.
-    free: [Vec<usize>; 2],
+#[derive(Default)]
+struct Upcalls {
+    by_address: FxHashMap<usize, &'static Upcall>,
+    free: FxHashMap<Arc<Signature>, Vec<usize>>,
 }
 
-static STUBS: Mutex<Stubs> = Mutex::new(Stubs { by_address: BTreeMap::new(), free: [Vec::new(), Vec::new()] });
+static UPCALLS: LazyLock<Mutex<Upcalls>> = LazyLock::new(Mutex::default);
 
 /// Returns the address of a C function that calls `handle`.
 pub fn make(env: &mut Env, handle: Obj, _abi: Obj, registers: Obj) -> Result<i64> {
@@ -48,37 +48,38 @@ pub fn make(env: &mut Env, handle: Obj, _abi: Obj, registers: Obj) -> Result<i64
     let (ty, arguments, results) = (part(handle, &TYPE)?, part(registers, &ARGUMENTS)?, part(registers, &RESULTS)?);
     let (arguments, results) = (storages(env, arguments, Role::Argument)?, storages(env, results, Role::Result)?);
     let has_indirect_result = arguments.contains(&Storage::IndirectResult);
-    let arguments = kinds(env, ty)?.0.into_iter().zip(arguments).collect();
-    let upcall = Upcall { handle: Global::new(handle, Strength::Strong), arguments, results };
+    let signature = Arc::new(Signature { arguments: kinds(env, ty)?.0.into_iter().zip(arguments).collect(), results });
 
-    let stubs = &mut *STUBS.lock();
-    let address = match stubs.free[usize::from(has_indirect_result)].pop() {
+    let upcalls = &mut *UPCALLS.lock();
+    let address = match upcalls.free.get_mut(&signature).and_then(Vec::pop) {
         Some(address) => address,
         None => {
-            let stub = &*Box::leak(Box::new(Stub { has_indirect_result, upcall: RwLock::new(None) }));
-            let data = std::ptr::from_ref(stub) as usize;
+            let upcall = &*Box::leak(Box::new(Upcall { signature, handle: Root::allocate() }));
+            let data = std::ptr::from_ref(upcall) as usize;
             let address = calls::generate(|backend| backend.arrival_stub(arrive, data, has_indirect_result))?.address;
-            stubs.by_address.insert(address, stub);
+            upcalls.by_address.insert(address, upcall);
             address
         }
     };
-    *stubs.by_address[&address].upcall.write() = Some(upcall.into());
+    upcalls.by_address[&address].handle.set(handle);
     Ok(address as i64)
 }
 
 pub fn free(_: &mut Env, address: i64) -> Result<bool> {
-    let Stubs { by_address, free } = &mut *STUBS.lock();
-    let freed = by_address.get(&(address as usize)).filter(|stub| stub.upcall.write().take().is_some());
-    Ok(freed.map(|stub| free[usize::from(stub.has_indirect_result)].push(address as usize)).is_some())
+    let Upcalls { by_address, free } = &mut *UPCALLS.lock();
+    let Some(upcall) = by_address.get(&(address as usize)).filter(|upcall| upcall.handle.peek().is_some()) else {
+        return Ok(false);
+    };
+    upcall.handle.set(None);
+    free.entry(upcall.signature.clone()).or_default().push(address as usize);
+    Ok(true)
 }
 
 /// # Safety
-/// `stub` must be the address of a [`Stub`], which C has called with the arguments of its upcall.
-unsafe extern "C" fn arrive(stub: usize, arrival: &mut Arrival) {
-    // SAFETY: the caller's promise, and stubs are never freed.
-    let Some(upcall) = unsafe { &*(stub as *const Stub) }.upcall.read().clone() else {
-        crash::abort("Error: native code has called an upcall stub whose arena has been closed".into())
-    };
+/// `upcall` must be the address of an [`Upcall`], which C has called with the arguments of its signature.
+unsafe extern "C" fn arrive(upcall: usize, arrival: &mut Arrival) {
+    // SAFETY: the caller's promise, and upcalls are never freed.
+    let upcall = unsafe { &*(upcall as *const Upcall) };
     let mut call = || {
         // SAFETY: the caller's promise, and the thread is in native code.
         NativeContext::with_current(|context| unsafe { context.resume(|env| upcall.run(env, arrival)) })
@@ -103,8 +104,8 @@ impl Upcall {
             crash::abort(format!("Error: an upcall has thrown {}", exception.class()))
         });
         _ = pending.map(|exception| env.throw(exception));
-        self.results.iter().fold(0, |offset, &storage| {
-            let word = if self.results.len() == 1 { result.0 } else { buffer[offset / 8] };
+        self.signature.results.iter().fold(0, |offset, &storage| {
+            let word = if self.signature.results.len() == 1 { result.0 } else { buffer[offset / 8] };
             match storage {
                 Storage::Integer(index) => arrival.integers[index] = word,
                 Storage::Float(index) => arrival.floats[index] = word,
@@ -117,9 +118,10 @@ impl Upcall {
     /// # Safety
     /// As for [`Self::run`].
     unsafe fn invoke(&self, env: &mut Env, arrival: &Arrival, buffer: &mut ReturnBuffer) -> Result<Slot> {
-        let handle = self.handle.get(env).ok_or_else(faults::null_pointer)?.raw();
+        let handle =
+            self.handle.peek().ok_or_else(|| exception!(IllegalStateException, "the upcall's arena is closed"))?;
         let mut slots: SmallVec<[Slot; 16]> = smallvec::smallvec![handle.into()];
-        for &(kind, storage) in &self.arguments {
+        for &(kind, storage) in &self.signature.arguments {
             let word = match storage {
                 Storage::Integer(index) => arrival.integers[index],
                 Storage::Float(index) => arrival.floats[index],

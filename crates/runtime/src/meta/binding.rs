@@ -68,6 +68,9 @@ impl BindingCell {
 
 /// What the runtime asks of the code that deals with native libraries.
 pub trait Linker: Sync {
+    /// The table that a `JNIEnv` points to. It is asked for before any native code runs.
+    fn jni_functions(&self) -> Result<&'static [usize]>;
+
     /// Looks for a native method in the libraries of its class's loader.
     fn find(&self, env: &mut Env, method: crate::Method) -> Result<Option<&'static CFunction>>;
 

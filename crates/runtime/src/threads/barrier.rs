@@ -39,9 +39,26 @@ impl Thread {
     #[inline]
     pub(super) fn leave_native_code(&self) {
         self.blocked.store(false, Relaxed);
-        compiler_fence(SeqCst);
-        if NEEDS_FENCE.load(Acquire) | self.poll.load(Acquire) != 0 {
+        if self.may_have_missed_poll() {
             self.unblock();
         }
+    }
+
+    /// For a thread that moves to another stack. Returns the limit on the one that it leaves.
+    #[inline]
+    pub(super) fn replace_stack_limit(&self, limit: usize) -> usize {
+        let before = self.stack_limit.replace(limit);
+        self.entry_limit.store(limit, Relaxed);
+        if self.may_have_missed_poll() {
+            self.reset_entry_limit();
+        }
+        before
+    }
+
+    /// If not, a thread that raises the poll flag will see what this one has stored so far.
+    #[inline]
+    fn may_have_missed_poll(&self) -> bool {
+        compiler_fence(SeqCst);
+        NEEDS_FENCE.load(Acquire) | self.poll.load(Acquire) != 0
     }
 }

@@ -6,7 +6,6 @@
 //! thread-local variables stay in place and whose stack ends in a guard page.
 
 use std::cell::{Cell, OnceCell};
-use std::io;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -36,9 +35,12 @@ impl NativeContext {
     pub const LOCALS_OFFSET: usize = offset_of!(NativeContext, locals);
 
     /// Makes the context of the calling native thread.
-    fn new(functions: &'static [usize]) -> io::Result<Box<NativeContext>> {
-        let (locals, _signal_stack, thread) = (Locals::new()?, SignalStack::install()?, Cell::new(std::ptr::null()));
-        let context = Box::new(NativeContext { functions: &functions[0], locals, thread, _signal_stack });
+    #[cold]
+    fn new() -> Result<Box<NativeContext>> {
+        let (functions, thread) = (&vm().linker.jni_functions()?[0], Cell::new(std::ptr::null()));
+        let memory = Locals::new().and_then(|locals| Ok((locals, SignalStack::install()?)));
+        let (locals, _signal_stack) = memory.map_err(|_| faults::out_of_memory("no room to run native code"))?;
+        let context = Box::new(NativeContext { functions, locals, thread, _signal_stack });
         super::barrier::prepare();
         CURRENT.set(&*context);
         Ok(context)
@@ -98,12 +100,6 @@ impl Thread {
         self.native_context.set(context);
     }
 
-    fn set_stack_limit(&self, limit: usize) -> usize {
-        let before = self.stack_limit.replace(limit);
-        self.reset_entry_limit();
-        before
-    }
-
     /// Ends the thread's time in native code, for a call stub that needs a fence or has found its poll flag raised.
     ///
     /// # Safety
@@ -126,31 +122,26 @@ impl Drop for Thread {
 }
 
 impl Env<'_> {
-    /// Runs `work` with the thread fit to run native code, whose `JNIEnv` has these functions.
+    /// Runs `work` with the thread fit to run native code.
     #[inline]
-    pub fn with_native_context<T>(
-        &mut self,
-        functions: &'static [usize],
-        work: impl FnOnce(&mut Env, &NativeContext) -> Result<T>,
-    ) -> Result<T> {
+    pub fn with_native_context<T>(&mut self, work: impl FnOnce(&mut Env, &NativeContext) -> Result<T>) -> Result<T> {
         let thread = self.thread();
         if let Some(context) = thread.native_context() {
             return work(self, context);
         }
-        let new = || NativeContext::new(functions).map_err(|_| faults::out_of_memory("no room to run native code"));
         let Some(task) = thread.signals.task.get() else {
-            let context = Box::leak(new()?);
+            let context = Box::leak(NativeContext::new()?);
             thread.take_up(context);
             return work(self, context);
         };
         let on_carrier = |own: &OnceCell<Box<NativeContext>>| {
-            let context = own.get().map_or_else(|| new().map(|new| own.get_or_init(|| new)), Ok)?;
-            let limit = thread.set_stack_limit(Thread::limit_for(StackSize::new(vm().config.stack_size)));
+            let context = own.get().map_or_else(|| NativeContext::new().map(|new| own.get_or_init(|| new)), Ok)?;
+            let limit = thread.replace_stack_limit(Thread::limit_for(StackSize::new(vm().config.stack_size)));
             thread.take_up(context);
             let result = thread.signals.pinned(|| work(self, context));
             thread.native_context.set(std::ptr::null());
             context.thread.set(std::ptr::null());
-            thread.set_stack_limit(limit);
+            thread.replace_stack_limit(limit);
             result
         };
         // SAFETY: an `Env` belongs to the calling thread, which does not pause while it is pinned.

@@ -146,7 +146,7 @@ fn implement<A: Arguments + Send + 'static, R: JavaResult + 'static>(
         let call = |thread: Suspended| catch_unwind(AssertUnwindSafe(|| body(&mut Java(thread), this, arguments)));
         // The body may keep thread-local state across its own calls of Java.
         let outcome = match env.thread().is_virtual() {
-            true => foreign::with_context(env, |env, _| Ok(env.suspended(call)))?,
+            true => env.with_native_context(|env, _| Ok(env.suspended(call)))?,
             false => env.suspended(call),
         };
         let result = outcome.map_err(|_| exception!(Error, "the Rust function of '{method}' has panicked"))?;
