@@ -32,6 +32,15 @@ fn an_unused_object_is_made_only_for_a_blackhole_or_a_real_call_whatever_code_is
 }
 
 #[test]
+fn a_blackhole_is_no_call_and_only_an_empty_method_can_be_one() {
+    let output =
+        run(&Folder::new(), "-XX:CompileCommand=print,Commanded::round -XX:CompileCommand=blackhole,Commanded::*");
+    let last_graph = output.rsplit("\n== ").next().unwrap();
+    assert!(last_graph.matches("blackhole").count() == 1 && !last_graph.contains("consume"), "{last_graph}");
+    assert!(output.contains("Commanded::small inlined"), "{output}");
+}
+
+#[test]
 fn inline_and_dontinline_overrule_the_optimizer() {
     let decide = |command: &str| {
         run(&Folder::new(), &format!("-XX:CompileCommand=print,Commanded::round -XX:CompileCommand={command},*::small"))

@@ -9,6 +9,7 @@ mod java_util;
 mod java_util_zip;
 mod jdk_internal;
 mod owned;
+mod sun_instrument;
 mod sun_management;
 mod sun_nio_ch;
 mod sun_nio_fs;
@@ -16,8 +17,10 @@ mod system_call;
 mod text;
 mod thread_dump;
 
+pub use java_lang::class_loader::define_class;
 pub use java_lang::reflect::members::{field_of, method_of, new_executable, new_field};
 pub use jdk_internal::misc::signal::{dispatch_signal, prepare_signals};
+pub use sun_instrument::start_agent;
 pub use text::{os_string, platform_string, platform_strings};
 pub use thread_dump::print_thread_dump;
 
@@ -50,6 +53,7 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "jdk/internal/perf" => jdk_internal::perf::NATIVES,
         "jdk/internal/util" if name == "SystemProps$Raw" => jdk_internal::system_props::NATIVES,
         "jdk/internal/platform" => sun_management::CONTAINER,
+        "sun/instrument" => sun_instrument::NATIVES,
         "sun/management" | "com/sun/management/internal" => sun_management::lookup(name),
         "java/net" | "jdk/net" | "sun/net" | "sun/net/dns" | "sun/net/spi" => java_net::lookup(name),
         "sun/nio/ch" => sun_nio_ch::lookup(name),

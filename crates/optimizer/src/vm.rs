@@ -73,6 +73,8 @@ pub enum Inlining {
     Default,
     Always,
     Never,
+    /// The method is empty, and a call of it becomes an [`Op::Blackhole`](crate::ir::Op::Blackhole).
+    Blackhole,
 }
 
 #[derive(Clone, Copy, Debug)]

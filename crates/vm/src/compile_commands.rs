@@ -10,7 +10,7 @@ pub enum Directive {
     CompileOnly,
     Inline,
     DontInline,
-    /// Compute the arguments of each call, although the method does nothing with them.
+    /// Compute the arguments of each call, although the method is empty.
     Blackhole,
     /// Print its graph after each pass.
     Print,
@@ -35,6 +35,10 @@ pub(crate) fn name_of(method: runtime::Method) -> MethodName<'static> {
     [method.holder().name(), method.name(), method.descriptor()]
 }
 
+/// JMH can give its commands only to a fork. Without one it trusts that an object which may escape here is allocated,
+/// but escape analysis would put that off until it does, and the benchmark would measure nothing.
+const JMH_SINK: [&str; 2] = ["org/openjdk/jmh/infra/Blackhole", "consumeFull"];
+
 impl CompileCommands {
     pub fn mention(&self, directive: Directive) -> bool {
         self.0.iter().any(|command| command.directive == directive)
@@ -54,8 +58,10 @@ impl CompileCommands {
         if self.ask(Directive::Exclude, method) {
             return Some(false);
         }
-        let command = self.last(&[Directive::Inline, Directive::DontInline], method)?;
-        command.is_on.then_some(command.directive == Directive::Inline)
+        match self.last(&[Directive::Inline, Directive::DontInline], method) {
+            Some(command) => command.is_on.then_some(command.directive == Directive::Inline),
+            None => method.starts_with(&JMH_SINK).then_some(false),
+        }
     }
 
     fn last(&self, directives: &[Directive], method: MethodName) -> Option<&CompileCommand> {
@@ -129,6 +135,7 @@ mod tests {
         assert_eq!(commands(&[(Inline, "get*", true), (DontInline, "*", true)]).inlining(GET), Some(false));
         assert_eq!(commands(&[(DontInline, "*", true), (DontInline, "get*", false)]).inlining(GET), None);
         assert_eq!(commands(&[(Exclude, "*", true), (Inline, "*", true)]).inlining(GET), Some(false));
+        assert_eq!(commands(&[]).inlining([JMH_SINK[0], JMH_SINK[1], "(I)V"]), Some(false));
         assert!(commands(&[(CompileOnly, "put", true), (CompileOnly, "get*", true)]).allow_compiling(GET));
         assert!(!commands(&[(CompileOnly, "put", true)]).allow_compiling(GET));
         assert!(!commands(&[(Exclude, "get*", true), (CompileOnly, "*", true)]).allow_compiling(GET));

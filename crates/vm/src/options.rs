@@ -18,6 +18,10 @@ pub struct Options {
     pub jdk: Option<Jdk>,
     /// The value of `java.class.path`, wildcards already expanded. Empty stands for the working folder.
     pub class_path: OsString,
+    /// Folders and jars in which the boot loader looks for what no module has.
+    pub boot_class_path: Vec<PathBuf>,
+    /// The Java agents that start before the program, in order.
+    pub agents: Vec<Agent>,
     /// System properties in the order given, `jdk.module.*` among them. The last value of a key wins.
     pub properties: Vec<(OsString, OsString)>,
     pub assertions: Assertions,
@@ -91,6 +95,8 @@ impl Default for Options {
         Options {
             jdk: None,
             class_path: OsString::new(),
+            boot_class_path: Vec::new(),
+            agents: Vec::new(),
             properties: Vec::new(),
             assertions: Assertions::default(),
             enable_preview: false,
@@ -161,6 +167,16 @@ impl Options {
         if let Entry::Module { module, .. } = &program.entry {
             set("jdk.module.main", module.into());
         }
+        if let Ok(path) = std::env::join_paths(&self.boot_class_path)
+            && !path.is_empty()
+        {
+            set("jdk.boot.class.path.append", path);
+        }
+        if !self.agents.is_empty() {
+            let is_free = |key: &String| self.property(key).is_none();
+            let key = (0..).map(|number| format!("jdk.module.addmods.{number}")).find(is_free);
+            set(&key.unwrap_or_default(), "java.instrument".into());
+        }
         set("sun.java.command", program.command());
         set("sun.java.launcher", "SUN_STANDARD".into());
         if let Some(size) = self.max_direct_memory_size {
@@ -202,6 +218,14 @@ pub enum Share {
     Auto,
     /// Starting without one is an error.
     On,
+}
+
+/// A jar whose manifest names a `Premain-Class`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Agent {
+    pub jar: PathBuf,
+    /// What `premain` receives.
+    pub options: Option<OsString>,
 }
 
 /// What to run.

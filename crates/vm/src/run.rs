@@ -10,7 +10,7 @@ use runtime::{Env, StartError, exit, vm};
 
 use crate::snapshot::{Snapshot, damage};
 use crate::start::start;
-use crate::{Exception, JdkError, Options, Program, Share, boot, jit, main_class, signals, stats};
+use crate::{Agent, Exception, JdkError, Options, Program, Share, boot, jit, main_class, signals, stats};
 
 /// The exit code when the program could not start, or its main thread ended with an exception.
 pub(crate) const FAILED: i32 = 1;
@@ -68,6 +68,8 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
     if options.share == Share::On {
         restored.map_err(Error::Snapshot)?;
     }
+    // As on HotSpot, an entry that cannot be opened is passed over.
+    options.boot_class_path.iter().for_each(|entry| _ = runtime::loading::boot_path::append(entry));
     natives::prepare_signals();
     limits::raise_open_files();
     jit::prepare(options, program);
@@ -105,5 +107,13 @@ pub(crate) fn boot(env: &mut Env, options: &Options) -> bool {
     }
     jit::attach();
     signals::start_answering();
-    true
+    options.agents.iter().all(|agent| start_agent(&mut env.scope(), agent))
+}
+
+fn start_agent(env: &mut Env, Agent { jar, options }: &Agent) -> bool {
+    let report = |env: &mut Env, throw| {
+        eprintln!("Error: the agent in {} could not start", jar.display());
+        lifecycle::report_uncaught(env, throw);
+    };
+    natives::start_agent(env, jar, options.as_deref()).map_err(|throw| report(env, throw)).is_ok()
 }

@@ -45,6 +45,14 @@ impl Lowerer<'_> {
         self.asm.ins().iadd(args[0], args[1])
     }
 
+    /// Cranelift has no instruction that only uses a value. The cheapest that it keeps is a store to the frame.
+    pub(super) fn blackhole(&mut self, node: Value) {
+        for value in self.args(node) {
+            let space = self.asm.stack_space(size_of::<u64>());
+            self.asm.store(value, space, 0);
+        }
+    }
+
     pub(super) fn fill(&mut self, node: Value, element: BasicType) {
         /// # Safety
         /// The bytes must be elements of an array.

@@ -220,6 +220,7 @@ impl Lowerer<'_> {
             Op::Fill(element) => self.fill(node, element),
             Op::Fence(fence) => self.target.fence(&mut self.asm, fence),
             Op::Publish => self.publish(),
+            Op::Blackhole => self.blackhole(node),
             Op::MonitorEnter => self.lock(node),
             Op::MonitorExit => self.unlock(node),
             Op::Refine | Op::Anchor | Op::LoopEntry | Op::KeepAlive => {}

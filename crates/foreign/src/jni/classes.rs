@@ -17,7 +17,7 @@ pub fn define(env: &mut Env, name: Text, loader: Option<Obj>, bytes: Pointer<u8>
         _ => &[],
     };
     let (name, loader) = (name.string(), Loader::of(loader));
-    loading::define(Some(env), Definition { bytes, name: name.as_deref(), loader, hidden: None, source: "JNI" })
+    natives::define_class(env, Definition { bytes, name: name.as_deref(), loader, hidden: None, source: "JNI" }, None)
 }
 
 /// That of the native method's class, or during `JNI_OnLoad` that of the class which loads the library.

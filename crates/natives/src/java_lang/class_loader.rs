@@ -8,6 +8,7 @@ use runtime::{Class, Env, KnownClass, KnownField, Loader, Obj, Reference, Result
 
 use super::class::internal_name;
 use super::nesting::nest_host;
+use crate::sun_instrument::transform;
 
 pub static NATIVES: &[Native] = natives![
     "defineClass0" => define_for_lookup,
@@ -31,10 +32,22 @@ impl Request<'_> {
     fn define(self, env: &mut Env, bytes: &[u8], hidden: Option<Hidden>) -> Result<Class> {
         let name = self.name.map(|name| name.replace('.', "/"));
         let (loader, source) = (Loader::of(self.loader), self.source.as_deref().unwrap_or("__JVM_DefineClass__"));
-        let class = loading::define(Some(env), Definition { bytes, name: name.as_deref(), loader, hidden, source })?;
-        class.mirror(env)?.set_object(env, &PROTECTION_DOMAIN, self.domain);
-        Ok(class)
+        define_class(env, Definition { bytes, name: name.as_deref(), loader, hidden, source }, self.domain)
     }
+}
+
+/// Defines a class for a program. Agents see it first, unless it is hidden.
+pub fn define_class(env: &mut Env, definition: Definition, domain: Option<Obj>) -> Result<Class> {
+    let Definition { bytes, name, loader, hidden, .. } = definition;
+    let replacement = if hidden.is_none() { transform(env, loader, name, domain, bytes)? } else { None };
+    let definition = match &replacement {
+        // With that source, even one of the JDK's classes is verified.
+        Some(bytes) => Definition { bytes, source: "an agent", ..definition },
+        None => definition,
+    };
+    let class = loading::define(Some(env), definition)?;
+    class.mirror(env)?.set_object(env, &PROTECTION_DOMAIN, domain);
+    Ok(class)
 }
 
 /// A copy of part of a `byte[]`.
@@ -102,8 +115,8 @@ fn define_for_lookup(
     if initialize { class.initialize(env) } else { class.link(env) }.map(|()| class)
 }
 
-fn find_bootstrap_class(_: &mut Env, name: Option<String>) -> Result<Option<Class>> {
-    name.as_deref().and_then(internal_name).map_or(Ok(None), |name| loading::find(None, Loader::BOOT, &name))
+fn find_bootstrap_class(env: &mut Env, name: Option<String>) -> Result<Option<Class>> {
+    name.as_deref().and_then(internal_name).map_or(Ok(None), |name| loading::find(Some(env), Loader::BOOT, &name))
 }
 
 fn find_loaded_class(_: &mut Env, this: Obj, name: Option<String>) -> Result<Option<Class>> {

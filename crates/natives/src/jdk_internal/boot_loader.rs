@@ -19,7 +19,10 @@ fn set_unnamed_module(_: &mut Env, module: Obj) -> Result<()> {
 
 /// The package and the location of each class. A proxy's module has no location, and its package no `Package`.
 fn located_classes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let locate = |class: Class| Some((class.package(), class.module()?.location.as_deref()?));
+    let locate = |class: Class| match class.module() {
+        Some(module) => Some((class.package(), module.location.as_deref()?)),
+        None => Some((class.package(), loading::boot_path::location_of(class.package())?)),
+    };
     Loader::BOOT.classes().into_iter().filter(|class| !class.package().is_empty()).filter_map(locate)
 }
 

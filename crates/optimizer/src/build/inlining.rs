@@ -34,6 +34,10 @@ const MAX_FORCED_DEPTH: usize = 60;
 impl Builder<'_> {
     pub(super) fn call_known(&mut self, method: MethodId, args: Vec<Value>) -> Step {
         let info = self.vm.method(method);
+        if info.inlining == Inlining::Blackhole {
+            self.effect(Op::Blackhole, Type::Void, &args);
+            return self.deliver(None);
+        }
         if let Some(intrinsic) = info.intrinsic.filter(|_| self.settings.is_enabled("intrinsics")) {
             self.intrinsic(intrinsic, &args)?;
         }

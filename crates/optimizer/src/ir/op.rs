@@ -187,6 +187,8 @@ pub enum Op {
     Publish,
     /// `[object]`: keeps it from being collected until here.
     KeepAlive,
+    /// Any values: they must really be computed, and objects among them allocated, although nothing reads them.
+    Blackhole,
     /// A zeroed instance of an initialised class.
     New {
         class: ClassId,

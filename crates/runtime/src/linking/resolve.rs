@@ -60,7 +60,7 @@ pub fn class(mut env: Option<&mut Env>, from: Class, index: u16) -> Result<Class
 
 /// Loads a class, checking that `from` may use it.
 pub(super) fn class_named(mut env: Option<&mut Env>, from: Class, name: &str) -> Result<Class> {
-    let class = loading::load(env.as_deref_mut(), from.loader(), name)?;
+    let class = loading::load_referenced(env.as_deref_mut(), from.loader(), name)?;
     access::check_class(env, from, class).map(|()| class)
 }
 

@@ -6,8 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::{LazyLock, OnceLock};
 
 use super::modules::java_base_is_defined;
-use super::{ClassPathEntry, Definition, Image, define};
-use crate::{Class, Loader, Result, exception, fatal, vm};
+use super::{ClassPathEntry, Definition, Image, boot_path, define};
+use crate::{Class, Env, Loader, Result, exception, fatal, vm};
 
 /// The JDK's image, mapped on first use.
 pub fn image() -> &'static Image {
@@ -40,29 +40,69 @@ fn patches_of(module: &str) -> impl Iterator<Item = &'static ClassPathEntry> {
     })
 }
 
-/// Loads a class of a boot module. It runs no Java code and never collects.
+/// Given the name and the bytes of a class, returns the bytes to define in their place, if any.
+pub type Transformer = fn(&mut Env, &str, &[u8]) -> Result<Option<Vec<u8>>>;
+
+pub(super) static TRANSFORMER: OnceLock<Transformer> = OnceLock::new();
+
+/// From now on, a boot class that a Java thread loads passes through this. Only the first call has an effect.
+pub fn transform_boot_classes(transformer: Transformer) {
+    TRANSFORMER.get_or_init(|| transformer);
+}
+
+/// Loads a class of a boot module, or of the boot class path. It runs no Java code and never collects.
 pub fn boot_class(name: &str) -> Result<Option<Class>> {
+    load_boot_class(None, name)
+}
+
+pub(super) fn load_boot_class(env: Option<&mut Env>, name: &str) -> Result<Option<Class>> {
     if let Some(class) = Loader::BOOT.loaded(name) {
         return Ok(Some(class));
     }
     let module = match Loader::BOOT.module_of(name) {
         Some(module) => &module.name,
-        None if java_base_is_defined() => return Ok(None),
-        None => "java.base",
-    };
-    let define = |bytes: &[u8], source: &str| {
-        define(None, Definition { bytes, name: Some(name), loader: Loader::BOOT, hidden: None, source }).map(Some)
-    };
-    for patch in patches_of(module) {
-        let source = patch.path.display().to_string();
-        let unreadable = |error| exception!(ClassFormatError, "{name} in {source}: {error}");
-        if let Some(bytes) = patch.read(&[name, ".class"].concat()).map_err(unreadable)? {
-            return define(&bytes, &source);
+        None if !java_base_is_defined() => "java.base",
+        None => {
+            let Some((bytes, entry)) = search(boot_path::entries(), name)? else { return Ok(None) };
+            boot_path::note_location(name, entry);
+            return define_boot_class(env, name, &bytes, &entry.path.display().to_string());
         }
+    };
+    if let Some((bytes, patch)) = search(patches_of(module), name)? {
+        return define_boot_class(env, name, &bytes, &patch.path.display().to_string());
     }
     let bytes = image().find_resource(&["/", module, "/", name, ".class"].concat());
     let Some(bytes) = bytes.map_err(|error| exception!(ClassFormatError, "{name}: {error}"))? else { return Ok(None) };
-    define(&bytes, &["jrt:/", module].concat())
+    define_boot_class(env, name, &bytes, &["jrt:/", module].concat())
+}
+
+/// The bytes of a class, and the first entry that has them.
+fn search<'a>(
+    entries: impl Iterator<Item = &'a ClassPathEntry>,
+    name: &str,
+) -> Result<Option<(Vec<u8>, &'a ClassPathEntry)>> {
+    for entry in entries {
+        let unreadable = |error| exception!(ClassFormatError, "{name} in {}: {error}", entry.path.display());
+        if let Some(bytes) = entry.read(&[name, ".class"].concat()).map_err(unreadable)? {
+            return Ok(Some((bytes, entry)));
+        }
+    }
+    Ok(None)
+}
+
+fn define_boot_class(env: Option<&mut Env>, name: &str, bytes: &[u8], source: &str) -> Result<Option<Class>> {
+    let definition = Definition { bytes, name: Some(name), loader: Loader::BOOT, hidden: None, source };
+    let Some((env, transform)) = env.zip(TRANSFORMER.get()) else { return define(None, definition).map(Some) };
+    let replacement = transform(env, name, bytes)?;
+    let defined = define(Some(env), Definition { bytes: replacement.as_deref().unwrap_or(bytes), ..definition });
+    // Another thread, or the transformer itself, may have loaded the class meanwhile.
+    match (defined, Loader::BOOT.loaded(name)) {
+        (Err(throw), Some(first)) => {
+            env.discard(throw);
+            Ok(Some(first))
+        }
+        (defined, _) => defined.map(Some),
+    }
 }
 
 /// Loads a boot class that the VM cannot do without.

@@ -77,9 +77,9 @@ pub(crate) fn are_in_force(first: Loader, second: Loader, descriptor: &'static s
     always_agree(first, second) || disputable_names(descriptor).all(is_settled)
 }
 
-/// The JDK's own loaders divide the packages among themselves.
+/// The JDK's own loaders divide the packages among themselves, unless the boot loader has been given more.
 fn always_agree(first: Loader, second: Loader) -> bool {
-    first == second || first.is_built_in() && second.is_built_in()
+    first == second || first.is_built_in() && second.is_built_in() && super::boot_path::entries().next().is_none()
 }
 
 fn join(name: &'static str, loaders: [Loader; 2]) -> Option<()> {

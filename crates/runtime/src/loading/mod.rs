@@ -4,6 +4,7 @@
 //! as they can, which for the boot loader is all the way, so a compiler thread can use them too.
 
 mod boot;
+pub mod boot_path;
 mod class_path;
 pub(crate) mod constraints;
 mod define;
@@ -16,7 +17,7 @@ mod modules;
 mod synthetic;
 mod vtable;
 
-pub use boot::{boot_class, image, module_patches, require_boot_class};
+pub use boot::{boot_class, image, module_patches, require_boot_class, transform_boot_classes};
 pub use class_path::{ClassPathEntry, Jar};
 pub use define::{Definition, Hidden, define};
 pub use image::Image;
@@ -41,10 +42,18 @@ pub fn load(mut env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Cla
     }
 }
 
+/// [`load`] for a class that a program's code names. Without a thread, it is not loaded behind an agent's back.
+pub(crate) fn load_referenced(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Class> {
+    if env.is_none() && boot::TRANSFORMER.get().is_some() {
+        return already_loaded(loader.answering_for(name), name).ok_or_else(|| exception!(NoClassDefFoundError));
+    }
+    load(env, loader, name)
+}
+
 /// The class of a field descriptor, or with `None` that of `void`.
 pub fn load_type(env: Option<&mut Env>, loader: Loader, ty: Option<FieldType>) -> Result<Class> {
     match ty.and_then(FieldType::class_name) {
-        Some(name) => load(env, loader, name),
+        Some(name) => load_referenced(env, loader, name),
         None => Ok(Class::primitive(ty.map(FieldType::basic))),
     }
 }
@@ -63,7 +72,7 @@ pub fn find(env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Option<
         return Ok(Some(class));
     }
     if loader.answering_for(name) == Loader::BOOT {
-        return boot_class(name);
+        return boot::load_boot_class(env, name);
     }
     let Some(env) = env else { return Ok(None) };
     let env = &mut env.scope();

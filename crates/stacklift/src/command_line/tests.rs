@@ -38,10 +38,12 @@ fn options_reach_the_vm() {
         -verbose:class --enable-preview -XX:ActiveProcessorCount=3 -noverify -Xshare:off --no-code-cache --stats \
         -XX:+PerfMap -XX:CompileCommand=exclude,p.A::run -XX:DisablePass=a,b -XX:+VerifyIR -XX:+AssertFacts -XX:+StressGC \
         -XX:+VerifyHeap -XX:+StressGuards -XX:-ShowCodeDetailsInExceptionMessages -XX:MaxDirectMemorySize=5 \
-        -ea -da:p... -ea:... -enableassertions:p.A -esa -Da=b=c -Dflag";
+        -ea -da:p... -ea:... -enableassertions:p.A -esa -Xbootclasspath/a:a:b -javaagent:c.jar=d=e -Da=b=c -Dflag";
     let expected = Options {
         jdk: None,
         class_path: "out".into(),
+        boot_class_path: vec!["a".into(), "b".into()],
+        agents: vec![vm::Agent { jar: "c.jar".into(), options: Some("d=e".into()) }],
         properties: vec![("a".into(), "b=c".into()), ("flag".into(), "".into())],
         assertions: vm::Assertions {
             user_default: true,
@@ -179,7 +181,8 @@ fn each_mistake_is_named() {
         ("-cp", "-cp needs a value"),
         ("-jar", "needs the name of a jar"),
         ("--source 17 -jar app.jar", "cannot be combined"),
-        ("-javaagent:a.jar Main", "agents and debuggers are not supported"),
+        ("-agentlib:jdwp=transport=dt_socket Main", "debuggers (JDWP) are not supported"),
+        ("-agentpath:libprofiler.so Main", "native agents (JVMTI) are not supported"),
         ("@no-such-file", "cannot read the argument file no-such-file"),
     ] {
         let error = parse_with(line, &[]).unwrap_err().to_string();

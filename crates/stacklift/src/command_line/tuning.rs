@@ -96,10 +96,12 @@ fn refusable(option: &str) -> Option<(&'static str, bool)> {
 /// The feature that an option asks for, where running without it would change what the program does.
 pub fn unsupported_feature(option: &str) -> Option<&'static str> {
     let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| option.starts_with(prefix));
-    if starts_with(&["-javaagent:", "-agentlib:", "-agentpath:", "-Xrun", "-Xdebug"]) {
-        Some("agents and debuggers")
+    if starts_with(&["-agentlib:jdwp", "-Xrunjdwp", "-Xdebug"]) {
+        Some("debuggers (JDWP)")
+    } else if starts_with(&["-agentlib:", "-agentpath:", "-Xrun"]) {
+        Some("native agents (JVMTI)")
     } else if starts_with(&["-Xbootclasspath"]) {
-        Some("changes to the boot class path")
+        Some("changes to the boot class path other than -Xbootclasspath/a:<path>")
     } else if starts_with(&["-XX:Flags=", "-XX:VMOptionsFile="]) {
         Some("option files other than @<file>")
     } else {

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::str::FromStr;
 
-use vm::{Assertions, Entry, Verify};
+use vm::{Agent, Assertions, Entry, Verify};
 
 use crate::text;
 
@@ -95,6 +95,11 @@ pub fn property(definition: &OsStr) -> Result<(OsString, OsString), String> {
         (name, _) if name.is_empty() => Err("expected -D<name>=<value>, with no space after -D".into()),
         (name, value) => Ok((name.to_owned(), value.to_owned())),
     }
+}
+
+pub fn agent(value: &OsStr) -> Agent {
+    let (jar, options) = text::split_once(value, b'=').map_or((value, None), |(jar, options)| (jar, Some(options)));
+    Agent { jar: jar.into(), options: options.map(OsStr::to_owned) }
 }
 
 pub fn switch_assertions(assertions: &mut Assertions, scope: &str, enabled: bool) {

@@ -71,15 +71,20 @@ impl View {
     fn inlining(&self, method: Method, annotations: Annotations) -> Inlining {
         let (commands, name) = (&self.jit.options.compile_commands, name_of(method));
         match commands.inlining(name) {
-            _ if annotations.contains(Annotations::DONT_INLINE) || commands.ask(Directive::Blackhole, name) => {
-                Inlining::Never
-            }
+            _ if commands.ask(Directive::Blackhole, name) && can_be_blackhole(method) => Inlining::Blackhole,
+            _ if annotations.contains(Annotations::DONT_INLINE) => Inlining::Never,
             Some(false) => Inlining::Never,
             Some(true) => Inlining::Always,
             None if annotations.intersects(Annotations::FORCE_INLINE | Annotations::LAMBDA_FORM) => Inlining::Always,
             None => Inlining::Default,
         }
     }
+}
+
+/// Leaving out a call of any other method would change the program.
+fn can_be_blackhole(method: Method) -> bool {
+    let is_empty = method.code().is_some_and(|code| code.bytes == [classfile::opcode::RETURN]);
+    is_empty && method.is_static() && !method.is_synchronized()
 }
 
 /// The class of a type as `user` names it, if that is loaded and the verifier checks it.

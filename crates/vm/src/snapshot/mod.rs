@@ -29,8 +29,9 @@ pub struct Snapshot {
 impl Snapshot {
     /// `None` if these options rule a snapshot out.
     pub fn find(options: &Options, jdk: &Jdk) -> io::Result<Option<Snapshot>> {
-        // Both ask to see every class being loaded.
-        if options.share == Share::Off || options.verbose_class || options.verify == Verify::All {
+        // These ask to see every class being loaded.
+        let is_watched = options.verbose_class || options.verify == Verify::All || !options.agents.is_empty();
+        if options.share == Share::Off || is_watched {
             return Ok(None);
         }
         // The snapshot holds the classes of `java.base` as the image has them.
@@ -54,7 +55,8 @@ impl Snapshot {
     /// Maps the snapshot into the VM, which has only just started.
     pub fn restore(self, options: &Options) -> io::Result<()> {
         let affects_objects = |key: &str| {
-            key.starts_with("jdk.module.") || ["java.system.class.loader", "java.security.manager"].contains(&key)
+            let others = ["java.system.class.loader", "java.security.manager", "jdk.boot.class.path.append"];
+            key.starts_with("jdk.module.") || others.contains(&key)
         };
         let properties = &runtime::vm().config.properties;
         let with_objects = !options.assertions.may_affect_boot_classes()
