@@ -30,9 +30,9 @@ package_manager() {
     done
 }
 
-# Installs the first of the given packages that the system's package manager has.
+# Installs the first of the given packages that the system's package manager has. Several in one word go together.
 install_first_of() {
-    local manager package install
+    local manager package install together
     manager=$(package_manager)
     case $manager in
         apt-get)
@@ -47,7 +47,8 @@ install_first_of() {
     esac
     for package in "$@"; do
         say "Installing $package with $manager."
-        if as_root "${install[@]}" "$package" >&2; then return; fi
+        read -ra together <<<"$package"
+        if as_root "${install[@]}" "${together[@]}" >&2; then return; fi
     done
     return 1
 }
