@@ -17,7 +17,8 @@ const MAX_WIDTH: u32 = 4;
 /// A loop must run this many rounds to make up for the original's share.
 const MIN_ROUNDS: f32 = 6.0;
 const FULL_SIZE: u32 = 160;
-const MAX_FULL_TRIPS: i64 = 8;
+/// People count to ten, and such a loop can only fold, or vanish if its result is unused, once it is unrolled.
+const MAX_FULL_TRIPS: i64 = 10;
 
 pub fn run(graph: &mut Graph, context: &Context) {
     for_each_loop(graph, context, Order::Innermost, |focus| _ = unroll(focus));
