@@ -2,6 +2,7 @@
 
 mod barriers;
 mod bench;
+mod construction;
 mod explain;
 mod inspect;
 mod jasmin;

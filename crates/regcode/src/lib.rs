@@ -26,4 +26,4 @@ pub use instr::{Element, Immediate, Instr, Operand, Position, Reg};
 pub use intrinsic::{Intrinsic, LEAST_STATIC_OFFSET, MemoryOrder};
 pub use kinds::SlotKinds;
 pub use liveness::{Liveness, RegSet};
-pub use translate::{Folding, Source, translate};
+pub use translate::{Folding, Source, Translated, translate, translate_and_account};

@@ -9,7 +9,7 @@ use crate::{Error, Result, output};
 
 pub const STYLE: &str = include_str!("../web/page.css");
 pub const THEME_SCRIPT: &str = include_str!("../web/theme.js");
-pub const LIST_SCRIPT: &str = include_str!("../web/list.js");
+pub const SHARED_SCRIPT: &str = concat!(include_str!("../web/common.js"), include_str!("../web/list.js"));
 
 /// A page whose script draws the report.
 #[derive(Template)]

@@ -1,114 +1,231 @@
-// Opens the pages in headless Chromium. scripts/test-pages sets STACKLIFT and CHROMIUM.
+// Opens the pages in headless Chromium and Firefox. scripts/test-pages sets STACKLIFT, CHROMIUM and FIREFOX.
 // With SCREENSHOTS set to a folder, each test leaves a picture of its page there.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "puppeteer-core";
 
-const SUM = fileURLToPath(new URL("../../../docs/tutorial/Sum.java", import.meta.url));
-const CASES = fileURLToPath(new URL("../../../tests/study/programs/Cases.java", import.meta.url));
+const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+const SUM = inRepository("docs/tutorial/Sum.java");
+const CASES = inRepository("tests/study/programs/Cases.java");
+const PATHS = inRepository("tests/study/programs/Paths.java");
 const folder = mkdtempSync(join(tmpdir(), "stacklift-pages-"));
-let browser;
+process.on("exit", () => rmSync(folder, { recursive: true }));
 
-before(async () => {
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-});
+const LONG = join(folder, "Long.java");
+const steps = Array.from({ length: 520 }, (_, n) => `if (a[${n % 100}] > x) x += ${n + 1000}; else x ^= ${n};`);
+writeFileSync(LONG, `class Long { static int f(int[] a, int x) {\n${steps.join("\n")}\nreturn x; } }`);
 
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+const COMMANDS = {
+  sum: ["explain", "Sum.sum", "--run", SUM, "5000"],
+  evens: ["explain", "--no-passes", SUM, "evens"],
+  putVal: ["explain", "java.util.HashMap.putVal"],
+  long: ["explain", LONG, "f"],
+  awkward: ["explain", CASES, "awkward"],
+  add: ["trace", "--method", "main", "--method", "add(II)", "--limit", "40", CASES],
+  paths: ["trace", "--limit", "5000", PATHS],
+  awkwardTrace: ["trace", "--method", "awkward", CASES],
+  bench: ["bench", "--runs", "2", "-Xbatch", SUM, "300000", "<i>"],
+};
+/** What each tool said on standard error, once it has written its page. */
+const messages = new Map();
 
-/** Has a tool write its page, and checks that page, which must raise no error and load nothing. */
-async function withPage(name, [tool, ...words], check) {
-  const file = join(folder, `${name}.html`);
-  const env = { ...process.env, XDG_CACHE_HOME: folder };
-  execFileSync(process.env.STACKLIFT, [tool, "--html", file, ...words], { env, stdio: "pipe" });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-  await page.goto(pathToFileURL(file).href);
-  await check(page);
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-  assert.deepEqual(faults, []);
-  await page.close();
+function addressOf(name) {
+  const [file, [tool, ...words]] = [join(folder, `${name}.html`), COMMANDS[name]];
+  if (!messages.has(name)) {
+    const env = { ...process.env, XDG_CACHE_HOME: folder };
+    const { status, stderr } = spawnSync(process.env.STACKLIFT, [tool, "--html", file, ...words], { env });
+    assert.equal(status, 0, String(stderr));
+    messages.set(name, String(stderr));
+  }
+  return pathToFileURL(file).href;
 }
 
-const texts = async (page, selector) => (await page.locator(selector).allTextContents()).join("\n");
-const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+const all = (page, selector) => page.$$eval(selector, (found) => found.map((each) => each.textContent));
+const texts = async (page, selector) => (await all(page, selector)).join("\n");
+const lineWith = (page, pane, text) => page.$(`#${pane} .line::-p-text("${text}")`);
+const settled = (page) =>
+  page.evaluate(() => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go))));
+const addressEndsWith = (page, end) => page.waitForFunction((end) => location.hash.endsWith(end), {}, end);
+const counter = (page, name) => page.$eval(`[name=${name}]`, (input) => input.value);
 
-test("hovering over a source line lights its lines in every pane", () =>
-  withPage("explain", ["explain", "Sum.sum", "--run", SUM, "5000"], async (page) => {
-    await page.locator("#source .line", { hasText: "total += values[i]" }).hover();
-    assert.match(await texts(page, "#bytecode .lit"), /iaload/);
-    assert.doesNotMatch(await texts(page, "#bytecode .lit"), /ireturn/);
-    assert.match(await texts(page, "#registers .lit"), /add\.int/);
-    assert.match(await texts(page, "#graph .lit"), /load int\[\]/);
-    for (const pane of ["cranelift", "machine", "variables", "flow"])
-      assert.ok(await texts(page, `#${pane} .lit`), pane);
-    assert.ok(await page.locator("#flow path.back").count());
-  }));
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
 
-test("the keyboard moves through lines and panes, hides panes and switches the theme", () =>
-  withPage("keys", ["explain", "java.util.HashMap.putVal"], async (page) => {
-    await page.keyboard.press("End");
-    assert.match(await texts(page, "#bytecode .current"), /areturn/);
-    await page.keyboard.press("ArrowRight");
-    assert.match(await texts(page, "#registers .current"), /return/);
-    await page.keyboard.press("5");
-    assert.ok(await page.locator("#cranelift").isHidden());
-    const light = await background(page);
-    await page.keyboard.press("t");
-    assert.notEqual(await background(page), light);
-    await page.selectOption("#graph select", await page.locator("#graph option:enabled").nth(1).getAttribute("value"));
-    assert.ok(await texts(page, "#graph .removed"));
-  }));
-
-test("a method of over 5,000 instructions keeps only the visible lines in the document", () => {
-  const steps = Array.from({ length: 520 }, (_, n) => `if (a[${n % 100}] > x) x += ${n + 1000}; else x ^= ${n};`);
-  const file = join(folder, "Long.java");
-  writeFileSync(file, `class Long { static int f(int[] a, int x) {\n${steps.join("\n")}\nreturn x; } }`);
-  return withPage("long", ["explain", file, "f"], async (page) => {
-    assert.ok(Number((await texts(page, "#bytecode h2")).match(/\d+/)) > 5000);
-    await page.keyboard.press("End");
-    assert.match(await texts(page, "#source .lit"), /return x/);
-    assert.ok(await texts(page, "#machine .lit"));
-    assert.ok((await page.locator(".line").count()) < 500);
+async function enter(page, name, number) {
+  await page.$eval(`[name=${name}]`, (input) => {
+    input.focus();
+    input.select();
   });
-});
+  await page.keyboard.type(`${number}\n`);
+  await press(page, "Escape");
+}
 
-test("the stepper goes forward and back", () =>
-  withPage("trace", ["trace", "--method", "main", "--method", "add(II)", "--limit", "40", CASES], async (page) => {
-    const stack = () => page.locator(".frame:first-child [data-name=stack] .slot:not(.empty)").allTextContents();
-    await page.locator("#events .line", { hasText: "iload_1" }).first().click();
-    assert.deepEqual(await stack(), ["s0100", "s198"]);
-    await page.keyboard.press("ArrowRight");
-    assert.deepEqual(await stack(), ["s0198"]);
-    assert.match(await texts(page, "#code .current"), /iadd/);
-    await page.keyboard.press("ArrowLeft");
-    assert.deepEqual(await stack(), ["s0100", "s198"]);
-    assert.deepEqual(await page.locator(".shared").allTextContents(), ["l0 a100", "l1 b98", "s1100", "s298"]);
-  }));
+/** All but the charts must fit their panes, and the panes the window. */
+async function assertNothingIsCutOff(page) {
+  await settled(page);
+  const overflows = await page.$$eval("html, header, footer, nav, h2, .scroller:not(:has(.titles))", (boxes) =>
+    boxes
+      .filter((box) => box.scrollWidth > box.clientWidth || (box.matches("html") && box.scrollHeight > innerHeight))
+      .map((box) => `${box.parentElement?.id} ${box.tagName}`),
+  );
+  assert.deepEqual(overflows, []);
+}
 
-test("strings from the program stay text", async () => {
-  const check = async (page) => {
-    assert.match(await texts(page, ".line"), /<\/script><b>/);
-    assert.doesNotMatch(await texts(page, "main"), /\u202e/);
-    assert.equal(await page.locator(".line b").count(), 0);
-  };
-  await withPage("awkward-explain", ["explain", CASES, "awkward"], check);
-  await withPage("awkward-trace", ["trace", "--method", "awkward", CASES], check);
-});
+const BROWSERS = {
+  // Its sandbox does not start for root, which is who runs a container.
+  chrome: { executablePath: process.env.CHROMIUM, args: process.getuid() === 0 ? ["--no-sandbox"] : [] },
+  firefox: { executablePath: process.env.FIREFOX },
+};
 
-test("the benchmark's page has a bar for each row and a timeline", () =>
-  withPage("bench", ["bench", "--runs", "2", "-Xbatch", SUM, "300000", "<i>"], async (page) => {
-    assert.equal(await page.locator(".chart:not(.timeline) rect").count(), 3);
-    assert.match(await texts(page, ".timeline span"), /Sum\.sum\(int\[\]\)/);
-    assert.match(await texts(page, "h1"), /<i>/);
-  }));
+for (const [kind, options] of Object.entries(BROWSERS))
+  describe(kind, () => {
+    let browser;
+    before(async () => {
+      browser = await launch({ browser: kind, timeout: 300_000, ...options });
+    });
+    after(() => browser?.close());
+
+    /** Checks a page, which must raise no error and load nothing. `place` is its name and the address's fragment. */
+    const check = (title, place, steps) =>
+      test(title, async () => {
+        const [[name, fragment = ""], page, faults] = [place.split("#"), await browser.newPage(), []];
+        page.setDefaultTimeout(300_000);
+        await page.setViewport({ width: 1280, height: 720 });
+        page.on("pageerror", (error) => faults.push(error.message));
+        page.on("console", (message) => faults.push(message.text()));
+        // Firefox has a font of its own for SVG, which it loads as data.
+        const isOwn = (request) => request.isNavigationRequest() || request.url().startsWith("data:");
+        page.on("request", (request) => isOwn(request) || faults.push(request.url()));
+        await page.goto(`${addressOf(name)}#${fragment}`);
+        await settled(page);
+        try {
+          await steps(page);
+        } finally {
+          const picture = `${kind}-${title.split(" ", 4).join("-")}.png`;
+          if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, picture) });
+          await page.close();
+          assert.deepEqual(faults, []);
+        }
+      });
+
+    check("hovering over a source line lights its lines in every pane", "sum", async (page) => {
+      await (await lineWith(page, "source", "total += values[i]")).hover();
+      assert.match(await texts(page, "#bytecode .lit"), /iaload/);
+      assert.doesNotMatch(await texts(page, "#bytecode .lit"), /ireturn/);
+      assert.match(await texts(page, "#registers .lit"), /add\.int/);
+      assert.match(await texts(page, "#graph .lit"), /load int\[\]/);
+      for (const pane of ["cranelift", "machine"]) assert.ok(await texts(page, `#${pane} .lit`), pane);
+    });
+
+    check("the keys move in the pane that has the focus, hide panes and switch the theme", "putVal", async (page) => {
+      await press(page, "End");
+      assert.match(await texts(page, "#bytecode .current"), /areturn/);
+      await press(page, "ArrowRight");
+      assert.match(await texts(page, "#registers .current"), /return/);
+      await page.focus("#machine .scroller");
+      await press(page, "Home", "ArrowDown");
+      await addressEndsWith(page, "pane=machine&line=2");
+      await press(page, "5");
+      assert.ok(await page.$eval("#cranelift", (pane) => pane.hidden));
+      const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+      const light = await background();
+      await press(page, "t");
+      assert.notEqual(await background(), light);
+      await page.select("#graph select", await page.$$eval("#graph option:enabled", (options) => options[1].value));
+      assert.match(await texts(page, "#graph .line:first-child"), /Computes what is constant/);
+      assert.ok(await texts(page, "#graph .removed"));
+    });
+
+    check("search finds a line, whose words are explained", "putVal", async (page) => {
+      await press(page, "/");
+      await page.keyboard.type("array_length\n");
+      assert.match(await texts(page, "#matches"), /^2 of \d+$/);
+      assert.match(await texts(page, "#graph .current"), /array_length/);
+      assert.match(await texts(page, "#words"), /The length of an array/);
+    });
+
+    for (const view of ["stages", "construction", "flow", "allocation", "variables", "decisions"])
+      check(`${view} fits the window`, `putVal#view=${view}`, async (page) => {
+        assert.equal(await page.$eval("[aria-selected=true]", (tab) => tab.name), view);
+        await press(page, "PageDown", "PageDown");
+        await assertNothingIsCutOff(page);
+      });
+
+    check("the construction goes forward and back", "evens#view=construction&step=3", async (page) => {
+      assert.deepEqual(await all(page, "#frame .slot"), ["l0 n%0", "l1 total0"]);
+      await press(page, "ArrowRight");
+      assert.match(await texts(page, "#frame"), /New parameter %\d+ for l1 total: the loop assigns it/);
+      assert.match(await texts(page, "#built .lit"), /b1\(%\d+\.l0: int, %\d+\.l1: int\)/);
+      await press(page, "ArrowLeft");
+      assert.doesNotMatch(await texts(page, "#built"), /b1/);
+      await (await lineWith(page, "steps", "paths meet")).click();
+      assert.match(await texts(page, "#frame"), /New parameter %\d+ for l1 total: it is %\d+ from b\d and/);
+      await addressEndsWith(page, `step=${await counter(page, "step")}`);
+    });
+
+    check("a long method keeps only the visible lines in the document", "long", async (page) => {
+      assert.ok(Number((await texts(page, "#bytecode h2")).match(/\d+/)) > 5000);
+      await press(page, "End");
+      assert.match(await texts(page, "#source .lit"), /return x/);
+      assert.ok(await texts(page, "#machine .lit"));
+      assert.ok((await all(page, ".line")).length < 500);
+      await page.click("[name=flow]");
+      await assertNothingIsCutOff(page);
+    });
+
+    check("the stepper goes forward and back, beside the source", "add", async (page) => {
+      const stack = () => all(page, ".frame:first-child [data-name=stack] .slot:not(.empty)");
+      await (await lineWith(page, "events", "iload_1")).click();
+      assert.deepEqual(await stack(), ["s0100", "s198"]);
+      await press(page, "ArrowRight");
+      assert.deepEqual(await stack(), ["s0198"]);
+      assert.match(await texts(page, "#code .current"), /iadd/);
+      assert.match(await texts(page, "#source .current"), /int c = a \+ b/);
+      await press(page, "ArrowLeft");
+      assert.deepEqual(await stack(), ["s0100", "s198"]);
+      assert.deepEqual(await all(page, ".shared"), ["l0 a100", "l1 b98", "s1100", "s298"]);
+      assert.match(await texts(page, ".notice"), /stopped after 40 bytecodes/);
+      assert.match(messages.get("add"), /Note: Stopped after 40 bytecodes/);
+      await assertNothingIsCutOff(page);
+    });
+
+    check("a shared slot has one value, in any iteration", "paths#call=2&iteration=2", async (page) => {
+      assert.deepEqual(await all(page, ".shared"), ["l0 a462", "l1 b147", "s0462", "s1147"]);
+      await enter(page, "iteration", 3);
+      assert.deepEqual(await all(page, ".shared"), ["l0 a147", "l1 b21", "s0147", "s121"]);
+      await enter(page, "call", 3);
+      assert.match(await texts(page, ".event"), /push Paths\.choose/);
+      await addressEndsWith(page, `step=${await counter(page, "step")}`);
+    });
+
+    check("a deep stack of another thread is shown whole", "paths", async (page) => {
+      await press(page, "/");
+      await page.keyboard.type("areturn");
+      assert.match(await texts(page, ".frame:first-child"), /on thread "other"/);
+      // biome-ignore lint/performance/useDomNodeTextContent: the spaces must survive the layout.
+      assert.match(await page.$eval(".frame .slot", (slot) => slot.innerText), /"a {3}b"/);
+      assert.equal((await all(page, ".frame b")).length, 24);
+      await page.$eval(".frame button", (more) => more.click());
+      assert.equal((await all(page, ".frame b")).length, 42);
+      await assertNothingIsCutOff(page);
+    });
+
+    for (const name of ["awkward", "awkwardTrace"])
+      check(`strings stay text in ${name}`, name, async (page) => {
+        assert.match(await texts(page, ".line"), /<\/script><b>/);
+        assert.doesNotMatch(await texts(page, "main"), /\u202e/);
+        assert.deepEqual(await all(page, ".line b"), []);
+      });
+
+    check("the benchmark has a bar for each row and a timeline", "bench", async (page) => {
+      assert.equal((await all(page, ".chart:not(.timeline) rect")).length, 3);
+      assert.match(await texts(page, ".timeline span"), /Sum\.sum\(int\[\]\)/);
+      assert.match(await texts(page, "h1"), /<i>/);
+    });
+  });

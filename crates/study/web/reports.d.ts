@@ -8,6 +8,8 @@ interface Row {
   /** A class in page.css. */
   style?: string;
   offsets?: number[];
+  /** Indices into the glossary. */
+  words?: number[];
 }
 
 interface Explanation {
@@ -18,7 +20,30 @@ interface Explanation {
   variables: Variable[];
   decisions: { offset: number; inside: string | null; depth: number; text: string }[];
   history: { milliseconds: number; text: string }[];
-  passes: { name: string; changes: Line[] }[];
+  passes: { name: string; meaning: string; changes: Line[] }[];
+  construction: Construction;
+  glossary: Word[];
+  decision_words: number[][];
+}
+
+interface Word {
+  word: string;
+  meaning: string;
+}
+
+interface Construction {
+  steps: Step[];
+  graph: (Line & { step: number })[];
+}
+
+interface Step {
+  kind: "entry" | "bytecode" | "lock" | "merge" | "loop" | "repeat";
+  offset: number;
+  text: string;
+  block: string;
+  stack: { register: string; copies?: string; value: string }[];
+  slots: { slot: number; variable: string; value: string | null; is_live: boolean }[];
+  reasons: string[];
 }
 
 interface Line {
@@ -27,6 +52,7 @@ interface Line {
   note?: string;
   offsets: number[];
   cold?: boolean;
+  words?: number[];
 }
 
 interface Block {
@@ -54,10 +80,23 @@ interface Variable {
 }
 
 interface Trace {
-  methods: { name: string; instructions: { offset: number; line: number | null; text: string }[] }[];
+  methods: {
+    name: string;
+    instructions: { offset: number; line: number | null; text: string }[];
+    source?: { title: string; lines: Line[] };
+  }[];
   frames: Frame[];
   events: TraceEvent[];
   stopped_at: number | null;
+}
+
+/** One run of a loop, from entering it to leaving it. */
+interface LoopRun {
+  /** Offsets. */
+  start: number;
+  end: number;
+  /** The event with which each round starts. */
+  rounds: number[];
 }
 
 interface Frame {

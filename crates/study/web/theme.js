@@ -7,6 +7,7 @@
   };
   document.getElementById("theme")?.addEventListener("click", toggle);
   addEventListener("keydown", (event) => {
-    if (event.key === "t" && !event.ctrlKey && !event.metaKey && !event.altKey) toggle();
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "range";
+    if (event.key === "t" && !event.ctrlKey && !event.metaKey && !event.altKey && !isTyping) toggle();
   });
 }

@@ -4,6 +4,7 @@ use classfile::InvokeKind;
 
 use super::{Builder, Step, finish};
 use crate::fold::truth;
+use crate::ir::construction::Event;
 use crate::ir::{Constant, ObjectStamp, Op, Reason, Stamp, Type, Unlinked, Value};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
@@ -45,6 +46,7 @@ impl Builder<'_> {
             let result = if self.frame().is_calling_handle { self.as_cast(result) } else { result };
             self.set(dst, result);
         }
+        self.record(|| Event::Done);
         self.jump(position + 1)
     }
 

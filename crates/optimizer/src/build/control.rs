@@ -9,6 +9,7 @@ use super::flow::{SourceLoop, switch_probabilities};
 use super::{Builder, NODE_LIMIT, Path, Step, Stop, finish};
 use crate::Refusal;
 use crate::fold::truth;
+use crate::ir::construction::Event;
 use crate::ir::{Comparison, Op, Reason, Stamp, Type, Value};
 use crate::vm::Site;
 
@@ -21,6 +22,7 @@ const SETTLED_COUNT: u32 = 20_000;
 impl Builder<'_> {
     /// Builds all of the innermost frame that the current path reaches from `start`.
     pub(super) fn build_frame(&mut self, start: Position) -> Step {
+        self.record(|| Event::Entry);
         self.wait_at(start);
         self.walk(self.flow().body.positions(), None)
     }
@@ -36,7 +38,7 @@ impl Builder<'_> {
         frame.position = position;
         let paths = std::mem::take(&mut frame.waiting[position as usize]);
         !paths.is_empty() && {
-            self.merge(paths);
+            self.merge_and_record(paths);
             true
         }
     }
@@ -68,7 +70,9 @@ impl Builder<'_> {
                 return Err(Refusal::TooLarge(NODE_LIMIT).into());
             }
             self.frame_mut().position = position;
+            self.record(|| Event::Instruction);
             self.instruction(*flow.body.instr(position))?;
+            self.record(|| Event::Done);
             position += 1;
             if flow.joins[position as usize] || !self.frame().waiting[position as usize].is_empty() {
                 return self.jump(position);
@@ -88,6 +92,7 @@ impl Builder<'_> {
         if !self.arrive(header) {
             return Ok(());
         }
+        self.record(|| Event::Loop);
         // Code without a profile would be slow for good if the loop turned out hot.
         if source.is_untried && self.may_assume(Reason::Unlinked) {
             return finish(self.deoptimize(Reason::Unlinked));
@@ -113,9 +118,11 @@ impl Builder<'_> {
         (self.path.block, self.path.checkpoint) = (block, None);
         self.path.fields.retain(|known| known.is_frozen);
         (self.ticked, self.path.runs) = (0.0, u32::MAX);
+        self.record(|| Event::Done);
         self.wait_at(header);
         self.walk(header..end, Some(header))?;
         if self.arrive(header) {
+            self.record(|| Event::Repeat);
             self.emit().node(Op::Poll, Type::Void, &[]);
             pass(self)?;
         }
@@ -145,12 +152,14 @@ impl Builder<'_> {
                     if self.graph.is_null(left) == (condition == Condition::Eq) { taken } else { target + 1 }
                 }
                 Instr::Return { value } => {
+                    self.record(|| Event::SteppedOver);
                     let returned = self.leave(value);
                     self.frame_mut().position = here;
                     return returned;
                 }
                 _ => break,
             };
+            self.record(|| Event::SteppedOver);
         }
         self.frame_mut().position = here;
         self.wait_at(target);

@@ -17,6 +17,7 @@ mod instructions;
 mod intrinsics;
 mod monitors;
 mod path;
+mod record;
 mod routines;
 mod short_arrays;
 

@@ -88,6 +88,8 @@ pub struct Graph {
     pub states: PrimaryMap<State, FrameState>,
     pub scopes: PrimaryMap<Scope, ScopeData>,
     pub switches: PrimaryMap<SwitchCases, Vec<(i32, u32)>>,
+    /// What the builder did, if [`Settings::bindings`](crate::Settings::bindings) asked.
+    pub construction: Vec<super::construction::Snapshot>,
     pub decisions: Vec<Decision>,
     /// Each value that the builder put in a register, if [`Settings::bindings`](crate::Settings::bindings) asked.
     pub bindings: Vec<(Origin, Reg, Value)>,
@@ -107,6 +109,7 @@ impl Default for Graph {
             states: PrimaryMap::new(),
             scopes: PrimaryMap::new(),
             switches: PrimaryMap::new(),
+            construction: Vec::new(),
             decisions: Vec::new(),
             bindings: Vec::new(),
             is_settled: false,

@@ -62,6 +62,7 @@
 //! name an alias class. Objects move at any [safepoint](Op::is_safepoint), but that is code generation's concern, as
 //! no value that lives across one points into an object.
 
+pub mod construction;
 mod graph;
 mod known;
 mod memory;

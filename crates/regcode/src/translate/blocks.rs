@@ -47,6 +47,15 @@ impl Blocks {
         self.blocks.len()
     }
 
+    /// The number of the block that is being translated.
+    pub fn current(&self) -> usize {
+        self.started - 1
+    }
+
+    pub fn emitted(&self, number: usize) -> Range<usize> {
+        self.blocks[number].emitted.clone()
+    }
+
     fn context(&self) -> Context {
         self.started.checked_sub(1).map_or(Context::METHOD, |current| self.blocks[current].context)
     }
@@ -101,8 +110,8 @@ impl Blocks {
         Ok(())
     }
 
-    /// Appends the blocks to `body` in bytecode order, turning block numbers into positions.
-    pub fn lay_out(&self, instrs: &[Instr], offsets: &[u16], code: &Code, body: &mut Body) {
+    /// Appends the blocks to `body` in bytecode order, turning block numbers into the positions that it returns.
+    pub fn lay_out(&self, instrs: &[Instr], offsets: &[u16], code: &Code, body: &mut Body) -> Vec<Position> {
         let mut positions = vec![0; self.blocks.len()];
         let mut context_spans: Vec<(Context, Range<usize>)> = Vec::with_capacity(1);
         let mut order = self.numbers.values().copied().peekable();
@@ -141,5 +150,6 @@ impl Blocks {
             });
             body.handlers.extend(handlers.filter(|handler| handler.start < handler.end));
         }
+        positions
     }
 }

@@ -1,5 +1,6 @@
 //! Translates one method from stack bytecode into the register form, in a single pass over its reachable blocks.
 
+mod account;
 mod blocks;
 mod bytecodes;
 mod stack;
@@ -8,6 +9,7 @@ use classfile::{Access, Code, ConstantPool, Kind, MethodType};
 
 use crate::error::{Cause, MAX_INSTRUCTIONS, MAX_STEPS, Result, TranslateError};
 use crate::{Body, Handler, Instr, Operand, Position, Reg};
+pub use account::Translated;
 use blocks::Blocks;
 use stack::Stack;
 
@@ -30,7 +32,22 @@ pub enum Folding {
 }
 
 pub fn translate(source: &Source, folding: Folding) -> std::result::Result<Body, TranslateError> {
+    run(source, folding, None)
+}
+
+/// The form that runs, and what became of each bytecode on the way to it.
+pub fn translate_and_account(source: &Source) -> std::result::Result<(Body, Vec<Translated>), TranslateError> {
+    let mut account = Vec::new();
+    run(source, Folding::Full, Some(&mut account)).map(|body| (body, account))
+}
+
+fn run<'a>(
+    source: &'a Source<'a>,
+    folding: Folding,
+    account: Option<&'a mut Vec<Translated>>,
+) -> std::result::Result<Body, TranslateError> {
     let mut translator = Translator::new(source, folding).map_err(|cause| TranslateError { offset: 0, cause })?;
+    translator.account = account;
     translator.run().map_err(|cause| TranslateError { offset: translator.stack.offset, cause })?;
     Ok(translator.finish())
 }
@@ -45,6 +62,7 @@ struct Translator<'a> {
     next: u32,
     /// The register that holds what a synchronized method has locked.
     lock: Option<Reg>,
+    account: Option<&'a mut Vec<Translated>>,
 }
 
 impl<'a> Translator<'a> {
@@ -60,7 +78,16 @@ impl<'a> Translator<'a> {
         let parameters = source.descriptor.argument_kinds(has_receiver).collect();
         let body = Body { parameters, max_locals, stack_start: stack_start as u16, frame_size, ..Body::default() };
         let stack = Stack::new(body.stack_base(), max_stack, source.code.bytes.len());
-        Ok(Translator { source, folding, body, blocks: Blocks::find(&source.code)?, stack, next: 0, lock })
+        Ok(Translator {
+            source,
+            folding,
+            body,
+            blocks: Blocks::find(&source.code)?,
+            stack,
+            next: 0,
+            lock,
+            account: None,
+        })
     }
 
     fn run(&mut self) -> Result<()> {
@@ -89,9 +116,12 @@ impl<'a> Translator<'a> {
                 self.stack.emit(Instr::Step { stack, slots: self.stack.top().0 - stack.0 });
             }
             let (bytecode, next) = classfile::Bytecode::decode(self.source.code.bytes, self.next)?;
-            self.next = next;
+            let (offset, emitted) = (std::mem::replace(&mut self.next, next), self.stack.instrs.len());
             self.translate_bytecode(bytecode)?;
             self.stack.check_depth()?;
+            if let Some(account) = &mut self.account {
+                account.push(Translated::of(offset..self.next, emitted, self.blocks.current(), &self.stack));
+            }
             if self.folding == Folding::Literal {
                 self.stack.write_out_all();
             }
@@ -127,7 +157,8 @@ impl<'a> Translator<'a> {
             body.offsets.extend([0, 0]);
         }
         let start = body.positions().end;
-        self.blocks.lay_out(&self.stack.instrs, &self.stack.offsets, &self.source.code, &mut body);
+        let positions = self.blocks.lay_out(&self.stack.instrs, &self.stack.offsets, &self.source.code, &mut body);
+        self.account.into_iter().flatten().for_each(|translated| translated.place(&self.blocks, &positions));
         if let Some(lock) = self.lock {
             let end = body.positions().end;
             body.handlers.push(Handler { start, end, target: end, catch_type: 0 });

@@ -47,6 +47,10 @@ impl Stack {
         kinds.into_iter().for_each(|kind| _ = self.push_result(kind));
     }
 
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
     pub fn kinds(&self) -> Kinds {
         self.entries.iter().map(|entry| entry.kind).collect()
     }

@@ -276,6 +276,11 @@ impl Method {
     /// Translates the method afresh. The result is always the same, so positions mean the same to every tier.
     /// A class that needs verifying must have been linked.
     pub fn translate(self, folding: Folding) -> Result<Body> {
+        regcode::translate(&self.source()?, folding).map_err(|error| exception!(VerifyError, "{error} in '{self}'"))
+    }
+
+    /// What the translator is given.
+    pub fn source(self) -> Result<regcode::Source<'static>> {
         let holder = self.holder();
         if holder.flags().contains(ClassFlags::UNTRUSTED) && holder.init_state() == InitState::Loaded {
             return Err(exception!(LinkageError, "'{self}' has not been verified"));
@@ -283,8 +288,7 @@ impl Method {
         let (pool, this_class) = (holder.pool(), holder.own_pool_index());
         let code = Code::of(self.attributes(), pool)?.filter(|_| !self.is_native());
         let code = code.ok_or_else(|| exception!(AbstractMethodError, "'{self}'"))?;
-        let source = regcode::Source { pool, this_class, access: self.access(), descriptor: self.signature(), code };
-        regcode::translate(&source, folding).map_err(|error| exception!(VerifyError, "{error} in '{self}'"))
+        Ok(regcode::Source { pool, this_class, access: self.access(), descriptor: self.signature(), code })
     }
 
     pub fn annotations(self) -> Annotations {

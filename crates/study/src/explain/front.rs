@@ -29,7 +29,7 @@ pub fn panes(method: Method, code: &Code, body: &Body) -> Result<[Pane; 2]> {
             text: line.instruction.resolved_text(),
             note: host.map_or(stack.clone(), |host| format!("{stack}, folded into @{host}")),
             offsets: [offset].into_iter().chain(host).collect(),
-            cold: false,
+            ..Line::default()
         }
     });
     let instructions = body.positions().map(|position| {
@@ -44,7 +44,7 @@ pub fn panes(method: Method, code: &Code, body: &Body) -> Result<[Pane; 2]> {
             Some(format!("{}={}", body.reg_name(reg), bytecode::local_variable(code, file.pool(), reg.0, offset)?.0))
         });
         let note = constant.into_iter().chain(names.collect::<BTreeSet<_>>()).collect::<Vec<_>>().join(" ");
-        Line { label: position.to_string(), text, note, offsets: vec![offset], cold: false }
+        Line { label: position.to_string(), text, note, offsets: vec![offset], ..Line::default() }
     });
     let handlers = body.handlers.iter().map(|handler| {
         let class = bytecode::constant(file.pool(), handler.catch_type, true).unwrap_or("anything".into());

@@ -62,6 +62,7 @@ pub fn pane(graph: &Graph, listing: &Listing, target: Target, labels: &HashMap<V
                 note: note.join("; "),
                 offsets,
                 cold: is_cold,
+                ..Line::default()
             });
         }
     }

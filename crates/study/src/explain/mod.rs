@@ -3,12 +3,15 @@
 //! The method is compiled once more after the VM has booted or the program has ended, by the JIT's own optimizer and
 //! backend and with its view of the program. That code is listed, not installed.
 
+mod construction;
 mod decisions;
 mod front;
+mod glossary;
 mod hot;
 mod machine;
-mod report;
-mod source;
+mod ranges;
+pub mod report;
+pub mod source;
 mod stages;
 mod text;
 mod variables;
@@ -68,7 +71,7 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Target {
+pub enum Target {
     #[value(name = "x86_64")]
     X86_64,
     Aarch64,
@@ -89,13 +92,16 @@ impl Target {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Part {
+pub enum Part {
     Source,
     Bytecode,
     Registers,
+    Liveness,
+    Construction,
     Graph,
     Cranelift,
     Machine,
+    Allocation,
     Variables,
     Decisions,
 }
@@ -123,14 +129,21 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
         }
         Ok(method)
     })?;
-    let report = std::thread::scope(|scope| {
+    let mut report = std::thread::scope(|scope| {
         let compiler = std::thread::Builder::new().stack_size(STACK_SIZE);
         let compiler =
             compiler.spawn_scoped(scope, || stages::compile(method, &arguments, &sources)).map_err(Error::new)?;
         compiler.join().map_err(|_| Error::new("the compiler panicked"))?
     })?;
+    ranges::add(&mut report, method)?;
+    glossary::annotate(&mut report);
     if let Some(file) = &arguments.html {
-        let script = concat!(include_str!("../../web/flow.js"), include_str!("../../web/explain.js"));
+        let script = concat!(
+            include_str!("../../web/flow.js"),
+            include_str!("../../web/construction.js"),
+            include_str!("../../web/stages.js"),
+            include_str!("../../web/explain.js")
+        );
         page::save(file, &Interactive { tool: "explain", title: &report.method, report: &report, script })?;
     }
     if arguments.json || arguments.html.is_none() {

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::construction::Construction;
+use super::glossary::Word;
 use super::{Part, Target};
 
 #[derive(Serialize)]
@@ -20,6 +22,10 @@ pub struct Report {
     /// What happened to its code in the run.
     pub history: Vec<Happening>,
     pub passes: Vec<Pass>,
+    pub construction: Construction,
+    pub glossary: Vec<Word>,
+    /// For each decision, the passes that it names, as indices into the glossary.
+    pub decision_words: Vec<Vec<usize>>,
 }
 
 #[derive(Serialize)]
@@ -41,6 +47,9 @@ pub struct Line {
     /// It is laid out of the way, as it rarely runs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub cold: bool,
+    /// Indices into the glossary.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<usize>,
 }
 
 /// A block of the graph. They are listed in reverse postorder.
@@ -110,6 +119,7 @@ pub struct Happening {
 #[derive(Serialize)]
 pub struct Pass {
     pub name: &'static str,
+    pub meaning: &'static str,
     /// Lines of the graph, labelled `-`, `+` or not at all; `...` stands for unchanged ones.
     pub changes: Vec<Line>,
 }

@@ -18,7 +18,7 @@ use super::decisions::{self, Watch, inlined_at, root_offset};
 use super::report::{Block, Line, Pane, Pass, Report};
 use super::source::SourcePath;
 use super::variables::Variables;
-use super::{Arguments, Part, Target, front, machine};
+use super::{Arguments, Part, Target, construction, front, glossary, machine};
 use crate::terminal::counted;
 use crate::{Error, Result, names};
 
@@ -49,6 +49,9 @@ pub fn compile(method: Method, arguments: &Arguments, sources: &SourcePath) -> R
         decisions: Vec::new(),
         history: decisions::history(method),
         passes: Vec::new(),
+        construction: Default::default(),
+        glossary: Vec::new(),
+        decision_words: Vec::new(),
     };
     let (mut watch, mut before) = (Watch::default(), None::<Vec<Line>>);
     let optimized = optimizer::optimize(
@@ -57,9 +60,16 @@ pub fn compile(method: Method, arguments: &Arguments, sources: &SourcePath) -> R
         &replay.settings,
         &mut |name, graph| {
             watch.observe(name, graph);
+            if name == "build" {
+                report.construction = construction::of(method, graph, vm, graph_lines(graph, vm, &HashMap::new()));
+            }
             if arguments.passes || arguments.html.is_some() {
                 let after = graph_lines(graph, vm, &HashMap::new());
-                report.passes.extend(before.as_ref().map(|before| Pass { name, changes: diff(before, &after) }));
+                report.passes.extend(before.as_ref().map(|before| Pass {
+                    name,
+                    meaning: glossary::pass(name),
+                    changes: diff(before, &after),
+                }));
                 before = Some(after);
             }
         },

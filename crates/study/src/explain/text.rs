@@ -1,7 +1,10 @@
 //! `explain` as text.
 
+use std::collections::HashSet;
+
+use super::glossary::{self, Word};
 use super::report::{Line, Pane, Report, Variable};
-use super::{Arguments, Part};
+use super::{Arguments, Part, construction};
 use crate::terminal::{BAD, CODE, Cell, DIM, GOOD, NOTE, PLAIN, Text, cell, headers, number};
 
 pub fn render(report: &Report, arguments: &Arguments) -> Text {
@@ -11,13 +14,30 @@ pub fn render(report: &Report, arguments: &Arguments) -> Text {
         Some(refusal) => text.line(BAD, format!("The JIT leaves it to the interpreter: {refusal}.")),
         None => text.line(DIM, format!("It is {}. @n is the bytecode offset that a line came from.", report.basis)),
     }
+    // A word is explained under the first part that has it.
+    let mut explained = HashSet::new();
+    let mut legend = |mut words: Vec<Word>, text: &mut Text| {
+        words.retain(|word| explained.insert((word.word, word.meaning)));
+        if !words.is_empty() {
+            text.line(PLAIN, "");
+            text.table(
+                words.iter().map(|word| vec![cell(CODE, word.word.trim_matches('`').trim()), cell(DIM, word.meaning)]),
+            );
+        }
+    };
     for pane in &report.panes {
+        if pane.part == Part::Graph && shows(Part::Construction) {
+            construction::text::render(&mut text, &report.construction);
+            legend(glossary::of_lines(report.construction.graph.iter().map(|built| &built.line)), &mut text);
+        }
         if pane.part == Part::Graph && arguments.passes {
             passes(&mut text, report);
+            legend(glossary::of_lines(report.passes.iter().flat_map(|pass| &pass.changes)), &mut text);
         }
         if shows(pane.part) {
             text.heading(&pane.title);
             text.table(pane.lines.iter().map(|line| row(pane, line)));
+            legend(glossary::of_lines(&pane.lines), &mut text);
         }
     }
     if shows(Part::Variables) && !report.variables.is_empty() {
@@ -34,6 +54,7 @@ pub fn render(report: &Report, arguments: &Arguments) -> Text {
                 cell(PLAIN, format!("{}{inside}{}", "  ".repeat(decision.depth), decision.text)),
             ]
         }));
+        legend(glossary::of_indices(report.decision_words.iter().flatten()), &mut text);
     }
     if shows(Part::Decisions) && !report.history.is_empty() {
         text.heading("In the run");
@@ -64,6 +85,7 @@ fn passes(text: &mut Text, report: &Report) {
             pass.name,
             if pass.changes.is_empty() { " changed nothing" } else { "" }
         ));
+        text.line(DIM, format!("  {}", pass.meaning));
         text.table(pass.changes.iter().map(|line| {
             let style = match line.label.as_str() {
                 "-" => BAD,

@@ -6,6 +6,7 @@ mod report;
 mod text;
 mod values;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use interpreter::trace::{Step, Tracer};
@@ -13,6 +14,7 @@ use parking_lot::Mutex;
 use runtime::{Env, Method, Obj};
 use vm::{ExecutionMode, Share};
 
+use crate::explain::source::SourcePath;
 use crate::names::MethodName;
 use crate::output::Output;
 use crate::page::{self, Interactive};
@@ -28,6 +30,9 @@ pub struct Arguments {
     /// Stop recording after this many bytecodes; the program runs on
     #[arg(long, value_name = "n", default_value_t = 1000)]
     limit: usize,
+    /// Folders in which package trees of sources start, for the page
+    #[arg(long, value_name = "path", value_delimiter = ':')]
+    source_path: Vec<PathBuf>,
     /// Print JSON; what the program prints then goes to standard error
     #[arg(long)]
     json: bool,
@@ -41,6 +46,7 @@ struct Session {
     names: Vec<MethodName>,
     output: Output,
     namer: Namer,
+    sources: SourcePath,
     /// Empty once the report has been made.
     recorder: Mutex<Option<Recorder>>,
     /// Locked while the report is written.
@@ -61,6 +67,7 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
         names: typed.iter().map(|name| MethodName::parse(name, main_class.as_deref())).collect::<Result<_>>()?,
         output: Output::open(arguments.json)?,
         namer: Namer::default(),
+        sources: SourcePath::new(&arguments.source_path, &subject),
         recorder: Mutex::new(Some(Recorder::new(arguments.limit))),
         outcome: Mutex::new(Ok(())),
         arguments,
@@ -83,13 +90,19 @@ impl Session {
     fn finish(&self) {
         interpreter::trace::listen(false);
         let mut outcome = self.outcome.lock();
-        let Some(report) = self.recorder.lock().take().map(Recorder::finish) else { return };
+        let Some(mut report) = self.recorder.lock().take().map(Recorder::finish) else { return };
+        for listing in report.methods.iter_mut().filter(|_| self.arguments.html.is_some()) {
+            listing.source = listing.method.code().map(|code| self.sources.pane(listing.method, &code));
+        }
         let title =
             self.names.iter().map(|name| format!("{}.{}", name.class, name.method)).collect::<Vec<_>>().join(", ");
-        let page =
-            Interactive { tool: "trace", title: &title, report: &report, script: include_str!("../../web/trace.js") };
+        let script = concat!(include_str!("../../web/timeline.js"), include_str!("../../web/trace.js"));
+        let page = Interactive { tool: "trace", title: &title, report: &report, script };
         let saved = self.arguments.html.as_ref().map_or(Ok(()), |file| page::save(file, &page));
         let prints = self.arguments.json || self.arguments.html.is_none();
+        if let Some(note) = text::limit_note(&report).filter(|_| self.arguments.json || !prints) {
+            _ = writeln!(io::stderr(), "Note: {note}");
+        }
         *outcome = saved.and_then(|()| if prints { self.output.print(&report, text::render) } else { Ok(()) });
     }
 }

@@ -21,6 +21,8 @@ pub struct Recorder {
     limit: usize,
     steps: usize,
     listings: HashMap<Method, usize>,
+    /// A name for each thread that no other has.
+    threads: HashMap<u32, String>,
     /// The frames of each thread, oldest first.
     stacks: HashMap<u32, Vec<Activation>>,
 }
@@ -52,7 +54,14 @@ struct Reference {
 
 impl Recorder {
     pub fn new(limit: usize) -> Recorder {
-        Recorder { report: Report::default(), limit, steps: 0, listings: HashMap::new(), stacks: HashMap::new() }
+        Recorder {
+            report: Report::default(),
+            limit,
+            steps: 0,
+            listings: HashMap::new(),
+            threads: HashMap::new(),
+            stacks: HashMap::new(),
+        }
     }
 
     pub fn finish(mut self) -> Report {
@@ -68,7 +77,12 @@ impl Recorder {
         if stack.iter().rfind(|open| open.frame.is_some()).is_some_and(|newest| newest.frame == Some(step.frame)) {
             self.resume(&mut stack, step, state);
         } else {
-            self.enter(&mut stack, thread_name, step, state);
+            if !self.threads.contains_key(&thread) {
+                let is_taken = thread_name.is_empty() || self.threads.values().any(|name| *name == thread_name);
+                let numbered = format!("{thread_name}#{}", self.threads.len() + 1);
+                self.threads.insert(thread, if is_taken { numbered } else { thread_name });
+            }
+            self.enter(&mut stack, self.threads[&thread].clone(), step, state);
         }
         let has_room = self.steps < self.limit;
         if has_room {
@@ -263,7 +277,12 @@ impl Recorder {
                     text: bytecode::Instruction::of(code, pool, offset, bytecode).resolved_text(),
                 })
             });
-            self.report.methods.push(Listing { name: brief(method), instructions: instructions.collect() });
+            self.report.methods.push(Listing {
+                name: brief(method),
+                instructions: instructions.collect(),
+                method,
+                source: None,
+            });
             self.report.methods.len() - 1
         })
     }

@@ -1,6 +1,9 @@
 //! What a trace records.
 
+use runtime::Method;
 use serde::Serialize;
+
+use crate::explain::report::Pane;
 
 #[derive(Default, Serialize)]
 pub struct Report {
@@ -16,6 +19,11 @@ pub struct Report {
 pub struct Listing {
     pub name: String,
     pub instructions: Vec<Instruction>,
+    #[serde(skip)]
+    pub method: Method,
+    /// Only a page has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Pane>,
 }
 
 #[derive(Serialize)]

@@ -51,10 +51,13 @@ pub fn render(report: &Report) -> Text {
         rows.extend(event.notes.iter().map(|note| vec![cell(PLAIN, ""), cell(NOTE, format!("{indent}  ; {note}"))]));
     }
     text.table(rows);
-    if let Some(limit) = report.stopped_at {
-        text.line(NOTE, format!("Stopped after {limit} bytecodes, and the program runs on. --limit sets this number."));
-    }
+    limit_note(report).into_iter().for_each(|note| text.line(NOTE, note));
     text
+}
+
+pub fn limit_note(report: &Report) -> Option<String> {
+    let limit = report.stopped_at?;
+    Some(format!("Stopped after {limit} bytecodes, and the program runs on. --limit sets this number."))
 }
 
 fn local(held: &Held) -> String {
