@@ -306,3 +306,29 @@ fn no_code_cache_neither_saves_nor_loads() {
     project.warm_up("-cp app Main");
     assert!(!project.reuses("--no-code-cache -cp app Main"));
 }
+
+#[test]
+fn a_static_final_that_this_run_writes_before_its_code_is_hot() {
+    let project = Project::new();
+    let source = r#"public class Main {
+        static final int LIMIT = Integer.parseInt("1");
+        static final Object NAME = new StringBuilder("name");
+        static long term(int i) { return i + LIMIT + (NAME instanceof StringBuilder text ? text.length() : -1); }
+        public static void main(String[] args) throws Exception {
+            long sum = 0;
+            for (int i = 0; i < (args.length > 0 ? 1 : 30_000); i++) sum += term(i);
+            if (args.length > 0) {
+                Thread.sleep(500);
+                var instance = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                instance.setAccessible(true);
+                var unsafe = (sun.misc.Unsafe) instance.get(null);
+                unsafe.putInt(Main.class, unsafe.staticFieldOffset(Main.class.getDeclaredField("LIMIT")), 100);
+                unsafe.putObject(Main.class, unsafe.staticFieldOffset(Main.class.getDeclaredField("NAME")), null);
+            }
+            System.out.println("sum " + (sum + term(0)));
+        }
+    }"#;
+    project.compile("app", "Main", source);
+    project.warm_up("-cp app Main");
+    project.reuses("-cp app Main write");
+}

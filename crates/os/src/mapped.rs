@@ -40,6 +40,8 @@ pub enum Mode {
 pub fn map(file: Fd, offset: i64, length: i64, mode: Mode, is_durable: bool) -> OsResult<i64> {
     static HANDLER: OnceLock<OsResult<()>> = OnceLock::new();
     (*HANDLER.get_or_init(|| signals::catch_fault(libc::SIGBUS, on_signal)))?;
+    // Mapping needs no `/proc`, so without it only a fault ends the process.
+    _ = zeros::prepare();
     let mut options = MmapOptions::new();
     options.offset(offset as u64).len(length as usize);
     let mapping = match mode {
@@ -102,6 +104,11 @@ fn go_on_past(address: usize) -> bool {
 pub fn note_fault() {
     ANY_HAS_FAULTED.store(true, Relaxed);
     HAS_FAULTED.set(true);
+}
+
+/// The address of a byte that is not zero while the calling native thread's [`take_fault`] would be true.
+pub fn fault_flag() -> usize {
+    HAS_FAULTED.with(|flag| flag.as_ptr() as usize)
 }
 
 /// Whether the calling thread has touched a missing page since it last asked. If so, it sees the file again.

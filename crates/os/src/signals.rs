@@ -89,6 +89,19 @@ fn interrupt_signal() -> i32 {
     libc::SIGRTMAX() - 2
 }
 
+/// Lets the signals that the VM relies on reach the calling thread, and those that it starts, whatever it has inherited.
+pub fn unblock_own() {
+    // SAFETY: the set is emptied before it is used.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&mut set);
+        for signal in [libc::SIGBUS, libc::SIGSEGV, libc::SIGILL, libc::SIGFPE, interrupt_signal()] {
+            libc::sigaddset(&mut set, signal);
+        }
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &set, std::ptr::null_mut());
+    }
+}
+
 /// Must come before the first [`interrupt`].
 pub fn allow_interrupts() -> OsResult<()> {
     swap_handler(interrupt_signal(), Some(do_nothing as *const () as usize), 0).map(drop)

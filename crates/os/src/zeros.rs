@@ -7,11 +7,13 @@
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::os::fd::OwnedFd;
 use std::ptr::null_mut;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{self, Mode, OFlags, RawDir};
+use rustix::fs::{self, Mode, OFlags, RawDir, SeekFrom};
+use rustix::io::Errno;
 use rustix::mm::{self, MapFlags, MremapFlags, ProtFlags};
 use rustix::thread::{MembarrierCommand, membarrier};
 
@@ -39,6 +41,16 @@ struct State {
 
 static STATE: Mutex<State> = Mutex::new(State { owner: None, covers: [const { None }; _], turn_ends: None });
 static LIFTED: Condvar = Condvar::new();
+/// The folder that lists the process's threads.
+static THREADS: OnceLock<OwnedFd> = OnceLock::new();
+
+/// Must come before the first [`lay_over`], by when no descriptor may be left.
+pub fn prepare() -> OsResult<()> {
+    if THREADS.get().is_none() {
+        _ = THREADS.set(fs::open(c"/proc/self/task", OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?);
+    }
+    Ok(())
+}
 
 impl State {
     fn lock() -> MutexGuard<'static, State> {
@@ -131,7 +143,8 @@ fn stop_other_threads(own_id: i32) -> OsResult<()> {
     let mut signalled = None;
     // A thread may have started another before its signal came.
     loop {
-        let folder = fs::open(c"/proc/self/task", OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        let folder = THREADS.get().ok_or(Errno::NOENT)?;
+        fs::seek(folder, SeekFrom::Start(0))?;
         let (mut buffer, mut sum_of_ids) = ([MaybeUninit::uninit(); 1024], 0);
         let mut entries = RawDir::new(folder, &mut buffer);
         while let Some(entry) = entries.next() {

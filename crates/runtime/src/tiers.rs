@@ -2,7 +2,7 @@
 
 use regcode::{Position, Reg};
 
-use crate::{Env, Method, Result, Slot};
+use crate::{Env, Field, Method, Result, Slot, vm};
 
 pub trait Interpreter: Sync {
     /// Calls a method in whatever way it runs: natively, compiled or interpreted. Initialises its class if needed.
@@ -27,6 +27,19 @@ pub trait Interpreter: Sync {
     fn references_at(&self, method: Method, instruction: u32) -> &'static [Reg];
 }
 
+impl Env<'_> {
+    /// For a field that is about to be written, or may be, without regard to `final`.
+    #[inline]
+    pub fn expose(&mut self, field: Field) {
+        if field.is_static()
+            && field.is_final()
+            && let Some(compiler) = vm().compiler()
+        {
+            self.blocking(|| compiler.static_final_is_exposed(field));
+        }
+    }
+}
+
 pub struct ResumedFrame {
     pub method: Method,
     pub position: Position,
@@ -43,6 +56,9 @@ pub trait Compiler: Sync {
     /// `method` is about to be interpreted, having used up its budget of calls (at first it has none). Returns how
     /// many more the interpreter may make before it asks again. If the method has an entry by then, this call uses it.
     fn method_is_called(&self, env: &mut Env, method: Method) -> u32;
+
+    /// The program has got the means to write a static final field.
+    fn static_final_is_exposed(&self, field: Field);
 
     /// How long it has compiled so far.
     fn time_spent(&self) -> std::time::Duration;

@@ -62,6 +62,9 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
         return Err(Error::UnknownPass(name.clone()));
     }
     let jdk = options.find_jdk()?;
+    // Past the limit for a file's size, a write then fails like any other: the caches' first.
+    _ = os::signals::set_disposition(os::constants::SIGXFSZ, os::signals::Disposition::Ignore);
+    os::signals::unblock_own();
     let snapshot = Snapshot::find(options, &jdk);
     start(&jdk, options, program)?;
     let restored = snapshot.and_then(|snapshot| snapshot.map_or(Ok(()), |snapshot| snapshot.restore(options)));

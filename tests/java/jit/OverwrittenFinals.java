@@ -1,6 +1,6 @@
 // Final fields that reflection or Unsafe writes, while compiled code knows their objects.
 // flags: -Xbatch
-// compiled: inLoop inOuterLoop byUnsafe size order
+// compiled: inLoop inOuterLoop byUnsafe size order isText
 import java.lang.reflect.Field;
 import java.util.*;
 import sun.misc.Unsafe;
@@ -14,6 +14,7 @@ public class OverwrittenFinals {
 
     static final Set<String> NAMES = Collections.unmodifiableSet(new HashSet<>(Set.of("one")));
     static final TreeMap<String, String> MAP = new TreeMap<>(Comparator.naturalOrder());
+    static final Object TEXT = new StringBuilder("text");
     static Field height;
     static Unsafe unsafe;
     static long heightOffset;
@@ -52,6 +53,11 @@ public class OverwrittenFinals {
         return MAP.comparator().compare("a", "b");
     }
 
+    // Hot code may go on with the old object or see the new one, but must not mix them up.
+    static boolean isText() {
+        return !(TEXT instanceof StringBuilder text) || text.length() == 4;
+    }
+
     static void readConstants() {
         long sizes = 0, orders = 0;
         for (int i = 0; i < 50_000; i++) {
@@ -84,5 +90,12 @@ public class OverwrittenFinals {
         overwrite(NAMES, NAMES.getClass().getSuperclass(), "c", Set.of("one", "two"));
         overwrite(MAP, TreeMap.class, "comparator", Comparator.reverseOrder());
         readConstants();
+
+        for (int i = 0; i < 50_000; i++) isText();
+        long offset = unsafe.staticFieldOffset(OverwrittenFinals.class.getDeclaredField("TEXT"));
+        for (Object other : new Object[] {new int[] {7, 7, 7, 7}, null}) {
+            unsafe.putObject(OverwrittenFinals.class, offset, other);
+            System.out.println(isText());
+        }
     }
 }

@@ -49,6 +49,10 @@ pub fn stub(
         let (depth, limit) = (asm.ins().get_frame_pointer(I64), asm.load_thread(I64, Thread::STACK_LIMIT_OFFSET));
         let is_too_deep = asm.ins().icmp(IntCC::UnsignedLessThan, depth, limit);
         asm.leave_if(is_too_deep, decline);
+        // What was read past the end of a mapped file must not reach native code. The interpreter throws instead.
+        let fault_flag = asm.load(I64, context, NativeContext::FAULT_FLAG_OFFSET);
+        let has_faulted = asm.load(I8, fault_flag, 0);
+        asm.leave_if(has_faulted, decline);
         let first = asm.load(I64, context, TOP);
         if locals > 0 {
             let (top, end) = (asm.ins().iadd_imm_u(first, local_offset(locals)), asm.load(I64, context, END));

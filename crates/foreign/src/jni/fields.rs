@@ -27,10 +27,12 @@ pub fn get<R: Register>(env: &mut Env, holder: Option<Obj>, field: Field) -> Res
 
 /// The value is narrowed to the field's type.
 pub fn set<T: Into<Slot>>(env: &mut Env, holder: Option<Obj>, field: Field, value: T) -> Result<()> {
+    env.expose(field);
     store(env, holder, field, value.into(), false)
 }
 
 pub fn set_object(env: &mut Env, holder: Option<Obj>, field: Field, value: Option<Obj>) -> Result<()> {
+    env.expose(field);
     store(env, holder, field, value.map(Obj::raw).into(), true)
 }
 

@@ -27,6 +27,7 @@ pub struct Attached {
 impl Attached {
     /// The caller must not be a thread of the VM's already.
     pub fn new() -> io::Result<Attached> {
+        os::signals::unblock_own();
         let (stacks, native) =
             (Stacks::for_platform_thread(StackSize::new(vm().config.stack_size))?, os::threads::own_stack()?);
         // SAFETY: the stacks outlast the registration.

@@ -22,6 +22,8 @@ pub struct NativeContext {
     pub locals: Locals,
     /// Null while the context's carrier has no pinned thread.
     thread: Cell<*const Thread>,
+    /// From [`os::mapped::fault_flag`].
+    fault_flag: usize,
     _signal_stack: SignalStack,
 }
 
@@ -33,6 +35,7 @@ thread_local! {
 
 impl NativeContext {
     pub const LOCALS_OFFSET: usize = offset_of!(NativeContext, locals);
+    pub const FAULT_FLAG_OFFSET: usize = offset_of!(NativeContext, fault_flag);
 
     /// Makes the context of the calling native thread.
     #[cold]
@@ -40,7 +43,8 @@ impl NativeContext {
         let (functions, thread) = (&vm().linker.jni_functions()?[0], Cell::new(std::ptr::null()));
         let memory = Locals::new().and_then(|locals| Ok((locals, SignalStack::install()?)));
         let (locals, _signal_stack) = memory.map_err(|_| faults::out_of_memory("no room to run native code"))?;
-        let context = Box::new(NativeContext { functions, locals, thread, _signal_stack });
+        let fault_flag = os::mapped::fault_flag();
+        let context = Box::new(NativeContext { functions, locals, thread, fault_flag, _signal_stack });
         super::barrier::prepare();
         CURRENT.set(&*context);
         Ok(context)

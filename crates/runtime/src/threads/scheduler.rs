@@ -163,19 +163,14 @@ pub fn blocking<T>(wait: impl FnOnce() -> T) -> T {
 /// Not inlined, so that a fiber that has changed carriers finds the thread-local queue anew.
 #[inline(never)]
 fn enqueue(task: Arc<Task>) {
-    OWN_QUEUE.with(|own| match own.get() {
-        Some(own) => {
-            own.extend([task]);
-            if !IS_STAFFED.load(SeqCst) {
-                SCHEDULER.lock().staff();
-            }
-        }
-        None => {
-            let mut scheduler = SCHEDULER.lock();
-            scheduler.ready.push_back(task);
-            scheduler.staff();
-        }
-    });
+    let mut task = Some(task);
+    // An attached thread may detach after its thread-local variables have ended.
+    _ = OWN_QUEUE.try_with(|own| own.get().map(|own| own.extend(task.take())));
+    if task.is_some() || !IS_STAFFED.load(SeqCst) {
+        let mut scheduler = SCHEDULER.lock();
+        scheduler.ready.extend(task);
+        scheduler.staff();
+    }
 }
 
 impl Scheduler {

@@ -117,7 +117,7 @@ const MODULES: &[Spec] = &[
 const RESOURCES: &[Spec] = &[
     row!("-Xmx" | "-XX:MaxHeapSize=", Joined("<size>"), "the maximum heap size",
         |it, bytes| it.options.max_heap_size = Some(heap_size(size(bytes)?)?)),
-    row!("-Xms" | "-XX:InitialHeapSize=", Joined("<size>"), "the initial heap size",
+    row!("-Xms" | "-XX:InitialHeapSize=" | "-XX:MinHeapSize=", Joined("<size>"), "the initial heap size",
         |it, bytes| it.options.initial_heap_size = values::unless_zero(size(bytes)?)),
     row!("-XX:MaxRAM=", Joined("<size>"), "the memory that the next three are shares of (default: all that there is)",
         |it, bytes| it.options.heap_share.memory = Some(size(bytes)?)),

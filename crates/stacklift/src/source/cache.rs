@@ -5,6 +5,7 @@
 //! A folder appears and disappears by renaming, and a running program holds a shared lock on the marker file inside.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -18,7 +19,7 @@ use vm::cache_dir::{self, CacheDir};
 use super::file::SourceFile;
 use super::inputs::{self, Input};
 
-/// The file in a folder of classes that names the main class. No class or package can have this name.
+/// The file in a folder of classes that holds their checksum and names the main class. No class or package can have this name.
 const MARKER: &str = "main-class";
 const SCRATCH_PREFIX: &str = "stacklift-";
 const MAX_BYTES: u64 = 64 << 20;
@@ -48,9 +49,11 @@ impl Classes {
         marker.lock_shared().ok()?;
         // An eviction may have come between opening and locking.
         let size = marker.metadata().ok().filter(|marker| marker.nlink() > 0 && marker.len() > 0)?.len();
-        let mut main_class = String::new();
-        (&marker).take(size).read_to_string(&mut main_class).ok()?;
-        Some(Classes { folder, main_class, _keeper: Keeper::Cached { _lock: marker } })
+        let mut text = String::new();
+        (&marker).take(size).read_to_string(&mut text).ok()?;
+        let (_, main_class) =
+            text.split_once('\n').filter(|(sum, _)| checksum(&folder).is_ok_and(|now| now == *sum))?;
+        Some(Classes { folder, main_class: main_class.into(), _keeper: Keeper::Cached { _lock: marker } })
     }
 
     pub fn folder(&self) -> &Path {
@@ -60,6 +63,16 @@ impl Classes {
     pub fn main_class(&self) -> &str {
         &self.main_class
     }
+}
+
+/// Of the names and contents of all that a folder holds, but for the marker.
+fn checksum(path: &Path) -> io::Result<String> {
+    if !path.is_dir() {
+        return Ok(inputs::digest(&fs::read(path)?));
+    }
+    let names = fs::read_dir(path)?.map(|child| Ok(child?.file_name())).collect::<io::Result<BTreeSet<_>>>()?;
+    let sums = names.iter().filter(|&name| name != MARKER).map(|name| Ok((name, checksum(&path.join(name))?)));
+    Ok(inputs::digest(&sums.collect::<io::Result<Vec<_>>>()?))
 }
 
 /// A new private folder inside `parent`, removed when dropped.
@@ -92,7 +105,7 @@ impl SourceCache {
     pub fn store(&self, key: &str, inputs: &[Input], fingerprint: &str, fresh: Classes) -> Classes {
         let folder = self.classes_folder(key, fingerprint);
         let publish = || {
-            fs::write(fresh.folder.join(MARKER), &fresh.main_class)?;
+            fs::write(fresh.folder.join(MARKER), format!("{}\n{}", checksum(&fresh.folder)?, fresh.main_class))?;
             // Locked before it is visible, so that it cannot be evicted before this run has used it.
             let marker = File::open(fresh.folder.join(MARKER))?;
             marker.lock_shared()?;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::hash::Hash;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -52,7 +53,9 @@ pub fn digest(value: &impl Hash) -> String {
 
 /// Libraries are too large to read on every run.
 pub fn library_stamp(library: &Path) -> Option<String> {
-    fs::metadata(library).ok().filter(fs::Metadata::is_file).map(|file| vm::cache_dir::file_stamp(&file))
+    let file = fs::metadata(library).ok().filter(fs::Metadata::is_file)?;
+    // A relative path names another file in another folder, which may be as old and as long.
+    Some(format!("{} {} {}", file.dev(), file.ino(), vm::cache_dir::file_stamp(&file)))
 }
 
 /// The present state of a compilation's inputs.
@@ -121,7 +124,13 @@ impl Search<'_> {
 
     /// The classes that a text can name without their package. A `List` in its own hides the one of `java.util.*`.
     fn for_mentioned(&mut self, own_package: &Path, text: &str) {
-        let imports = text.split("import").filter_map(|rest| rest.split_once(';')?.0.trim().strip_suffix(".*"));
+        let imports = text.split(';').filter_map(|statement| {
+            statement
+                .trim_end()
+                .strip_suffix(".*")?
+                .rsplit(|letter: char| letter.is_whitespace() || letter == '/')
+                .next()
+        });
         let packages = imports.map(|package| PathBuf::from(package.replace('.', "/"))).chain([own_package.into()]);
         for package in packages {
             for (number, (folder, extension)) in self.folders.iter().enumerate() {

@@ -164,3 +164,13 @@ fn concurrent_runs_share_an_entry_which_is_evicted_only_after_they_end() {
     project.compile(&c).unwrap();
     assert!(!folder.exists());
 }
+
+#[test]
+fn a_damaged_class_is_compiled_again() {
+    let project = Project::new();
+    let file = project.write("Main.java", &format!("class Main {{ {MAIN} }}"));
+    let class = project.compile(&file).unwrap().folder().join("Main.class");
+    let bytes = fs::read(&class).unwrap();
+    fs::write(&class, &bytes[..100]).unwrap();
+    assert_eq!(fs::read(project.compile(&file).unwrap().folder().join("Main.class")).unwrap(), bytes);
+}

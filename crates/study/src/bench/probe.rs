@@ -67,9 +67,8 @@ pub fn probe(file: &Path, subject: Subject) -> Result<i32> {
         run_seconds: vm.started.elapsed().as_secs_f64(),
         timeline,
     };
-    fs::write(file, serde_json::to_vec(&details).map_err(Error::new)?)
-        .map_err(Error::file("write", file))
-        .map(|()| code)
+    let output = fs::File::create_new(file).map_err(Error::file("write", file))?;
+    serde_json::to_writer(std::io::BufWriter::new(output), &details).map_err(Error::new).map(|()| code)
 }
 
 pub fn read_own(file: &Path) -> Option<Details> {

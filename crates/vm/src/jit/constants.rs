@@ -13,7 +13,7 @@ use optimizer::ir::Constant;
 use optimizer::vm::ObjectId;
 use runtime::objects::memory::Place;
 use runtime::threads::without_collection;
-use runtime::{Class, Field, Id, Loader, Root};
+use runtime::{Class, Field, Loader, Root};
 
 #[derive(Default)]
 pub struct Constants(RefCell<Vec<Known>>);
@@ -82,11 +82,11 @@ impl Constants {
             BasicType::Long => Constant::Long(slot.long()),
             BasicType::Float => Constant::Float(slot.float().to_bits()),
             BasicType::Double => Constant::Double(slot.0),
-            // SAFETY: the caller's promise, and a static reference lies in a root.
-            BasicType::Reference => unsafe {
-                let root = (place.holder.is_none() && is_final).then(|| Root::from_bits(place.offset as u32));
-                slot.reference()
-                    .map_or(Constant::Null, |object| Constant::Object(self.identify(object, root, stable_dimensions)))
+            // SAFETY: the caller's promise.
+            BasicType::Reference => match unsafe { slot.reference() } {
+                // Not even a static final is the object's root, since `Unsafe` may put another there.
+                Some(object) => Constant::Object(self.identify(object, None, stable_dimensions)),
+                None => Constant::Null,
             },
             _ => Constant::Int(slot.int()),
         };

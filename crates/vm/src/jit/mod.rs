@@ -81,6 +81,10 @@ impl Compiler for &'static Jit {
         crate::stats::OPTIMIZER.time() + crate::stats::BACKEND.time()
     }
 
+    fn static_final_is_exposed(&self, field: runtime::Field) {
+        self.drop_cached_code_of(field);
+    }
+
     fn method_is_called(&self, env: &mut Env, method: Method) -> u32 {
         self.count_call(env, method)
     }

@@ -187,7 +187,7 @@ impl Jit {
     }
 
     /// Keeps new calls and loops out of the code, and says whether it was still in use. Its frames run on.
-    fn retire(&self, unit: &Unit, reprofile_calls: u32) -> bool {
+    pub(super) fn retire(&self, unit: &Unit, reprofile_calls: u32) -> bool {
         let mut state = self.state.lock();
         let history = state.methods.entry(unit.method).or_default();
         let entry = history.loops.iter().position(|entry| entry.code.is_some_and(|(id, _)| id == unit.id));

@@ -1,6 +1,6 @@
 //! `jdk.internal.misc.Signal`.
 
-use os::constants::{SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGXFSZ};
+use os::constants::{SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM};
 use os::signals::{self, Disposition};
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownMethod, Result, natives, vm};
@@ -32,10 +32,9 @@ fn handle(_: &mut Env, signal: i32, disposition: i64) -> Result<i64> {
     Ok(DISPOSITIONS.iter().position(|&known| Some(known) == former).map_or(-1, |number| number as i64))
 }
 
-/// Gives the process the dispositions that a Java program expects. Writing to a closed pipe, or past the limit for a
-/// file's size, is then an `IOException`.
+/// Gives the process the dispositions that a Java program expects. Writing to a closed pipe is then an `IOException`.
 pub fn prepare_signals() {
-    let wanted = [(SIGPIPE, Disposition::Ignore), (SIGXFSZ, Disposition::Ignore), (SIGQUIT, Disposition::Note)];
+    let wanted = [(SIGPIPE, Disposition::Ignore), (SIGQUIT, Disposition::Note)];
     let wanted = wanted.into_iter().filter(|&(signal, _)| signal != SIGQUIT || vm().config.handles_signals);
     wanted.for_each(|(signal, disposition)| _ = signals::set_disposition(signal, disposition));
 }

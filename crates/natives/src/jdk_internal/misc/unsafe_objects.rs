@@ -19,7 +19,7 @@ pub static NATIVES: &[Native] = natives![
     "arrayBaseOffset0" => |_: &mut Env, _: Obj, class: Class| element_size(class).map(|_| ARRAY_ELEMENTS_OFFSET as i32),
     "arrayIndexScale0" => |_: &mut Env, _: Obj, class: Class| element_size(class),
     "objectFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| Ok(checked_field(env, field, false)?.offset() as i64),
-    "staticFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| Ok(checked_field(env, field, true)?.offset() as i64),
+    "staticFieldOffset0" => static_field_offset,
     "staticFieldBase0" => |env: &mut Env, _: Obj, field: Obj| checked_field(env, field, true).map(Field::holder),
     "objectFieldOffset1" | "knownObjectFieldOffset0" => named_field_offset,
     "shouldBeInitialized0" => |_: &mut Env, _: Obj, class: Class| Ok(has_initializer(class) && !class.is_initialized()),
@@ -50,6 +50,12 @@ fn element_size(class: Class) -> Result<i32> {
 fn checked_field(env: &Env, reflected: Obj, is_static: bool) -> Result<Field> {
     let field = field_of(env, reflected)?;
     if field.is_static() == is_static { Ok(field) } else { throw!(IllegalArgumentException) }
+}
+
+fn static_field_offset(env: &mut Env, _: Obj, field: Obj) -> Result<i64> {
+    let field = checked_field(env, field, true)?;
+    env.expose(field);
+    Ok(field.offset() as i64)
 }
 
 fn named_field_offset(_: &mut Env, _: Obj, class: Class, name: String) -> Result<i64> {

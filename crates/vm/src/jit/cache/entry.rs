@@ -112,6 +112,11 @@ impl Check {
         self.facts.peek().is_none().then(|| self.bindings.moves(&self.needed, classes))?
     }
 
+    /// Those that the code names, and has most likely folded.
+    pub fn static_finals(&self) -> impl Iterator<Item = runtime::Field> {
+        self.bindings.static_finals()
+    }
+
     pub fn pass_on_profiles(mut self, profiles: &EarlierProfiles, classes: &Classes) {
         profiles.remember(self.hints.into_iter().filter_map(|Hint { method, position, observation }| {
             let Thing::Method(method) = self.bindings.find(method, classes)? else { return None };

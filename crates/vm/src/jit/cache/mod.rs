@@ -9,6 +9,7 @@
 
 mod entry;
 mod facts;
+mod finals;
 mod names;
 mod profiles;
 mod store;
@@ -18,7 +19,7 @@ use std::time::Duration;
 use codegen::{Code, Relocatable, Unit};
 use parking_lot::Mutex;
 use runtime::relocation::Moves;
-use runtime::{Id, arena, vm};
+use runtime::{Field, Id, arena, vm};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use facts::{Log, Recorder};
@@ -30,6 +31,7 @@ use super::queue::Task;
 use super::view::View;
 use crate::{CacheDir, Directive, ExecutionMode, Options, Program};
 use entry::{Check, Entry, Subject};
+use finals::StaticFinals;
 use names::Classes;
 use store::Store;
 
@@ -56,6 +58,7 @@ struct State {
     waiting: Vec<Waiting>,
     /// The compilation id that each subject's cached code got.
     installed: FxHashMap<Subject, u32>,
+    finals: StaticFinals,
     /// The general file, once it has been needed, and which of its entries this run has tried.
     general: Option<Vec<(Entry, bool)>>,
 }
@@ -103,7 +106,7 @@ impl Jit {
     /// Installs what has become valid, and says whether there may be more to come.
     pub(super) fn install_cached_code(&'static self) -> bool {
         let (Some(cache), Ok(backend)) = (&self.cache, self.backend()) else { return false };
-        let State { classes, entries, read, waiting, installed, .. } = &mut *cache.state.lock();
+        let State { classes, entries, read, waiting, installed, finals, .. } = &mut *cache.state.lock();
         let entries = entries.get_or_insert_with(|| {
             let mut entries = cache.own.read(&backend.features());
             entries.iter_mut().for_each(|entry| entry.age += 1);
@@ -125,10 +128,12 @@ impl Jit {
             let Some(task) = entry.subject.task(classes) else { return true };
             *check = check.take().or_else(|| Check::start(entry, task.method, View::new(self, true), classes));
             let Some(moves) = check.as_mut().and_then(|check| check.advance(classes)) else { return check.is_some() };
-            let Some(id) = self.install(task, entry, moves, installed.get(&entry.subject).copied()) else {
+            let Some(passed) = check.as_ref().filter(|check| finals.allow(check)) else { return false };
+            let Some(unit) = self.install(task, entry, moves, installed.get(&entry.subject).copied()) else {
                 return true;
             };
-            installed.insert(entry.subject, id);
+            finals.note_installed(passed, unit);
+            installed.insert(entry.subject, unit.id);
             superseded.push(entry.subject);
             entry.age = 0;
             check.take().into_iter().for_each(|check| check.pass_on_profiles(&self.earlier_profiles, classes));
@@ -137,14 +142,28 @@ impl Jit {
         !waiting.is_empty()
     }
 
-    /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`. Returns its id.
-    fn install(&'static self, task: Task, entry: &Entry, moves: Moves, replacing: Option<u32>) -> Option<u32> {
+    /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`.
+    fn install(
+        &'static self,
+        task: Task,
+        entry: &Entry,
+        moves: Moves,
+        replacing: Option<u32>,
+    ) -> Option<&'static Unit> {
         let id = self.state.lock().reserve_for_cached(task, replacing)?;
         let (unit, code) = self.restore(task, id, entry, moves)?;
         self.report_reused(unit, code);
         self.publish(&mut self.state.lock(), task, Some((id, code)));
         self.served.notify_all();
-        Some(id)
+        Some(unit)
+    }
+
+    pub(super) fn drop_cached_code_of(&self, field: Field) {
+        let Some(cache) = &self.cache else { return };
+        let units = cache.state.lock().finals.expose(field);
+        for unit in units.into_iter().filter(|unit| self.retire(unit, 0)) {
+            self.report_retired(unit, format_args!("retired: {} may be written", field.name()));
+        }
     }
 
     fn restore(&'static self, task: Task, id: u32, entry: &Entry, moves: Moves) -> Option<(&'static Unit, Code)> {
@@ -157,15 +176,17 @@ impl Jit {
     /// Code from the general file that is valid now. Each entry is used at most once in a run.
     pub(super) fn general_code(&'static self, task: Task, id: u32) -> Option<Code> {
         let cache = self.cache.as_ref().filter(|_| arena::is_from_snapshot(task.method.bits()))?;
-        let (State { classes, entries, general, .. }, features) =
+        let (State { classes, entries, general, finals, .. }, features) =
             (&mut *cache.state.lock(), self.backend().ok()?.features());
         let general = general
             .get_or_insert_with(|| cache.general.read(&features).into_iter().map(|entry| (entry, false)).collect());
         let subject = Subject::of(task, classes);
         let (entry, is_tried) = general.iter_mut().find(|(entry, is_tried)| entry.subject == subject && !is_tried)?;
         *is_tried = true;
-        let moves = Check::start(entry, task.method, View::new(self, true), classes)?.advance(classes)?;
+        let mut check = Check::start(entry, task.method, View::new(self, true), classes)?;
+        let moves = check.advance(classes).filter(|_| finals.allow(&check))?;
         let (unit, code) = self.restore(task, id, entry, moves)?;
+        finals.note_installed(&check, unit);
         self.report_reused(unit, code);
         // The program's own file gets it too, so that the next run need not wait for the method to be hot.
         entries.get_or_insert_default().push(entry.clone());

@@ -221,6 +221,12 @@ impl Bindings {
         fits && self.bind(index, thing).is_some()
     }
 
+    pub fn static_finals(&self) -> impl Iterator<Item = Field> {
+        let fields =
+            self.taken.iter().filter_map(|&thing| if let Thing::Field(field) = thing { Some(field) } else { None });
+        fields.filter(|field| field.is_static() && field.is_final())
+    }
+
     /// Where the addresses of these names are now, once all have been found.
     pub fn moves(&mut self, needed: &[Index], classes: &Classes) -> Option<Moves> {
         let mut moves = Moves::default();
