@@ -47,7 +47,10 @@ fn a_misuse_of_jni_throws() {
         let outcome = trouble(jdks::newest(), &[], how);
         assert!(outcome.exit_code() == Some(1) && outcome.stderr.contains(exception), "{outcome}");
     }
-    // A thread cannot destroy the VM while Java code is waiting for it.
+}
+
+#[test]
+fn only_a_thread_without_java_frames_destroys_the_vm_and_hooks_run_once() {
     assert_eq!(trouble(jdks::newest(), &[], "destroy").success(), "-1\nhook\n");
 }
 

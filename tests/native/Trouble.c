@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
@@ -16,6 +17,12 @@ static int recurse(volatile char *outer) {
 
 static void *crash(void *unused) {
     *nowhere = 1;
+    return NULL;
+}
+
+static void *destroy(void *argument) {
+    JavaVM *vm = argument;
+    (*vm)->DestroyJavaVM(vm);
     return NULL;
 }
 
@@ -38,6 +45,8 @@ JNIEXPORT void JNICALL Java_Trouble_act(JNIEnv *env, jclass own, jchar how, jobj
     case 'd':
         printf("%d\n", (*vm)->DestroyJavaVM(vm));
         fflush(stdout);
+        pthread_create(&thread, NULL, destroy, vm);
+        usleep(100000);
         break;
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
-use runtime::threads::NativeContext;
 use runtime::threads::attached::{self, Attached};
+use runtime::threads::{NativeContext, lifecycle};
 use runtime::{Env, KnownClass, Obj, Result, vm};
 
 use super::function::{FromC, Pointer, Status, Text};
@@ -104,8 +104,15 @@ extern "C" fn detach() -> i32 {
 
 /// Waits for the other threads that are not daemons, and runs the shutdown hooks.
 extern "C" fn destroy() -> i32 {
+    let work = |env: &mut Env| {
+        attached::shut_down(env);
+        // If it has run hooks it is a Java thread, for whose end the main thread waits.
+        if env.thread().raw_object().is_some() {
+            lifecycle::finish(env);
+        }
+    };
     // SAFETY: the thread is new.
-    let shut_down = |thread: Attached| unsafe { thread.resume(attached::shut_down) };
+    let shut_down = |thread: Attached| unsafe { thread.resume(work) };
     if attachment::detach() && Attached::new().map(shut_down).is_ok() { OK } else { ERROR }
 }
 
