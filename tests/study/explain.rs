@@ -88,7 +88,11 @@ fn decisions_come_in_words() {
     let output = text(&format!("explain distance --passes -Xbatch --run {CASES}"));
     assert_has(
         &output,
-        &["Cases$Point.x() inlined", "allocation of Cases$Point removed by the pass \"escape\"", "Pass \"escape\" @"],
+        &[
+            "Cases$Point.x() inlined",
+            "allocation of Cases$Point removed by the pass \"escape\"",
+            "other code could see it. @",
+        ],
     );
     assert_has(
         &text(&format!("explain sign -Xbatch -XX:CompileCommand=exclude,Cases::main --run {CASES}")),
