@@ -168,6 +168,8 @@ const COMPILATION: &[Spec] = &[
         |it, command| it.add_compile_commands(command)?),
     row!("-XX:CompileCommandFile=", Joined("<file>"), "read such commands, one on each line",
         |it, file| it.add_compile_command_file(file)?),
+    // JMH gives these to every fork, and a note would land among its results.
+    Spec::new(&["UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions"], Switch, "", |_, _| Ok(())),
     row!("-Xshare:", Joined("off|auto|on"), "whether to start from the snapshot (default: auto)",
         |it, when| it.options.share = choice(when, [("off", Share::Off), ("auto", Share::Auto), ("on", Share::On)])?),
     row!("--no-code-cache", Flag, "neither load nor save compiled code", |it, _| it.options.code_cache = false),
