@@ -48,7 +48,9 @@ impl Project {
     fn reuses(&self, line: &str) -> bool {
         let mut hotspot = process::hotspot(jdks::newest());
         let expected = process::run(
-            hotspot.current_dir(self.0.path()).args(line.replace("--no-code-cache", "").split_whitespace()),
+            hotspot
+                .current_dir(self.0.path())
+                .args(line.replace("--no-code-cache", "").replace("--jit direct", "").split_whitespace()),
         );
         let outcome = process::run(&mut self.stacklift(line));
         let result: Vec<&str> = outcome.success().lines().filter(|line| line.starts_with("sum ")).collect();
@@ -331,4 +333,13 @@ fn a_static_final_that_this_run_writes_before_its_code_is_hot() {
     project.compile("app", "Main", source);
     project.warm_up("-cp app Main");
     project.reuses("-cp app Main write");
+}
+
+#[test]
+fn direct_and_optimized_code_are_kept_apart() {
+    let project = Project::new();
+    project.compile("app", "Main", &main_class("", "i * 7"));
+    project.warm_up("-cp app Main");
+    project.warm_up("--jit direct -cp app Main");
+    assert!(project.reuses("-cp app Main"));
 }

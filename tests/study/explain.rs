@@ -5,6 +5,8 @@ use serde_json::Value;
 use crate::support::repository;
 use crate::{CASES, assert_has, items, json, plain, text};
 
+const LOOPS: &str = "tests/study/programs/Loops.java";
+
 fn pane<'a>(report: &'a Value, part: &str) -> &'a [Value] {
     items(&items(&report["panes"]).iter().find(|pane| pane["part"] == part).unwrap()["lines"])
 }
@@ -101,4 +103,21 @@ fn decisions_come_in_words() {
     let output = text(&format!("explain {CASES} divide"));
     assert_has(&output, &["division check kept as a branch: nothing proves that the divisor is not zero"]);
     assert_has(&text(&format!("explain 'add(JJ)' --run {CASES}")), &["as it never ran", "the second half of a long"]);
+}
+
+#[test]
+fn without_passes_nothing_is_folded_and_the_code_is_that_of_the_direct_jit() {
+    let stage = |options: &str, part: &str| {
+        let report = json(&format!("explain {options} {LOOPS} constants"));
+        pane(&report, part).iter().map(|line| plain(&line["text"]) + "\n").collect::<String>()
+    };
+    assert_has(&stage("--no-passes", "graph"), &["add 6, 1", "mul", "branch"]);
+    assert_has(&stage("", "graph"), &["x1.00 return 42"]);
+    assert_eq!(stage("--no-passes", "machine"), stage("--jit direct", "machine"));
+
+    let size = text(&format!("explain --no-passes --show machine {LOOPS} constants"));
+    let size = size.split(" bytes)").next().and_then(|title| title.rsplit('(').next()).unwrap();
+    let run = text(&format!("--jit direct -Xcomp -XX:+PrintCompilation --stats {LOOPS}"));
+    let compiled = run.lines().find(|line| line.contains("Loops::constants")).unwrap();
+    assert_has(compiled, &[&format!(" {size} bytes of code")]);
 }

@@ -13,6 +13,8 @@ pub struct Request {
 
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// Translate each instruction as it stands: no pass runs, nothing is inlined and nothing is folded.
+    pub direct: bool,
     /// Whether guards may be used. Without them every path is compiled, and profiles only guide inlining.
     pub speculate: bool,
     /// Whether to inline all that is worth it in the long run. If not, calls that were held back are counted by
@@ -31,6 +33,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Settings {
+            direct: false,
             speculate: true,
             thorough: true,
             verify: false,
@@ -43,7 +46,8 @@ impl Default for Settings {
 
 impl Settings {
     pub fn is_enabled(&self, pass: &str) -> bool {
-        !self.disabled.iter().any(|name| name == pass)
+        // The interpreter has intrinsics too, and would otherwise outrun direct code.
+        (!self.direct || pass == "intrinsics") && !self.disabled.iter().any(|name| name == pass)
     }
 }
 

@@ -29,7 +29,7 @@ pub use heap_size::HeapShare;
 pub use jdk::{Jdk, JdkError};
 pub use jit::{journal, replay};
 pub use main_class::run as run_main;
-pub use options::{Agent, Entry, ExecutionMode, Options, Program, Share};
+pub use options::{Agent, Entry, ExecutionMode, JitKind, Options, Program, Share};
 pub use run::{Error, run, run_with};
 pub use runtime::{Assertions, OnOutOfMemory, Verify};
 pub use stats::Statistics;

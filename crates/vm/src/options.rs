@@ -52,6 +52,7 @@ pub struct Options {
     pub active_processor_count: Option<usize>,
 
     pub mode: ExecutionMode,
+    pub jit: JitKind,
     /// A thread that makes a method hot waits for its compiled code.
     pub batch: bool,
     pub compile_threshold: Option<u32>,
@@ -116,6 +117,7 @@ impl Default for Options {
             max_direct_memory_size: None,
             active_processor_count: None,
             mode: ExecutionMode::Mixed,
+            jit: JitKind::Optimizing,
             batch: false,
             compile_threshold: None,
             compile_commands: CompileCommands::default(),
@@ -208,6 +210,14 @@ impl ExecutionMode {
             ExecutionMode::Compile => "compiled mode",
         }
     }
+}
+
+/// How a method is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JitKind {
+    Optimizing,
+    /// Each instruction as it stands, with no guards, no inlining, no folding and no passes.
+    Direct,
 }
 
 /// Whether the VM starts from its snapshot.

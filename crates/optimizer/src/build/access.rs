@@ -54,7 +54,7 @@ impl Builder<'_> {
         if fields.len() == MAX_KNOWN_FIELDS {
             fields.remove(fields.iter().position(|known| !known.is_frozen).unwrap_or(0));
         }
-        if !field.is_volatile {
+        if !field.is_volatile && self.graph.folds {
             fields.push(KnownField { holder, field: field.id, value, is_frozen });
         }
     }

@@ -53,6 +53,7 @@ impl Builder<'_> {
     fn dispatch(&mut self, method: MethodId, dispatch: Dispatch, args: Vec<Value>) -> Step {
         match dispatch {
             Dispatch::Static | Dispatch::Direct => self.call_known(method, args),
+            Dispatch::Virtual | Dispatch::Interface(_) if self.settings.direct => self.call(method, dispatch, &args),
             Dispatch::Virtual | Dispatch::Interface(_) => self.call_on_receiver(method, dispatch, args),
             Dispatch::InvokeBasic => {
                 match self.graph.as_object(args[0]).and_then(|handle| self.vm.handle_target(handle)) {

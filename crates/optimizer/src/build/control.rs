@@ -133,7 +133,7 @@ impl Builder<'_> {
     /// there, so a `boolean` that is made only to be tested never becomes a value.
     pub(super) fn jump(&mut self, mut target: Position) -> Step {
         let (flow, here) = (self.flow(), self.frame().position);
-        while flow.loop_at(target).is_none() {
+        while self.graph.folds && flow.loop_at(target).is_none() {
             self.frame_mut().position = target;
             target = match *flow.body.instr(target) {
                 Instr::Goto { target } => target,
@@ -232,7 +232,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn switch(&mut self, key: Value, table: &SwitchTable) -> Step {
-        if let Some(key) = self.graph.as_integer(key) {
+        if let Some(key) = self.graph.as_integer(key).filter(|_| self.graph.folds) {
             return self
                 .jump(table.cases.iter().find(|case| i64::from(case.0) == key).map_or(table.default, |case| case.1));
         }

@@ -90,7 +90,8 @@ struct Builder<'a> {
 
 /// The loops with the headers in `peeled` get a copy of their first round.
 pub fn build(vm: &dyn Vm, request: Request, settings: &Settings, peeled: &[Site]) -> Result<Graph, Refusal> {
-    let (graph, flows) = (Graph::default(), FxHashMap::default());
+    let (mut graph, flows) = (Graph::default(), FxHashMap::default());
+    graph.folds = !settings.direct;
     let mut builder =
         Builder { graph, vm, settings, peeled, flows, frames: Vec::new(), path: Path::default(), ticked: 0.0 };
     let flow = builder.flow_of(request.method)?;

@@ -83,6 +83,8 @@ pub enum Entry {
 #[derive(Clone, Debug)]
 pub struct Graph {
     pub entry: Entry,
+    /// Whether a node may be made in a simpler form than was asked for.
+    pub folds: bool,
     pub nodes: PrimaryMap<Value, Node>,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub states: PrimaryMap<State, FrameState>,
@@ -104,6 +106,7 @@ impl Default for Graph {
     fn default() -> Graph {
         let mut graph = Graph {
             entry: Entry::Arguments,
+            folds: true,
             nodes: PrimaryMap::with_capacity(256),
             blocks: PrimaryMap::new(),
             states: PrimaryMap::new(),

@@ -1,6 +1,6 @@
 //! Every option that has an effect, listed once for the parser and for `--help`.
 
-use vm::{ExecutionMode, Share, Verify};
+use vm::{ExecutionMode, JitKind, Share, Verify};
 
 use super::invocation::{Request, Stream, Target};
 use super::spec::Form::{Flag, Joined, Optional, Separate, Switch};
@@ -159,6 +159,8 @@ const COMPILATION: &[Spec] = &[
         |it, _| it.options.mode = ExecutionMode::Mixed),
     row!("-Xint", Flag, "only interpret", |it, _| it.options.mode = ExecutionMode::Interpret),
     row!("-Xcomp", Flag, "compile every method before its first call", |it, _| it.options.mode = ExecutionMode::Compile),
+    row!("--jit", Separate("optimizing|direct"), "how to compile: direct has no passes and no folding",
+        |it, kind| it.options.jit = choice(kind, [("optimizing", JitKind::Optimizing), ("direct", JitKind::Direct)])?),
     row!("-Xbatch", Flag, "wait for each compilation", |it, _| it.options.batch = true),
     row!("BackgroundCompilation", Switch, "", |it, sign| it.options.batch = sign == "-"),
     row!("-XX:CompileThreshold=", Joined("<n>"), "the number of calls that makes a method hot",

@@ -23,7 +23,7 @@ use codegen::listing::{Aarch64Architecture, Architecture, HOST};
 use runtime::linking::{constants, resolve};
 use runtime::{Env, Method};
 use serde::Serialize;
-use vm::{ExecutionMode, journal};
+use vm::{ExecutionMode, JitKind, journal};
 
 use crate::bytecode::pool_index;
 use crate::names::MethodName;
@@ -46,7 +46,7 @@ pub struct Arguments {
     /// Run the program that follows first, and compile with its profile
     #[arg(long)]
     run: bool,
-    /// Show the direct translation: no inlining, no intrinsics and no passes
+    /// Show the code of `--jit direct`: no inlining, no folding and no passes
     #[arg(long, conflicts_with = "passes")]
     no_passes: bool,
     /// Show what each pass changed
@@ -110,6 +110,9 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
     let output = Output::open(arguments.json)?;
     if subject.options.mode == ExecutionMode::Interpret {
         return Err(Error::new("explain shows the compiler's work, so it cannot be combined with -Xint"));
+    }
+    if arguments.no_passes {
+        subject.options.jit = JitKind::Direct;
     }
     // Cached code would leave the interpreter nothing to profile.
     subject.options.code_cache = false;

@@ -8,7 +8,7 @@ use codegen::listing::Listing;
 use optimizer::analysis::Cfg;
 use optimizer::ir::Value;
 use optimizer::vm::MethodId;
-use optimizer::{Graph, Request, Vm};
+use optimizer::{Graph, Request, Settings, Vm};
 use regcode::Folding;
 use runtime::Method;
 use similar::{ChangeTag, TextDiff};
@@ -33,15 +33,12 @@ pub fn compile(method: Method, arguments: &Arguments, sources: &SourcePath) -> R
     let has_profile = arguments.run && method.calls() > 0;
     replay.settings.speculate &= has_profile;
     replay.settings.bindings = true;
-    if arguments.no_passes {
-        replay.settings.disabled = optimizer::passes::names().into_iter().map(str::to_owned).collect();
-    }
     let (vm, target) = (replay.view(), arguments.target.unwrap_or_else(Target::host));
     let mut report = Report {
         method: names::qualified(method),
         declaration: method.to_string(),
         target,
-        basis: basis(arguments, replay.settings.speculate, has_profile),
+        basis: basis(arguments, &replay.settings, has_profile),
         refusal: None,
         panes: [sources.pane(method, &code)].into_iter().chain(front::panes(method, &code, &body)?).collect(),
         blocks: Vec::new(),
@@ -93,13 +90,13 @@ pub fn compile(method: Method, arguments: &Arguments, sources: &SourcePath) -> R
     Ok(Report { variables: variables.describe(vm, &listing, target), decisions: watch.decisions(&graph), ..report })
 }
 
-fn basis(arguments: &Arguments, speculates: bool, has_profile: bool) -> String {
-    let knowledge = match (speculates, arguments.run && !has_profile) {
+fn basis(arguments: &Arguments, settings: &Settings, has_profile: bool) -> String {
+    let knowledge = match (settings.speculate, arguments.run && !has_profile) {
         (true, _) => "with the profile of the run",
         (false, true) => "with every path and no guards, as it never ran",
         (false, false) => "with every path and no guards",
     };
-    format!("{} {knowledge}", if arguments.no_passes { "translated directly," } else { "optimized" })
+    format!("{} {knowledge}", if settings.direct { "translated directly," } else { "optimized" })
 }
 
 /// `labels` has the variables that each value stands for.

@@ -14,7 +14,7 @@ use super::policy::Effort;
 use super::queue::Task;
 use super::view::View;
 use crate::compile_commands::name_of;
-use crate::{ExecutionMode, stats};
+use crate::{ExecutionMode, JitKind, stats};
 
 /// A method that has been retired this often is compiled with all its branches, and at four times that with no guards.
 const PATIENCE: u32 = 20;
@@ -71,13 +71,15 @@ impl Jit {
 
     pub(super) fn prepare(&'static self, Effort { retirements, thorough }: Effort) -> (View, Settings) {
         let options = &self.options;
-        let speculate = options.mode != ExecutionMode::Compile && retirements < 4 * PATIENCE;
+        let direct = options.jit == JitKind::Direct;
+        let speculate = !direct && options.mode != ExecutionMode::Compile && retirements < 4 * PATIENCE;
         // Whoever lowers the threshold wants to see the final code early.
         let thorough = thorough || options.compile_threshold.is_some();
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
         (
             View::new(self, retirements < PATIENCE),
             Settings {
+                direct,
                 speculate,
                 thorough,
                 verify,

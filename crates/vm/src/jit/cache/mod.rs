@@ -80,7 +80,7 @@ impl CodeCache {
         let Options { batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc, .. } =
             options;
         let flags = (batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc);
-        let general = format!("{snapshot} {} {flags:?}", vm().heap.young_boundary());
+        let general = format!("{snapshot} {} {:?} {flags:?}", vm().heap.young_boundary(), options.jit);
         let class_path: Vec<_> =
             std::env::split_paths(&options.class_path).map(|path| std::path::absolute(path).ok()).collect();
         let (own, cache) = (format!("{general} {:?} {class_path:?}", program.entry), CacheDir::open()?);
