@@ -4,7 +4,8 @@
 //! others, "Swarm Testing".
 
 use std::collections::{BTreeSet, HashMap};
-use std::mem;
+use std::ops::Range;
+use std::{env, mem};
 
 use fastrand::Rng;
 
@@ -17,6 +18,14 @@ const MAX_MEMBERS: usize = 4;
 const FAVOUR: u32 = 4;
 /// Few locals of each type make statements depend on each other.
 const LOCALS_PER_FAMILY: u32 = 3;
+
+/// Those that `STACKLIFT_TEST_SEEDS` names, if it is set.
+pub fn chosen_seeds(default: Range<u64>) -> Range<u64> {
+    env::var("STACKLIFT_TEST_SEEDS").map_or(default, |range| {
+        let bounds = range.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+        bounds.expect("STACKLIFT_TEST_SEEDS looks like 0..1000")
+    })
+}
 
 struct Generator<'g> {
     grammar: &'g Grammar<'g>,

@@ -34,10 +34,7 @@ const CONFIGURATIONS: [(&str, &str); 5] = [
 ];
 
 fn main() -> ExitCode {
-    let seeds = env::var("STACKLIFT_TEST_SEEDS").map_or(DEFAULT_SEEDS, |range| {
-        let bounds = range.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
-        bounds.expect("STACKLIFT_TEST_SEEDS looks like 0..1000")
-    });
+    let seeds = generator::chosen_seeds(DEFAULT_SEEDS);
     let mut trials = Vec::new();
     for start in seeds.clone().step_by(BATCH_SIZE) {
         for (name, options) in CONFIGURATIONS {

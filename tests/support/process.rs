@@ -1,6 +1,6 @@
 //! Runs Stacklift and the JDK's tools in a known environment, with a time limit.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
@@ -42,9 +42,12 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// The bare `stacklift` command, under `STACKLIFT_TEST_EMULATOR` if that is set.
 fn executable() -> Command {
-    let binary = env::var_os("STACKLIFT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stacklift").into());
+    emulated(env::var_os("STACKLIFT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stacklift").into()))
+}
+
+/// A program of this build, under `STACKLIFT_TEST_EMULATOR` if that is set.
+pub fn emulated(binary: OsString) -> Command {
     let emulator = env::var_os("STACKLIFT_TEST_EMULATOR");
     let mut command = isolated(emulator.as_ref().unwrap_or(&binary));
     command.args(emulator.map(|_| binary));

@@ -3,7 +3,7 @@
 //! - [`abi`]: how compiled methods call each other.
 //! - `lower`: from the graph to Cranelift IR, with the stack maps and exits that Cranelift knows nothing of.
 //! - [`Backend`]: compiles that and installs it in the one code reservation, after the shared stubs.
-//! - [`listing`]: the same compilation for any target, kept for people to read.
+//! - [`listing`]: the same compilation for any target, kept for people to read. `places`: where its values are.
 //! - `native`: the stubs between Java and C.
 //! - `relocatable`: installed code in a form that a later run can install.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
@@ -17,6 +17,7 @@ pub mod listing;
 mod lower;
 mod memory;
 mod native;
+mod places;
 mod relocatable;
 mod stubs;
 mod support;

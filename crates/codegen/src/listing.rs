@@ -11,17 +11,16 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::write::{FuncWriter, PlainWriter, write_block_header};
-use cranelift_codegen::{Context, FinalizedRelocTarget, LabelValueLoc};
+use cranelift_codegen::{Context, FinalizedRelocTarget};
 use optimizer::ir::Value;
+use rustc_hash::FxHashMap;
 pub use target_lexicon::{Aarch64Architecture, Architecture, HOST};
 
 use crate::backend::flags;
 use crate::lower::{self, Lowered};
+pub use crate::places::{Place, Stay};
 use crate::target::Target;
-use crate::{Backend, Error, Job};
-
-/// The saved frame pointer and the return address.
-const FRAME_LINK_BYTES: i64 = 16;
+use crate::{Backend, Error, Job, places};
 
 pub struct Listing {
     pub ir: Vec<IrLine>,
@@ -31,15 +30,21 @@ pub struct Listing {
     /// The offset of each address that installing would fill in, with its name if it is that of a stub.
     pub relocations: Vec<(u32, Option<&'static str>)>,
     pub holders: Vec<Holder>,
+    /// There are none in cold code, or for a value that was merged into the instruction that uses it.
+    pub stays: Vec<Stay>,
 }
 
+#[derive(Default)]
 pub struct IrLine {
     pub text: String,
     /// The node of the graph that it was made for.
     pub node: Option<Value>,
+    /// The parameter that a jump passes its result to.
+    pub feeds: Option<Value>,
     /// The numbers of the Cranelift values that it defines.
     pub defines: Vec<u32>,
     pub is_cold: bool,
+    inst: Option<clif::Inst>,
 }
 
 /// The machine code of one Cranelift instruction, and of those that were merged into it.
@@ -55,17 +60,8 @@ pub struct Span {
 pub struct Holder {
     pub number: u32,
     pub value: Value,
-    /// Cranelift reports none in cold code, or for a value that it merged into the instruction that uses it.
-    pub places: Vec<(Range<u32>, Place)>,
     /// Where a reference is saved for the collector, from the stack pointer.
     pub saved_at: Option<i64>,
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub enum Place {
-    Register(String),
-    /// From the stack pointer.
-    Spill(i64),
 }
 
 impl Backend {
@@ -78,23 +74,30 @@ impl Backend {
         let target = Target::of(architecture);
         let mut lowered = lower::lower(job, target, self.stubs, &mut context.func, &mut Default::default())?;
         // A variable that turned out to have one definition has left an alias of it.
-        lowered.holders.iter_mut().for_each(|(holder, ..)| *holder = context.func.dfg.resolve_aliases(*holder));
-        lowered.holders.sort_unstable();
-        lowered.holders.dedup();
+        lowered.trail.holders.iter_mut().for_each(|(holder, ..)| *holder = context.func.dfg.resolve_aliases(*holder));
+        lowered.trail.holders.sort_unstable();
+        lowered.trail.holders.dedup();
         context.func.dfg.resolve_all_aliases();
-        let (ir, jump_tables) = describe_and_locate(&mut context.func);
+        let ir = describe_and_locate(&mut context.func, &lowered);
         label_values(&mut context.func, &lowered);
         context.compile(&*isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
-        let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
-        let located = buffer.get_srclocs_sorted().iter().filter(|span| !span.loc.is_default());
-        let spans: Vec<Span> = located
-            .map(|span| (span.start..span.end, span.loc.bits() as usize))
-            .map(|(bytes, line)| Span { bytes, line, is_jump_table: jump_tables.contains(&line) })
-            .collect();
-        // Cranelift stretches a range that reaches the last hot instruction over all the cold code.
-        let hot_end = spans.iter().filter(|span| !ir[span.line].is_cold).map(|span| span.bytes.end).max().unwrap_or(0);
-        let holders = holders(&context, &isa, &lowered, hot_end);
-        Ok(Listing { ir, code: buffer.data().into(), spans, relocations: self.relocations(&context), holders })
+        let (function, compiled) = (&context.func, context.compiled_code().expect("it has just been compiled"));
+        let (mut spans, mut insts) = (Vec::new(), Vec::new());
+        for span in compiled.buffer.get_srclocs_sorted().iter().filter(|span| !span.loc.is_default()) {
+            let (bytes, line) = (span.start..span.end, span.loc.bits() as usize);
+            let inst = ir[line].inst.expect("only instructions have locations");
+            insts.push((bytes.clone(), inst));
+            spans.push(Span { bytes, line, is_jump_table: function.dfg.insts[inst].opcode() == clif::Opcode::BrTable });
+        }
+        let (stays, area) =
+            (places::stays((function, compiled), &*isa, &lowered, &insts), places::spill_area(compiled, &lowered));
+        let holder = |&(holder, value, slot): &(clif::Value, Value, Option<i32>)| Holder {
+            number: holder.as_u32(),
+            value,
+            saved_at: slot.map(|slot| area + i64::from(slot)),
+        };
+        let (code, holders) = (compiled.buffer.data().into(), lowered.trail.holders.iter().map(holder).collect());
+        Ok(Listing { ir, code, spans, relocations: self.relocations(&context), holders, stays })
     }
 
     fn relocations(&self, context: &Context) -> Vec<(u32, Option<&'static str>)> {
@@ -131,61 +134,40 @@ fn isa_for(architecture: Architecture) -> Result<OwnedTargetIsa, Error> {
     Ok(builder.map_err(Error::Processor)?.finish(flags(false))?)
 }
 
-/// Prints the function, and makes each instruction's source location the index of its line. Also returns the lines
-/// that are jump tables.
-fn describe_and_locate(function: &mut Function) -> (Vec<IrLine>, Vec<usize>) {
+/// Prints the function, and makes each instruction's source location the index of its line.
+fn describe_and_locate(function: &mut Function, lowered: &Lowered) -> Vec<IrLine> {
+    let passed: FxHashMap<clif::Value, Value> = lowered.trail.passed.iter().copied().collect();
     let numbers = |values: &[clif::Value]| values.iter().map(|value| value.as_u32()).collect();
     let mut preamble = format!("function{}\n", function.signature);
     _ = PlainWriter.write_preamble(&mut preamble, function);
-    let plain = |text: &str| IrLine { text: text.into(), node: None, defines: Vec::new(), is_cold: false };
+    let plain = |text: &str| IrLine { text: text.into(), ..IrLine::default() };
     let mut lines: Vec<IrLine> = preamble.lines().map(plain).collect();
-    let (mut locations, mut jump_tables) = (Vec::new(), Vec::new());
+    let mut locations = Vec::new();
     for block in &function.layout {
         let (mut header, is_cold) = (String::new(), function.layout.is_cold(block));
         _ = write_block_header(&mut header, function, block, 4);
         lines.push(IrLine { defines: numbers(function.dfg.block_params(block)), is_cold, ..plain(header.trim_end()) });
         for inst in function.layout.block_insts(block) {
             let location = function.srcloc(inst);
-            jump_tables.extend((function.dfg.insts[inst].opcode() == clif::Opcode::BrTable).then_some(lines.len()));
             locations.push((inst, SourceLoc::new(lines.len() as u32)));
             lines.push(IrLine {
                 text: format!("    {}", function.dfg.display_inst(inst)),
                 node: (!location.is_default()).then(|| Value::from_u32(location.bits())),
                 defines: numbers(function.dfg.inst_results(inst)),
+                feeds: function.dfg.inst_results(inst).first().and_then(|result| passed.get(result).copied()),
                 is_cold,
+                inst: Some(inst),
             });
         }
     }
     locations.into_iter().for_each(|(inst, location)| function.set_srcloc(inst, location));
-    (lines, jump_tables)
+    lines
 }
 
 fn label_values(function: &mut Function, lowered: &Lowered) {
-    let labels = lowered.holders.iter().map(|&(holder, ..)| {
+    let labels = lowered.trail.holders.iter().map(|&(holder, ..)| {
         let start = ValueLabelStart { from: RelSourceLoc::default(), label: ValueLabel::from_u32(holder.as_u32()) };
         (holder, ValueLabelAssignments::Starts(vec![start]))
     });
     function.dfg.values_labels = Some(labels.collect());
-}
-
-fn holders(context: &Context, isa: &OwnedTargetIsa, lowered: &Lowered, hot_end: u32) -> Vec<Holder> {
-    let compiled = context.compiled_code().expect("it has been compiled");
-    let layout = compiled.buffer.frame_layout().expect("Cranelift describes every frame");
-    let place = |location| match location {
-        LabelValueLoc::Reg(register) => Place::Register(isa.pretty_print_reg(register, 8).replace('%', "")),
-        LabelValueLoc::CFAOffset(offset) => {
-            Place::Spill(offset + FRAME_LINK_BYTES + i64::from(layout.frame_to_fp_offset))
-        }
-    };
-    let holder = |&(holder, value, slot): &(clif::Value, Value, Option<i32>)| {
-        let ranges = compiled.value_labels_ranges.get(&ValueLabel::from_u32(holder.as_u32())).into_iter().flatten();
-        let places = ranges.map(|range| (range.start..range.end.min(hot_end), place(range.loc)));
-        Holder {
-            number: holder.as_u32(),
-            value,
-            places: places.filter(|(bytes, _)| !bytes.is_empty()).collect(),
-            saved_at: slot.map(|slot| i64::from(layout.stackslots[lowered.spill_area].offset) + i64::from(slot)),
-        }
-    };
-    lowered.holders.iter().map(holder).collect()
 }

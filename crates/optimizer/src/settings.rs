@@ -24,8 +24,8 @@ pub struct Settings {
     pub verify: bool,
     /// Make the code test, as it runs, each stamp and all that an access needs.
     pub assert_facts: bool,
-    /// Fill [`Graph::bindings`](crate::Graph::bindings), which only people read.
-    pub bindings: bool,
+    /// Note the construction, decisions, visits and [moments](crate::ir::Moment) in the graph, which only people read.
+    pub explains: bool,
     /// Names from [`passes::names`](crate::passes::names).
     pub disabled: Vec<String>,
 }
@@ -38,7 +38,7 @@ impl Default for Settings {
             thorough: true,
             verify: false,
             assert_facts: false,
-            bindings: false,
+            explains: false,
             disabled: Vec::new(),
         }
     }

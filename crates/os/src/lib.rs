@@ -20,6 +20,7 @@ pub mod memory;
 pub mod process;
 pub mod signals;
 pub mod sockets;
+pub mod steps;
 mod symbol_file;
 pub mod threads;
 pub mod users;

@@ -138,15 +138,8 @@ impl Region {
     /// Makes the instructions that have been written to `addresses` fit to run on any thread.
     pub fn publish_code(&self, addresses: Range<usize>) -> io::Result<()> {
         assert!(self.start <= addresses.start && addresses.end <= self.end(), "{addresses:x?} is outside {self:x?}");
-        // `icache::clear_cache` does not clean the data cache, which processors such as the Cortex-A72 need.
-        #[cfg(target_arch = "aarch64")]
-        {
-            unsafe extern "C" {
-                fn __clear_cache(start: *mut libc::c_void, end: *mut libc::c_void);
-            }
-            // SAFETY: the range is mapped, and its contents do not change.
-            unsafe { __clear_cache(addresses.start as *mut _, addresses.end as *mut _) };
-        }
+        // SAFETY: the range is mapped.
+        unsafe { flush_code(addresses) };
         fence_all_threads()
     }
 
@@ -170,5 +163,21 @@ impl Drop for Region {
             // SAFETY: the mapping belongs to this region alone.
             unsafe { libc::munmap(self.start as *mut _, self.len) };
         }
+    }
+}
+
+/// Lets this thread run the instructions that it has just written.
+///
+/// # Safety
+/// The addresses must be mapped.
+pub(crate) unsafe fn flush_code(_addresses: Range<usize>) {
+    // `icache::clear_cache` does not clean the data cache, which processors such as the Cortex-A72 need.
+    #[cfg(target_arch = "aarch64")]
+    {
+        unsafe extern "C" {
+            fn __clear_cache(start: *mut libc::c_void, end: *mut libc::c_void);
+        }
+        // SAFETY: the range is mapped, and its contents do not change.
+        unsafe { __clear_cache(_addresses.start as *mut _, _addresses.end as *mut _) };
     }
 }

@@ -20,6 +20,7 @@ mod trace;
 
 pub use bench::{PROBE_COMMAND, probe};
 pub use error::Error;
+pub use explain::explain_installed;
 pub use session::Subject;
 pub use terminal::printable;
 

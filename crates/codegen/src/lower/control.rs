@@ -103,6 +103,7 @@ impl Lowerer<'_> {
 
     fn assign_params(&mut self, from: Block, to: Block) {
         let args = self.args(self.graph[from].end);
+        self.note_passed(&args, &self.graph[to].params);
         variables(self.graph, to).zip(args).for_each(|((role, _), arg)| self.asm.assign(role, arg));
     }
 

@@ -16,6 +16,7 @@ mod objects;
 mod references;
 mod services;
 mod switches;
+mod trail;
 mod vectors;
 
 use cranelift_codegen::ir::types::{I32, I64};
@@ -38,6 +39,7 @@ use crate::support::Kept;
 use crate::target::Target;
 use liveness::Liveness;
 use references::Holdings;
+use trail::Trail;
 
 pub struct Job<'a> {
     pub graph: &'a Graph,
@@ -53,8 +55,7 @@ pub struct Lowered {
     pub spill_area: StackSlot,
     /// Each with its address.
     pub descriptions: Vec<(u32, Kept)>,
-    /// If the function collects debugging information: what its values hold, and where a reference is saved.
-    pub holders: Vec<(clif::Value, Value, Option<i32>)>,
+    pub trail: Trail,
 }
 
 type Values = SmallVec<[clif::Value; 8]>;
@@ -114,7 +115,7 @@ pub fn lower(
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         held: Holdings::default(),
         exits: exits::Exits::default(),
-        lowered: Lowered { sites: Vec::new(), spill_area, descriptions: Vec::new(), holders: Vec::new() },
+        lowered: Lowered { sites: Vec::new(), spill_area, descriptions: Vec::new(), trail: Trail::default() },
     };
     lowerer.take_parameters(&params[1..]);
     lowerer.check_stack();
@@ -184,6 +185,7 @@ impl Lowerer<'_> {
 
     fn locate(&mut self, node: Value) {
         self.asm.builder.set_srcloc(SourceLoc::new(node.as_u32()));
+        self.note_saved();
     }
 
     fn lower_node(&mut self, node: Value) {

@@ -92,13 +92,6 @@ impl Wanted {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn note_holder(&mut self, value: Value, register: clif::Value) -> clif::Value {
-        if self.asm.builder.func.dfg.values_labels.is_some() {
-            self.lowered.holders.push((register, value, self.liveness.slot(value)));
-        }
-        register
-    }
-
     pub(super) fn define(&mut self, value: Value, register: clif::Value) {
         self.note_holder(value, register);
         match self.liveness.slot(value) {
@@ -139,6 +132,7 @@ impl Lowerer<'_> {
     pub(super) fn keep_across(&mut self, safepoint: Value) {
         let is_live = self.liveness.across(safepoint);
         self.held.references.retain(|held| is_live(held.value));
+        self.note_saved();
     }
 
     /// Leaves every reference in its slot alone.
@@ -148,6 +142,7 @@ impl Lowerer<'_> {
             self.held.references[index].register = None;
         }
         self.held.forget_object_constants();
+        self.note_saved();
     }
 
     pub(super) fn spilled_slots(&self) -> Box<[i32]> {

@@ -126,6 +126,7 @@ impl Lowerer<'_> {
         }
         held.forget_object_constants();
         self.held = held;
+        self.note_saved();
         result.map(|_| self.asm.read(Role::Result(0), I64))
     }
 }

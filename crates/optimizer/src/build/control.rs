@@ -71,10 +71,12 @@ impl Builder<'_> {
             }
             self.frame_mut().position = position;
             self.record(|| Event::Instruction);
+            self.note_visit();
             self.instruction(*flow.body.instr(position))?;
             self.record(|| Event::Done);
             position += 1;
             if flow.joins[position as usize] || !self.frame().waiting[position as usize].is_empty() {
+                self.note_moment(position);
                 return self.jump(position);
             }
         }
@@ -111,7 +113,11 @@ impl Builder<'_> {
             builder.graph.jump(builder.path.block, block, &args, origin);
             Ok(args)
         };
-        for (&reg, initial) in carried.iter().zip(pass(self)?) {
+        let (initial, base) = (pass(self)?, self.frame().base);
+        // What the loop assigns but does not carry has no one value at its header.
+        let changed = self.path.registers[base..].iter_mut().zip(&assigned).filter(|(_, is_assigned)| **is_assigned);
+        changed.for_each(|(register, _)| *register = None.into());
+        for (&reg, initial) in carried.iter().zip(initial) {
             let param = self.graph.add_param(block, self.graph[initial].ty, Stamp::Any, origin);
             self.set(reg, param);
         }
@@ -153,6 +159,7 @@ impl Builder<'_> {
                 }
                 Instr::Return { value } => {
                     self.record(|| Event::SteppedOver);
+                    self.note_visit();
                     let returned = self.leave(value);
                     self.frame_mut().position = here;
                     return returned;
@@ -160,6 +167,7 @@ impl Builder<'_> {
                 _ => break,
             };
             self.record(|| Event::SteppedOver);
+            self.note_visit();
         }
         self.frame_mut().position = here;
         self.wait_at(target);

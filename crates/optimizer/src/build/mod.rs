@@ -16,6 +16,7 @@ mod inlining;
 mod instructions;
 mod intrinsics;
 mod monitors;
+mod notes;
 mod path;
 mod record;
 mod routines;
@@ -208,7 +209,9 @@ impl Builder<'_> {
     }
 
     fn decide(&mut self, about: Option<MethodId>, text: &'static str) {
-        self.graph.decisions.push(Decision { origin: self.origin(), about, text });
+        if self.settings.explains {
+            self.graph.decisions.push(Decision { origin: self.origin(), about, text });
+        }
     }
 
     fn slots(&self, value: Value) -> u16 {
@@ -242,9 +245,6 @@ impl Builder<'_> {
         self.path.registers[index] = value.into();
         if self.slots(value) == 2 {
             self.path.registers[index + 1] = None.into();
-        }
-        if self.settings.bindings {
-            self.graph.bindings.push((self.origin(), reg, value));
         }
         let node = &mut self.graph[value];
         if node.name.is_none() && node.origin.scope == scope && !matches!(node.op, Op::Const(_)) {

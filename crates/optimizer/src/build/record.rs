@@ -10,7 +10,7 @@ fn registers(path: &Path) -> Registers {
 impl Builder<'_> {
     #[inline]
     pub(super) fn record(&mut self, event: impl FnOnce() -> Event) {
-        if self.settings.bindings && self.frames.len() == 1 {
+        if self.settings.explains && self.frames.len() == 1 {
             self.push_snapshot(event());
         }
     }

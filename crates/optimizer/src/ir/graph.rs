@@ -8,6 +8,7 @@ use regcode::{Position, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::notes::{Moment, Visit};
 use super::{Claim, Constant, Decision, FrameState, Known, ObjectStamp, Op, Origin, Range, Reliance, Scope, ScopeData};
 use super::{Comparison, Stamp, State, Type};
 use crate::vm::{MethodId, ObjectId, Site};
@@ -90,13 +91,13 @@ pub struct Graph {
     pub states: PrimaryMap<State, FrameState>,
     pub scopes: PrimaryMap<Scope, ScopeData>,
     pub switches: PrimaryMap<SwitchCases, Vec<(i32, u32)>>,
-    /// What the builder did, if [`Settings::bindings`](crate::Settings::bindings) asked.
+    /// What the builder did, if [`Settings::explains`](crate::Settings::explains) asked.
     pub construction: Vec<super::construction::Snapshot>,
     pub decisions: Vec<Decision>,
-    /// Each value that the builder put in a register, if [`Settings::bindings`](crate::Settings::bindings) asked.
-    pub bindings: Vec<(Origin, Reg, Value)>,
     /// No node will move up any more, so each need only be right where it stands.
     pub is_settled: bool,
+    pub visits: Vec<Visit>,
+    pub(crate) moments: FxHashMap<Block, Vec<Moment>>,
     constants: FxHashMap<Constant, Value>,
     replacements: SecondaryMap<Value, PackedOption<Value>>,
     has_replacements: bool,
@@ -114,8 +115,9 @@ impl Default for Graph {
             switches: PrimaryMap::new(),
             construction: Vec::new(),
             decisions: Vec::new(),
-            bindings: Vec::new(),
             is_settled: false,
+            visits: Vec::new(),
+            moments: FxHashMap::default(),
             constants: FxHashMap::default(),
             replacements: SecondaryMap::new(),
             has_replacements: false,
@@ -351,7 +353,8 @@ impl Graph {
             let args = self.nodes.values_mut().flat_map(|node| &mut node.args);
             let uses = args.chain(self.states.values_mut().flat_map(FrameState::values_mut));
             uses.for_each(|used| *used = follow(&self.replacements, *used));
-            self.bindings.iter_mut().for_each(|(_, _, bound)| *bound = follow(&self.replacements, *bound));
+            let noted = self.moments.values_mut().flatten().flat_map(Moment::values_mut);
+            noted.for_each(|value| *value = follow(&self.replacements, *value));
             self.replacements.clear();
         }
     }

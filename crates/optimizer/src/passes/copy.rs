@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Graph, Node, State, Value};
+use crate::ir::{Block, Graph, Moment, Node, State, Value};
 
 #[derive(Default)]
 pub struct Substitution {
@@ -64,6 +64,13 @@ impl Substitution {
         copy
     }
 
+    /// A moment in terms of the stand-ins.
+    pub fn moment(&self, graph: &Graph, moment: &Moment) -> Moment {
+        let mut copy = moment.clone();
+        copy.values_mut().for_each(|value| *value = self.get(graph, *value));
+        copy
+    }
+
     /// Ends a block with a copy of another's end.
     pub fn copy_end(&mut self, graph: &mut Graph, from: Block, to: Block, successors: &[Block]) {
         let end: Node = graph.end(from).clone();
@@ -89,6 +96,8 @@ impl Substitution {
             graph[block].nodes.clone().into_iter().for_each(|node| _ = self.copy(graph, node, copies[&block]));
             let targets: Vec<Block> = graph[block].successors.iter().map(|to| *copies.get(to).unwrap_or(to)).collect();
             self.copy_end(graph, block, copies[&block], &targets);
+            let moments = graph.moments_in(block).iter().map(|moment| self.moment(graph, moment)).collect();
+            graph.add_moments(copies[&block], moments);
         }
         copies
     }

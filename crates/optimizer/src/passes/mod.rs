@@ -128,6 +128,7 @@ pub(crate) fn run(
 ) -> Result<(), Refusal> {
     let mut finish = |pass, graph: &mut Graph| {
         graph.apply_replacements();
+        graph.prune_moments();
         observe(pass, graph);
         if context.settings.verify {
             analysis::check(graph, context.vm).map_err(|fault| Refusal::Broken { pass, fault })

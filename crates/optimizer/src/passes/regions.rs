@@ -93,6 +93,13 @@ pub fn seal(graph: &mut Graph, regions: &mut [Region]) {
             stand_ins.forget_states();
         }
         own.into_iter().for_each(|node| stand_ins.rewrite(graph, node));
+        for moment in graph.moments.remove(&block).into_iter().flatten() {
+            // A value with no stand-in will not be the one that every path here has computed.
+            let is_here = |home: Block| region_of[home].is_none() || region_of[home] == region_of[block];
+            let mut moment = stand_ins.moment(graph, &moment);
+            moment.registers.retain(|&(_, value)| graph[value].block.is_none_or(is_here));
+            graph.add_moments(block, vec![moment]);
+        }
     }
 }
 

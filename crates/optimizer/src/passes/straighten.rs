@@ -25,6 +25,7 @@ pub fn absorb(graph: &mut Graph, context: &Context, from: Block, block: Block) {
     for node in std::mem::take(&mut graph[block].nodes) {
         graph.place(from, node);
     }
+    graph.move_moments(block, from);
     let end = graph[block].end;
     graph[end].block = Some(from);
     (graph[from].end, graph[from].successors) = (end, std::mem::take(&mut graph[block].successors));

@@ -1,19 +1,24 @@
-//! The compiler's decisions in plain words: those that it notes itself, and what became of each check, allocation
-//! and lock, which is read off the graph after every pass.
+//! The compiler's decisions in plain words: those that it notes itself, and what became of each check, call,
+//! allocation and lock, which is read off the graph after every pass.
 
 use std::collections::{HashMap, HashSet};
 
 use codegen::ids::Names;
-use optimizer::Graph;
 use optimizer::analysis::{Cfg, Loops};
-use optimizer::ir::{Op, Origin, Reason, RuntimeCall, Value};
+use optimizer::ir::{Block, Op, Origin, Reason, RuntimeCall, Value};
 use optimizer::vm::ClassId;
-use regcode::Folding;
+use optimizer::{Graph, Vm};
+use regcode::Instr;
 use runtime::{Class, Method};
-use vm::journal::{self, Event};
 
-use super::report::{Decision, Happening};
+use super::calls;
+use super::checks::{self, Words};
+use super::operands::Bodies;
+use super::report::Decision;
 use crate::names::{brief, simple};
+
+/// The reason of last resort.
+const DECIDED: &str = "what is known of its operands decides it";
 
 fn callers(graph: &Graph, origin: Origin) -> impl Iterator<Item = Origin> {
     std::iter::successors(Some(origin), |origin| graph.scopes[origin.scope].caller)
@@ -68,17 +73,25 @@ struct Fate {
     first_depth: usize,
     depth: usize,
     node: Value,
-    removed_by: Option<&'static str>,
+    /// The block that tests a check's condition, and that condition.
+    test: Option<(Block, Value)>,
+    /// The pass that removed it, and why it could.
+    removal: Option<(&'static str, String)>,
 }
 
 #[derive(Default)]
 pub struct Watch {
     fates: Vec<Fate>,
     indices: HashMap<(Origin, Cost), usize>,
+    /// A guard that moves out of its loop gets another origin and reason.
+    guards: HashMap<Value, usize>,
+    bodies: Option<Bodies>,
+    /// What is said of the checks that were never built, and of calls.
+    remarks: Vec<(Origin, String)>,
 }
 
 impl Watch {
-    pub fn observe(&mut self, pass: &'static str, graph: &Graph) {
+    pub fn observe(&mut self, pass: &'static str, graph: &Graph, vm: &dyn Vm) {
         let (cfg, known) = (Cfg::of(graph), self.fates.len());
         let (loops, mut present) = (Loops::of(&cfg), HashSet::new());
         for (block, node) in
@@ -87,20 +100,68 @@ impl Watch {
             let (origin, Some(cost)) = (graph[node].origin, Cost::of(graph[node].op)) else { continue };
             // Code that throws lies outside the loop whose check leads to it.
             let site = if let Cost::Throw(_) = cost { cfg.dominator(block).unwrap_or(block) } else { block };
+            let test = match cost {
+                Cost::Guard(_) => Some((site, graph[node].args[0])),
+                Cost::Throw(_) if graph.end(site).op == Op::Branch => Some((site, graph.end(site).args[0])),
+                _ => None,
+            };
             let depth = loops.around(site).count();
-            let index = *self.indices.entry((origin, cost)).or_insert_with(|| {
-                self.fates.push(Fate { origin, cost, first_depth: depth, depth, node, removed_by: None });
-                self.fates.len() - 1
+            let index = self.guards.get(&node).copied().unwrap_or_else(|| {
+                *self.indices.entry((origin, cost)).or_insert_with(|| {
+                    self.fates.push(Fate { origin, cost, first_depth: depth, depth, node, test, removal: None });
+                    self.fates.len() - 1
+                })
             });
+            self.guards.insert(node, index);
             let fate = &mut self.fates[index];
             fate.depth = if present.insert(index) { depth } else { fate.depth.max(depth) };
-            (fate.node, fate.removed_by) = (node, None);
+            (fate.node, fate.test, fate.removal) = (node, test, None);
             if index >= known {
                 fate.first_depth = fate.depth;
             }
         }
-        for (_, fate) in self.fates.iter_mut().enumerate().filter(|(index, _)| !present.contains(index)) {
-            fate.removed_by.get_or_insert(pass);
+        if self.bodies.is_none() {
+            self.remark_on_build(graph, vm, &cfg);
+        }
+        let Some(bodies) = &self.bodies else { return };
+        let added: Vec<Block> = self.fates[known..].iter().filter_map(|fate| Some(fate.test?.0)).collect();
+        for (index, fate) in self.fates.iter_mut().enumerate() {
+            if !present.contains(&index) && fate.removal.is_none() {
+                fate.removal = Some((pass, fate.why_removed(pass, (graph, &cfg), bodies, &added)));
+            }
+        }
+    }
+
+    fn remark_on_build(&mut self, graph: &Graph, vm: &dyn Vm, cfg: &Cfg) {
+        let (bodies, mut built) = (self.bodies.insert(Bodies::of(graph)), HashMap::<Origin, Vec<Op>>::new());
+        for node in cfg.order().iter().flat_map(|&block| graph.nodes_and_end(block)) {
+            built.entry(graph[node].origin).or_default().push(graph[node].op);
+        }
+        let decided: HashSet<Origin> = graph.decisions.iter().map(|decision| decision.origin).collect();
+        let mut seen = HashSet::new();
+        for visit in graph.visits.iter().filter(|visit| seen.insert(visit.origin)) {
+            let (origin, site) = (visit.origin, bodies.site(graph, visit.origin));
+            let ops = built.get(&origin).map_or(&[][..], Vec::as_slice);
+            let has = |cost| self.indices.contains_key(&(origin, cost));
+            // Then the interpreter or the runtime makes the checks.
+            let is_handed_on =
+                ops.iter().any(|op| matches!(op, Op::Deoptimize(_) | Op::Runtime(RuntimeCall::Unlinked(..))));
+            for check in checks::required(site.instr()).iter().filter(|_| !is_handed_on) {
+                if !has(Cost::Guard(check.reason)) && !has(Cost::Throw(check.reason)) {
+                    let why = match Words::of(site, check.reason).why_omitted((graph, vm), check, visit) {
+                        _ if has(Cost::Guard(Reason::ReceiverClass)) && check.reason == Reason::CastCheck => {
+                            "the class check here proves more".into()
+                        }
+                        why => why.unwrap_or_else(|| DECIDED.into()),
+                    };
+                    self.remarks.push((origin, format!("{} not needed: {why}", checks::name(check.reason))));
+                }
+            }
+            if let Instr::Invoke { index, .. } = site.instr()
+                && let Some(outcome) = calls::outcome(ops, decided.contains(&origin))
+            {
+                self.remarks.push((origin, format!("{} {outcome}", site.constant(index).unwrap_or_default())));
+            }
         }
     }
 
@@ -111,8 +172,11 @@ impl Watch {
             (decision.origin, format!("{callee}{}", decision.text))
         });
         let escapes = escapes(graph);
-        let mut all: Vec<_> =
-            self.fates.iter().map(|fate| (fate.origin, fate.describe(&escapes))).chain(noted).collect();
+        let fates = self
+            .bodies
+            .iter()
+            .flat_map(|bodies| self.fates.iter().map(|fate| (fate.origin, fate.describe(graph, bodies, &escapes))));
+        let mut all: Vec<_> = fates.chain(self.remarks.iter().cloned()).chain(noted).collect();
         all.sort_by_cached_key(|&(origin, _)| {
             let mut path: Vec<_> =
                 callers(graph, origin).map(|origin| (origin.scope.as_u32(), origin.offset)).collect();
@@ -131,10 +195,38 @@ impl Watch {
 }
 
 impl Fate {
-    fn describe(&self, escapes: &HashMap<Value, String>) -> String {
+    /// `added` are the blocks to which the pass has added checks.
+    fn why_removed(&self, pass: &str, (graph, cfg): (&Graph, &Cfg), bodies: &Bodies, added: &[Block]) -> String {
+        let is_reached = |block: Block| cfg.order().contains(&block);
+        let unreached = "the code that it was in can never run";
+        let (reason, (block, condition)) = match (self.cost, self.test) {
+            (Cost::Guard(reason) | Cost::Throw(reason), Some(test)) => (reason, test),
+            (Cost::Allocation(_), _) if pass == "escape" => {
+                return "nothing else sees the object, so its fields become variables".into();
+            }
+            (Cost::Allocation(_), _) if pass == "dead-code" => return "nothing uses the object".into(),
+            (Cost::Lock, _) if pass == "escape" => return "no other thread can see the object".into(),
+            (Cost::Lock, _) if pass == "locks" => return "the thread has the lock already, and can keep it".into(),
+            _ => return unreached.into(),
+        };
+        let words = Words::of(bodies.site(graph, self.origin), reason);
+        match pass {
+            "predicate" | "masks" => words.why_predicated(added.iter().any(|&above| cfg.dominates(above, block))),
+            "rotate" if reason == Reason::UntakenBranch => "it has become the loop's own test".into(),
+            "simplify" | "escape" if !is_reached(block) => unreached.into(),
+            "escape" => "the object is never allocated, so all is known of it".into(),
+            _ => words.why_decided(graph, cfg, block, condition).unwrap_or_else(|| DECIDED.into()),
+        }
+    }
+
+    fn describe(&self, graph: &Graph, bodies: &Bodies, escapes: &HashMap<Value, String>) -> String {
+        let is_moved = self.depth < self.first_depth;
         let (subject, why) = match self.cost {
-            Cost::Guard(reason) | Cost::Throw(reason) => check_words(reason),
-            Cost::Exit(reason) if self.removed_by.is_none() => {
+            Cost::Guard(reason) | Cost::Throw(reason) => {
+                let words = Words::of(bodies.site(graph, self.origin), reason);
+                (checks::name(reason).into(), if is_moved { words.why_moved() } else { words.why_kept() })
+            }
+            Cost::Exit(reason) if self.removal.is_none() => {
                 return format!("left to the interpreter: compiled code stops here with \"{}\"", reason.describe());
             }
             Cost::Exit(_) => ("exit to the interpreter".into(), String::new()),
@@ -150,9 +242,9 @@ impl Fate {
             Cost::Throw(_) => " as a branch",
             _ => "",
         };
-        match self.removed_by {
-            Some(pass) => format!("{subject} removed by the pass \"{pass}\""),
-            None if self.depth < self.first_depth => format!("{subject} moved out of its loop, and kept{form}: {why}"),
+        match &self.removal {
+            Some((pass, why)) => format!("{subject} removed by the pass \"{pass}\": {why}"),
+            None if is_moved => format!("{subject} moved out of its loop, and kept{form}: {why}"),
             None if self.depth > 0 => format!("{subject} kept in the loop{form}: {why}"),
             None => format!("{subject} kept{form}: {why}"),
         }
@@ -161,26 +253,6 @@ impl Fate {
 
 fn allocated(class: Class) -> String {
     class.component().map_or_else(|| simple(class), |component| allocated(component) + "[]")
-}
-
-/// What a check is called, and why it is needed.
-fn check_words(reason: Reason) -> (String, String) {
-    let (name, why) = match reason {
-        Reason::NullCheck => ("null check", "nothing proves that the reference is not null"),
-        Reason::BoundsCheck => ("bounds check", "nothing proves that the index is within the array"),
-        Reason::CastCheck => ("cast check", "nothing proves the object's class"),
-        Reason::StoreCheck => ("array store check", "nothing proves that the array may hold the object"),
-        Reason::DivisionByZero => ("division check", "nothing proves that the divisor is not zero"),
-        Reason::NegativeSize => ("array size check", "nothing proves that the length is not negative"),
-        Reason::UntakenBranch => ("branch", "the run never went the other way, so that side is not compiled"),
-        Reason::ReceiverClass => ("class check", "the code is compiled only for the classes that the run saw here"),
-        Reason::Overridden => ("override check", "the call is direct as long as no loaded class overrides the method"),
-        Reason::ArrayClass => ("array class check", "stores are cheaper if the array is of its declared class"),
-        Reason::LoopPredicate => ("check before the loop", "it stands for checks in all the loop's rounds"),
-        Reason::LoopLimit => ("loop limit check", "the loop was transformed for a counter that does not overflow"),
-        other => return ("assumption".into(), format!("it fails with \"{}\"", other.describe())),
-    };
-    (name.into(), why.into())
 }
 
 /// For each value, the first use through which it leaves the compiled code's sight.
@@ -202,33 +274,4 @@ fn escapes(graph: &Graph) -> HashMap<Value, String> {
         values.iter().for_each(|&value| _ = escapes.entry(graph.base(value)).or_insert_with(|| how.clone()));
     }
     escapes
-}
-
-/// What happened in the run to the method's own code, and to guards of it that were inlined elsewhere.
-pub fn history(method: Method) -> Vec<Happening> {
-    let offset = |method: Method, position: regcode::Position| {
-        method.translate(Folding::Full).map_or(0, |body| body.offsets[position as usize])
-    };
-    let happenings = journal::entries().into_iter().filter_map(|entry| {
-        let text = match entry.event {
-            Event::GuardFailed(failure) if entry.method == method || failure.method == method => format!(
-                "a guard failed at @{} of {} ({}), so the code of {} was retired",
-                offset(failure.method, failure.position),
-                brief(failure.method),
-                failure.reason.describe(),
-                brief(entry.method)
-            ),
-            _ if entry.method != method => return None,
-            Event::Compiled { bytes, took } => {
-                let loop_entry = entry.osr.map_or(String::new(), |header| {
-                    format!(" to take over the running loop at @{}", offset(method, header))
-                });
-                format!("compiled{loop_entry}: {bytes} bytes in {:.1} ms", took.as_secs_f64() * 1e3)
-            }
-            Event::Refused(why) => format!("refused: {why}"),
-            Event::GuardFailed(_) | Event::Reused { .. } => return None,
-        };
-        Some(Happening { milliseconds: entry.time.as_secs_f64() * 1e3, text })
-    });
-    happenings.collect()
 }

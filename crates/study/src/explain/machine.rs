@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use capstone::Capstone;
 use capstone::arch::{BuildsCapstone, BuildsCapstoneSyntax, arm64, x86};
-use codegen::listing::{Listing, Place, Span};
+use codegen::listing::{IrLine, Listing, Place, Span};
 use optimizer::Graph;
-use optimizer::ir::Value;
 
-use super::decisions::{inlined_at, root_offset};
+use super::decisions::inlined_at;
 use super::report::{Line, Pane};
+use super::variables::Variables;
 use super::{Part, Target};
 use crate::terminal::counted;
 use crate::{Error, Result};
@@ -33,56 +33,105 @@ pub fn place_name(place: &Place, target: Target) -> String {
     }
 }
 
-pub fn pane(graph: &Graph, listing: &Listing, target: Target, labels: &HashMap<Value, String>) -> Result<Pane> {
+/// An instruction, or a few bytes of data.
+pub struct Instruction<'a> {
+    pub bytes: Range<u32>,
+    text: String,
+    /// `None` for the prologue, and for moves between blocks.
+    pub ir: Option<&'a IrLine>,
+    /// The registers that are moved into from here to the end of the span, each with the end of its move.
+    refills: Vec<(String, u32)>,
+}
+
+impl Instruction<'_> {
+    /// Cranelift reports no gap where the first instruction of a span overwrites a register and a move then restores
+    /// it. This yields the offset after each move that may be one such.
+    pub fn refills_of(&self, place: &Place) -> impl Iterator<Item = u32> {
+        // On AArch64, `q1`, `d1` and `v1.16b` are one register.
+        let plain = |name: &str| name.split('.').next().unwrap_or(name).replacen(['q', 'd'], "v", 1);
+        let is_it = move |name: &str| matches!(place, Place::Register(own) if plain(own) == plain(name));
+        self.refills.iter().filter(move |(name, _)| is_it(name)).map(|&(_, end)| end)
+    }
+}
+
+/// The register that a move or a load writes.
+fn destination(text: &str) -> Option<String> {
+    let (mnemonic, operands) = text.split_once(' ')?;
+    (mnemonic.contains("mov") || mnemonic.starts_with("ld")).then(|| operands.split(',').next().map(str::to_owned))?
+}
+
+pub fn disassemble(listing: &Listing, target: Target) -> Result<Vec<Instruction<'_>>> {
     let disassembler = match target {
         Target::X86_64 => Capstone::new().x86().mode(x86::ArchMode::Mode64).syntax(x86::ArchSyntax::Intel).build(),
         Target::Aarch64 => Capstone::new().arm64().mode(arm64::ArchMode::Arm).build(),
     };
-    let (disassembler, arrivals) = (disassembler.map_err(Error::new)?, arrivals(listing, target, labels));
-    let (mut lines, mut is_cold) = (Vec::new(), false);
+    let (disassembler, mut instructions) = (disassembler.map_err(Error::new)?, Vec::new());
     for (bytes, span) in segments(listing) {
-        let ir = span.map(|span| &listing.ir[span.line]);
-        let origin = ir.and_then(|ir| ir.node).map(|node| graph[node].origin);
-        is_cold = ir.map_or(is_cold, |ir| ir.is_cold);
+        let has_table = span.is_some_and(|span| span.is_jump_table);
         let is_last = bytes.end as usize == listing.code.len() && span.is_none();
-        for (bytes, text) in
-            decode(&disassembler, &listing.code, bytes, span.is_some_and(|span| span.is_jump_table), is_last)
-        {
+        let decoded = decode(&disassembler, &listing.code, bytes, has_table, is_last);
+        for (index, (bytes, text)) in decoded.iter().cloned().enumerate() {
+            let rest = decoded[index..].iter().take_while(|_| index > 0 && span.is_some());
+            let refills = rest.filter_map(|(bytes, text)| Some((destination(text)?, bytes.end))).collect();
             let text = match listing.relocations.iter().find(|(offset, _)| bytes.contains(offset)) {
                 Some((_, Some(stub))) => format!("{} <{stub}>", text.split(' ').next().unwrap_or("")),
                 Some((_, None)) => format!("{text} <address set at installation>"),
                 None => text,
             };
-            let inlined = origin.and_then(|origin| inlined_at(graph, origin)).map(|place| format!("in {place}"));
-            let note: Vec<String> = arrivals.get(&bytes.end).into_iter().flatten().cloned().chain(inlined).collect();
-            let offsets = origin.map(|origin| root_offset(graph, origin)).into_iter().collect();
-            lines.push(Line {
-                label: format!("{:#x}", bytes.start),
-                text,
-                note: note.join("; "),
-                offsets,
-                cold: is_cold,
-                ..Line::default()
-            });
+            instructions.push(Instruction { bytes, text, ir: span.map(|span| &listing.ir[span.line]), refills });
         }
     }
-    let name = if target == Target::X86_64 { "x86-64" } else { "AArch64" };
-    Ok(Pane { part: Part::Machine, title: format!("{name} ({})", counted(listing.code.len() as u64, "byte")), lines })
+    Ok(instructions)
 }
 
-/// For each offset in the code, the variables that are in a new place from there on.
-fn arrivals(listing: &Listing, target: Target, labels: &HashMap<Value, String>) -> HashMap<u32, Vec<String>> {
-    let labelled = listing.holders.iter().filter(|holder| labels.contains_key(&holder.value));
-    let mut ranges: Vec<_> = labelled
-        .flat_map(|holder| holder.places.iter().map(|(bytes, place)| (holder.value, bytes.start, place)))
-        .collect();
-    ranges.sort_by_key(|&(value, start, _)| (value, start));
-    ranges.dedup_by_key(|&mut (value, _, place)| (value, place));
-    let mut arrivals = HashMap::<u32, Vec<String>>::new();
-    for (value, start, place) in ranges {
-        arrivals.entry(start).or_default().push(format!("{} is {}", place_name(place, target), labels[&value]));
+pub fn pane(graph: &Graph, code: &[Instruction], variables: &Variables, target: Target) -> Pane {
+    let mut is_cold = false;
+    let lines = code.iter().zip(arrivals(graph, code, variables, target)).map(|(instruction, mut notes)| {
+        let origin = instruction.ir.and_then(|ir| ir.node).map(|node| graph[node].origin);
+        is_cold = instruction.ir.map_or(is_cold, |ir| ir.is_cold);
+        notes.extend(origin.and_then(|origin| inlined_at(graph, origin)).map(|place| format!("in {place}")));
+        Line {
+            label: format!("{:#x}", instruction.bytes.start),
+            text: instruction.text.clone(),
+            note: notes.join("; "),
+            offsets: instruction.ir.and_then(|ir| variables.offset_of(ir)).into_iter().collect(),
+            cold: is_cold,
+            ..Line::default()
+        }
+    });
+    let (name, size) =
+        (if target == Target::X86_64 { "x86-64" } else { "AArch64" }, code.last().map_or(0, |last| last.bytes.end));
+    Pane { part: Part::Machine, title: format!("{name} ({})", counted(size, "byte")), lines: lines.collect() }
+}
+
+/// For each instruction, the variables that are in a new place after it. At the start of a block, which several
+/// instructions may lead to, they are noted before it.
+fn arrivals(graph: &Graph, code: &[Instruction], variables: &Variables, target: Target) -> Vec<Vec<String>> {
+    let (mut notes, mut known) = (vec![Vec::new(); code.len()], HashMap::<_, Vec<_>>::new());
+    let block = |index: usize| graph[code[index].ir?.node?].block;
+    for (index, instruction) in code.iter().enumerate() {
+        let mut arrived = Vec::<(&Place, Vec<String>)>::new();
+        for held in variables.places_at(instruction).chunk_by(|a, b| a.0 == b.0) {
+            let now: Vec<_> = held.iter().map(|&(_, value, place)| (value, place)).collect();
+            let before = known.insert(held[0].0, now).unwrap_or_default();
+            for &(key, _, place) in held.iter().filter(|&&(_, value, place)| !before.contains(&(value, place))) {
+                match arrived.iter_mut().find(|(other, _)| *other == place) {
+                    Some((_, labels)) => labels.push(variables.label(key)),
+                    None => arrived.push((place, vec![variables.label(key)])),
+                }
+            }
+        }
+        let claim = |(place, labels): &(&Place, Vec<String>)| {
+            format!("{} is {}", place_name(place, target), labels.join(" and "))
+        };
+        let claims = arrived.iter().map(claim).collect::<Vec<_>>().join(", ");
+        match index.checked_sub(1).filter(|&previous| block(previous) == block(index)) {
+            _ if claims.is_empty() => {}
+            Some(previous) => notes[previous].push(format!("then {claims}")),
+            None => notes[index].push(format!("here {claims}")),
+        }
     }
-    arrivals
+    notes
 }
 
 /// The spans, and the gaps between them.

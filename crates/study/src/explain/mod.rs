@@ -1,19 +1,24 @@
 //! `explain`: one method at every stage of the pipeline, with each line tied to its bytecode offset.
 //!
-//! The method is compiled once more after the VM has booted or the program has ended, by the JIT's own optimizer and
-//! backend and with its view of the program. That code is listed, not installed.
+//! After a run, the graphs are those from which the JIT made the code that it installed. A method that has no such
+//! code is compiled for the occasion, by the JIT's own optimizer and backend and with its view of the program.
 
+mod calls;
+mod checks;
 mod construction;
 mod decisions;
 mod front;
 mod glossary;
+mod history;
 mod hot;
 mod machine;
+mod operands;
 mod ranges;
 pub mod report;
 pub mod source;
 mod stages;
 mod text;
+mod timeline;
 mod variables;
 
 use std::path::PathBuf;
@@ -30,6 +35,7 @@ use crate::names::MethodName;
 use crate::output::Output;
 use crate::page::{self, Interactive};
 use crate::{Error, Result, Subject, lookup};
+use history::Installed;
 use source::SourcePath;
 
 /// The optimizer recurses as it inlines.
@@ -38,14 +44,17 @@ const STACK_SIZE: usize = 64 << 20;
 const LINK_DEPTH: u32 = 3;
 const MAX_LINKED_CALLEE_BYTES: usize = 64;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
     /// The method; with --run and no method, the hot ones are ranked
     #[arg(value_name = "class.method")]
     name: Option<String>,
-    /// Run the program that follows first, and compile with its profile
+    /// Run the program that follows first, and show the code that the JIT installed
     #[arg(long)]
     run: bool,
+    /// Which of the run's compilations of the method to show, counted from 1 [default: the last]
+    #[arg(long, value_name = "n", requires = "run")]
+    compilation: Option<usize>,
     /// Show the code of `--jit direct`: no inlining, no folding and no passes
     #[arg(long, conflicts_with = "passes")]
     no_passes: bool,
@@ -125,17 +134,22 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
     };
     let name = MethodName::parse(name, subject.main_class().as_deref())?;
     let (sources, runs) = (SourcePath::new(&arguments.source_path, &subject), arguments.run);
+    let installed = Installed::default();
+    let shared = installed.clone();
     let (method, code) = subject.boot(runs, move |env| {
         let &[method] = &lookup::methods(env, &name)?[..] else { return Err(Error::new("explain takes one method")) };
-        if !runs {
+        if runs {
+            shared.watch(method);
+        } else {
             resolve_constants(env, method, LINK_DEPTH);
         }
         Ok(method)
     })?;
+    let chosen = installed.choose(method, arguments.compilation)?;
+    let compile = || stages::compile(method, chosen.as_ref().map(|(number, it)| (*number, it)), &arguments, &sources);
     let mut report = std::thread::scope(|scope| {
         let compiler = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let compiler =
-            compiler.spawn_scoped(scope, || stages::compile(method, &arguments, &sources)).map_err(Error::new)?;
+        let compiler = compiler.spawn_scoped(scope, compile).map_err(Error::new)?;
         compiler.join().map_err(|_| Error::new("the compiler panicked"))?
     })?;
     ranges::add(&mut report, method)?;
@@ -153,6 +167,13 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
         output.print(&report, |report| text::render(report, &arguments))?;
     }
     Ok(code)
+}
+
+/// What `explain --json` reports of a compilation, for a program that runs the VM itself.
+pub fn explain_installed(compilation: &journal::Compilation) -> Result<serde_json::Value> {
+    let report =
+        stages::compile(compilation.method, Some((1, compilation)), &Arguments::default(), &SourcePath::default())?;
+    serde_json::to_value(report).map_err(Error::new)
 }
 
 /// Loads and links what a first run would, for the method and its small callees, but runs none of the program's

@@ -18,6 +18,8 @@ pub struct Report {
     pub panes: Vec<Pane>,
     pub blocks: Vec<Block>,
     pub variables: Vec<Variable>,
+    /// The variables' places at an instruction are those of its moment.
+    pub moments: Vec<Moment>,
     pub decisions: Vec<Decision>,
     /// What happened to its code in the run.
     pub history: Vec<Happening>,
@@ -79,12 +81,14 @@ pub struct Variable {
 }
 
 /// One SSA value of a variable.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Version {
+    /// Empty if it is never computed.
     pub value: String,
     pub offset: u16,
     pub role: String,
     pub cranelift: Vec<String>,
+    /// Where it is while the variable has it.
     pub places: Vec<Place>,
     /// Where a reference lies while the collector may run.
     pub saved_at: Option<String>,
@@ -95,9 +99,17 @@ pub struct Version {
 #[derive(Serialize)]
 pub struct Place {
     pub place: String,
-    /// Offsets in the machine code.
+    /// Offsets in the machine code. The value is there before each instruction in between.
     pub start: u32,
     pub end: u32,
+}
+
+/// Machine code during which the variables are as they are before the bytecode at `offset`.
+#[derive(Serialize)]
+pub struct Moment {
+    pub start: u32,
+    pub end: u32,
+    pub offset: u16,
 }
 
 #[derive(PartialEq, Serialize)]

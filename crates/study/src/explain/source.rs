@@ -1,5 +1,6 @@
 //! Finds a method's source text: beside the program, in the usual folders, or in the JDK's `src.zip`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -14,6 +15,7 @@ use crate::Subject;
 /// How far above its first statement a method's declaration is looked for.
 const DECLARATION_LINES: usize = 12;
 
+#[derive(Default)]
 pub struct SourcePath {
     /// The file that the command line named.
     file: Option<PathBuf>,
@@ -75,6 +77,18 @@ impl SourcePath {
             part: Part::Source,
             title: format!("Source ({})", holder.source_file().unwrap_or("")),
             lines: lines.collect(),
+        }
+    }
+}
+
+/// Says of each statement that has no machine code why that is. `built` are the offsets that the compiler came to.
+pub fn note_silent_lines(source: &mut Pane, [registers, machine]: [&Pane; 2], built: &HashSet<u16>) {
+    let [translated, emitted] = [registers, machine]
+        .map(|pane| pane.lines.iter().flat_map(|line| line.offsets.iter().copied()).collect::<HashSet<u16>>());
+    for line in &mut source.lines {
+        let has = |offsets: &HashSet<u16>| line.offsets.iter().any(|offset| offsets.contains(offset));
+        if line.text.trim() != "}" && has(&translated) && !has(&emitted) {
+            line.note = if has(built) { "needs no code of its own" } else { "no code is compiled for it" }.into();
         }
     }
 }

@@ -105,8 +105,7 @@ fn variable(variable: &Variable) -> Vec<Vec<Cell>> {
     let absent = variable.remark.map(|remark| names(true).into_iter().chain([cell(DIM, remark)]).collect());
     let versions = variable.values.iter().enumerate().map(|(index, version)| {
         let places = version.places.iter().map(|place| format!("{} {:#x}..{:#x}", place.place, place.start, place.end));
-        let saved = version.saved_at.iter().map(|slot| format!("{slot} at safepoints"));
-        let places: Vec<String> = version.remark.map(str::to_owned).into_iter().chain(places).chain(saved).collect();
+        let places: Vec<String> = version.remark.map(str::to_owned).into_iter().chain(places).collect();
         let cranelift = match &version.cranelift[..] {
             [first, second, rest @ ..] if rest.len() > 1 => format!("{first} {second} and {} more", rest.len()),
             few => few.join(" "),

@@ -10,6 +10,7 @@ use optimizer::{Request, Settings, Vm};
 
 use super::Jit;
 use super::cache::Recorder;
+use super::journal::{self, Compilation};
 use super::policy::Effort;
 use super::queue::Task;
 use super::view::View;
@@ -96,7 +97,9 @@ impl Jit {
             return Err(Refusal::Excluded);
         }
         let backend = self.backend().map_err(Refusal::NoBackend)?;
-        let (view, settings) = self.prepare(effort);
+        let (view, mut settings) = self.prepare(effort);
+        let (watcher, mut graphs) = (journal::watcher_of(unit.method), Vec::new());
+        settings.explains = watcher.is_some() || self.prints_graphs_of(unit.method);
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
         let started = Instant::now();
         let recorder = self.cache.is_some().then(|| Recorder::new(&view));
@@ -104,7 +107,10 @@ impl Jit {
             recorder.as_ref().map_or(&view as &dyn Vm, |recorder| recorder),
             request,
             &settings,
-            &mut |pass, graph| self.report_graph(unit, pass, graph, &view),
+            &mut |pass, graph| {
+                self.report_graph(unit, pass, graph, &view);
+                graphs.extend(watcher.map(|_| (pass, graph.clone())));
+            },
         )?;
         let optimized = Instant::now();
         let (code, relocatable) =
@@ -120,6 +126,9 @@ impl Jit {
         }
         stats::OPTIMIZER.add_time(optimized - started);
         stats::BACKEND.add_time(optimized.elapsed());
+        if let Some(watcher) = watcher {
+            watcher.installed(Compilation { method: unit.method, osr: unit.osr, settings, graphs, code });
+        }
         Ok(code)
     }
 }

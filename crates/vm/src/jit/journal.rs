@@ -1,8 +1,10 @@
 //! What has happened to compiled code in this run. It is kept only once a tool has asked for it.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use codegen::{Failure, Unit};
+use codegen::{Code, Failure, Unit};
+use optimizer::{Graph, Settings};
 use parking_lot::Mutex;
 use regcode::Position;
 use runtime::{Method, vm};
@@ -47,4 +49,33 @@ pub(super) fn note(unit: &Unit, event: impl FnOnce() -> Event) {
     if let Some(entries) = &mut *JOURNAL.lock() {
         entries.push(Entry { time: vm().started.elapsed(), method: unit.method, osr: unit.osr, event: event() });
     }
+}
+
+/// All that went into one piece of installed code.
+pub struct Compilation {
+    pub method: Method,
+    pub osr: Option<Position>,
+    pub settings: Settings,
+    /// The graph after `"build"` and after each pass. The code was made from the last.
+    pub graphs: Vec<(&'static str, Graph)>,
+    pub code: Code,
+}
+
+/// A tool that wants to see the code of some methods.
+pub trait Watcher: Send + Sync + 'static {
+    fn watches(&self, method: Method) -> bool;
+
+    /// The compiler's thread calls it, before the code can run.
+    fn installed(&self, compilation: Compilation);
+}
+
+static WATCHER: OnceLock<Box<dyn Watcher>> = OnceLock::new();
+
+/// Only the first call has an effect.
+pub fn watch(watcher: impl Watcher) {
+    WATCHER.get_or_init(|| Box::new(watcher));
+}
+
+pub(super) fn watcher_of(method: Method) -> Option<&'static dyn Watcher> {
+    WATCHER.get().map(Box::as_ref).filter(|watcher| watcher.watches(method))
 }

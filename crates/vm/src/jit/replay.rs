@@ -2,6 +2,7 @@
 
 use codegen::listing::{Architecture, Listing};
 use codegen::{Job, Unit};
+use optimizer::ir::Entry;
 use optimizer::{Graph, Settings, Vm};
 use runtime::Method;
 
@@ -45,8 +46,10 @@ impl Replay {
 
     /// The code for a graph of the method, or why there is none.
     pub fn listing(&self, graph: &Graph, architecture: Architecture) -> Result<Listing, String> {
-        let unit = Box::leak(Box::new(Unit { id: 0, method: self.method, osr: None, listener: self.jit }));
+        let osr = if let Entry::Osr { position, .. } = graph.entry { Some(position) } else { None };
+        let unit = Box::leak(Box::new(Unit { id: 0, method: self.method, osr, listener: self.jit }));
         let backend = self.jit.backend().map_err(|error| error.to_string())?;
-        backend.listing(&Job { graph, unit, stress_guards: false }, architecture).map_err(|error| error.to_string())
+        let job = Job { graph, unit, stress_guards: self.jit.options.stress_guards };
+        backend.listing(&job, architecture).map_err(|error| error.to_string())
     }
 }

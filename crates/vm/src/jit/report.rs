@@ -86,8 +86,12 @@ impl Jit {
         self.print(unit, format_args!("   {why}"));
     }
 
+    pub(super) fn prints_graphs_of(&self, method: Method) -> bool {
+        self.options.compile_commands.ask(Directive::Print, name_of(method))
+    }
+
     pub(super) fn report_graph(&self, unit: &Unit, pass: &str, graph: &Graph, view: &dyn Vm) {
-        if self.options.compile_commands.ask(Directive::Print, name_of(unit.method)) {
+        if self.prints_graphs_of(unit.method) {
             let mut text = format!("== {} {} after {pass}\n", unit.id, name(unit.method));
             for decision in graph.decisions.iter().filter(|_| pass == "build") {
                 let depth =

@@ -11,7 +11,8 @@ use regcode::{Intrinsic, MemoryOrder};
 use super::focus::{Focus, Order, for_each_loop};
 use super::front::Front;
 use super::sum::Sum;
-use crate::ir::{Access, Args, Comparison, Constant, Graph, Location, Op, Type, Value};
+use crate::fold::Emitter;
+use crate::ir::{Access, Args, Comparison, Constant, Graph, Location, Op, Origin, Type, Value};
 use crate::passes::Context;
 
 /// The bytes that a typical run of the loop must cover.
@@ -38,7 +39,7 @@ pub fn run(graph: &mut Graph, context: &Context) {
 
 fn replace(focus: &mut Focus) -> Option<()> {
     let counter = focus.counter().filter(|counter| focus.blocks.len() == 2 && counter.step == Sum::constant(1))?;
-    let (access, to, source) = recognize(focus)?;
+    let (access, origin, to, source) = recognize(focus)?;
     let params = focus.graph[focus.header].params.clone();
     let steps = params.iter().map(|&param| focus.step_of(param)?.as_constant()).collect::<Option<Vec<i64>>>()?;
     if focus.trips() * (access.ty.size() as f32) < MIN_TYPICAL_BYTES || !focus.is_hot() {
@@ -48,7 +49,7 @@ fn replace(focus: &mut Focus) -> Option<()> {
     let mut front = Front::new(focus, &counter, MIN_ITERATIONS)?;
     let first = focus.at_first_iteration(&Sum::term(focus.graph, counter.param)) + Sum::constant(counter.offset);
     let count = Sum::term(focus.graph, counter.limit) - first - Sum::constant(!counter.is_inclusive);
-    let mut emit = focus.emit_in(front.before);
+    let mut emit = Emitter { origin, ..focus.emit_in(front.before) };
     let (count, start) = (count.emit(&mut emit, Type::Int), to.index.emit(&mut emit, Type::Int));
     match source {
         Source::Byte(byte) => _ = emit.node(Op::Fill(access.ty), Type::Void, &[to.array, start, count, byte]),
@@ -61,7 +62,7 @@ fn replace(focus: &mut Focus) -> Option<()> {
             let is_move = emit.not(overtakes);
             front.require(focus, is_move);
 
-            let mut emit = focus.emit_in(front.before);
+            let mut emit = Emitter { origin, ..focus.emit_in(front.before) };
             let op = Op::Leaf { routine: Intrinsic::ArrayCopy, reads: access.memory(), writes: access.memory() };
             let result = emit.node(op, Type::Long, &[from.array, from_start, to.array, start, count]);
             let declined = emit.graph.integer(Type::Long, Intrinsic::DECLINED);
@@ -82,7 +83,7 @@ fn replace(focus: &mut Focus) -> Option<()> {
     Some(())
 }
 
-fn recognize(focus: &mut Focus) -> Option<(Access, Start, Source)> {
+fn recognize(focus: &mut Focus) -> Option<(Access, Origin, Start, Source)> {
     let is_idle = |op: Op| op.is_pure() || matches!(op, Op::Anchor | Op::Branch | Op::Jump);
     let busy: Vec<Value> = focus.nodes().filter(|&node| !is_idle(focus.graph[node].op)).take(3).collect();
     let store = *busy.last()?;
@@ -99,7 +100,7 @@ fn recognize(focus: &mut Focus) -> Option<(Access, Start, Source)> {
         }
         _ => return None,
     };
-    Some((access, to, source))
+    Some((access, focus.graph[store].origin, to, source))
 }
 
 fn start_of(focus: &Focus, node: Value, access: Access) -> Option<Start> {

@@ -48,7 +48,7 @@ fn shorten(focus: &mut Focus, param: Value) -> Option<()> {
     let (chain, combine) = chain(focus, param, next)?;
     let (block, mut forms) =
         (focus.graph[next].block?, FxHashMap::from_iter([(param, Form { factor: 1, rest: None })]));
-    let mut emit = focus.emit_in(block);
+    let mut emit = Emitter { origin: focus.graph[next].origin, ..focus.emit_in(block) };
     for link in chain {
         let form = form_of(&mut emit, link, &forms);
         forms.insert(link, form);

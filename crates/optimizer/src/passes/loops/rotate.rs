@@ -68,6 +68,7 @@ fn branch_instead(graph: &mut Graph, guard: Value) {
     let (rest, exit) = (graph.add_block(frequency), graph.add_block(frequency * 1e-4));
     (graph[guard].op, graph[guard].args, graph[guard].state) = (Op::Anchor, SmallVec::new(), None);
     graph[block].nodes.split_off(at).into_iter().for_each(|node| graph.place(rest, node));
+    graph.split_moments(block, rest);
     let end = graph[block].end;
     (graph[rest].end, graph[rest].successors) = (end, graph[block].successors.clone());
     graph[end].block = Some(rest);

@@ -125,9 +125,12 @@ fn take_over(focus: &mut Focus, param: Value, counter: Value, step: Value) -> Va
     let narrow = focus.graph.nodes.push(low_half(focus, counter, param));
     if let Some([_, old]) = focus.incoming(param) {
         let old = focus.graph.base(old);
+        focus.graph[next].origin = focus.graph[old].origin;
+        focus.graph.widen_in_moments(old, next);
         (focus.graph[old].op, focus.graph[old].args) = (Op::Convert(BasicType::Int), [next][..].into());
     }
     focus.graph[focus.header].nodes.splice(0..0, [narrow, next]);
+    focus.graph.widen_in_moments(param, counter);
     focus.graph.replace(param, narrow);
     next
 }

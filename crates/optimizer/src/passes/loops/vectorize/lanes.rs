@@ -9,7 +9,7 @@ use classfile::BinaryOp;
 use rustc_hash::FxHashMap;
 
 use crate::fold::{Emitter, strip_not};
-use crate::ir::{Access, Args, Block, Comparison, Function, Op, Range, Type, VECTOR_BYTES, Value, VectorOp};
+use crate::ir::{Access, Args, Block, Comparison, Function, Op, Origin, Range, Type, VECTOR_BYTES, Value, VectorOp};
 use crate::passes::loops::focus::Focus;
 use crate::passes::loops::sum::Sum;
 
@@ -21,6 +21,8 @@ pub struct Lanes<'a, 'b> {
     pub before: Block,
     body: Block,
     width: u32,
+    /// The instruction whose work is being done.
+    origin: Origin,
     /// The vector loop's parameter for each of the original's.
     params: FxHashMap<Value, Value>,
     known: FxHashMap<(Value, BasicType), Args>,
@@ -45,7 +47,20 @@ pub fn vector(emit: &mut Emitter, op: VectorOp, lane: BasicType, args: &[Value])
 
 impl<'a, 'b> Lanes<'a, 'b> {
     pub fn new(focus: &'a mut Focus<'b>, before: Block, body: Block, width: u32) -> Self {
-        Lanes { focus, before, body, width, params: FxHashMap::default(), known: FxHashMap::default() }
+        let (origin, params, known) = (focus.origin(), FxHashMap::default(), FxHashMap::default());
+        Lanes { focus, before, body, width, origin, params, known }
+    }
+
+    /// Credits the nodes that `make` emits to the instruction that a scalar node came from.
+    pub fn in_place_of<T>(&mut self, scalar: Value, make: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.origin, self.focus.graph[scalar].origin);
+        let made = make(self);
+        self.origin = outer;
+        made
+    }
+
+    fn emit_in(&mut self, block: Block) -> Emitter<'_> {
+        Emitter { origin: self.origin, ..self.focus.emit_in(block) }
     }
 
     pub fn add_param(&mut self, original: Value, first: Value) {
@@ -65,11 +80,11 @@ impl<'a, 'b> Lanes<'a, 'b> {
     /// A sum as it is in the round's first iteration.
     pub fn scalar(&mut self, sum: &Sum, ty: Type) -> Value {
         let sum = sum.substituted(self.focus.graph, |term| self.params.get(&term).copied());
-        sum.emit(&mut self.focus.emit_in(self.body), ty)
+        sum.emit(&mut self.emit_in(self.body), ty)
     }
 
     pub fn emit(&mut self, op: VectorOp, lane: BasicType, args: &[Value]) -> Value {
-        vector(&mut self.focus.emit_in(self.body), op, lane, args)
+        vector(&mut self.emit_in(self.body), op, lane, args)
     }
 
     /// Whether a round takes clearly fewer instructions than its iterations did.
@@ -94,15 +109,16 @@ impl<'a, 'b> Lanes<'a, 'b> {
             None => None,
         };
         let start = self.scalar(index, Type::Int);
-        let mut emit = self.focus.emit_in(self.body);
-        let parts = (0..self.width).step_by((VECTOR_BYTES / lane.size()) as usize).enumerate().map(|(part, offset)| {
+        let (width, mut emit) = (self.width, self.emit_in(self.body));
+        let parts = (0..width).step_by((VECTOR_BYTES / lane.size()) as usize).enumerate().map(|(part, offset)| {
             let index = emit.binary_with(BinaryOp::Add, start, offset.into());
             match &stored {
                 Some(stored) => emit.node(op, Type::Void, &[array, index, stored[part]]),
                 None => emit.node(op, Type::Vector(lane), &[array, index]),
             }
         });
-        self.known.insert((node, lane), parts.collect());
+        let parts = parts.collect();
+        self.known.insert((node, lane), parts);
         Some(())
     }
 
@@ -120,14 +136,15 @@ impl<'a, 'b> Lanes<'a, 'b> {
                 self.resize(narrow, snug, lane, is_signed)
             }
             _ if 8 * lane.size() > self.focus.graph[value].ty.bits() => return None,
-            _ => self.compute(value, lane)?,
+            _ if self.focus.graph[value].op == Op::Param => self.counts(value, lane)?,
+            _ => self.in_place_of(value, |lanes| lanes.compute(value, lane))?,
         };
         self.known.insert((value, lane), parts.clone());
         Some(parts)
     }
 
     pub fn splat(&mut self, value: Value, lane: BasicType) -> Value {
-        let mut emit = self.focus.emit_in(self.before);
+        let mut emit = self.emit_in(self.before);
         let scalar = if emit.graph[value].ty.is_integer() { emit.convert(lane.kind().basic(), value) } else { value };
         vector(&mut emit, VectorOp::Splat, lane, &[scalar])
     }
@@ -182,7 +199,6 @@ impl<'a, 'b> Lanes<'a, 'b> {
         let is_floating = matches!(lane, Float | Double);
         let at_least = |other: BasicType| if other.size() > lane.size() { other } else { lane };
         match op {
-            Op::Param => self.counts(value, lane),
             Op::Load(access) if stored_lane(access.ty) != lane => {
                 let loaded = self.of(value, stored_lane(access.ty))?;
                 Some(self.resize(loaded, stored_lane(access.ty), lane, true))
@@ -212,10 +228,10 @@ impl<'a, 'b> Lanes<'a, 'b> {
         let step = self.focus.step_of(param)?.as_constant()?;
         let step = self.focus.graph.integer(lane.into(), step);
         let (first, per_vector) = (self.param(param), VECTOR_BYTES / lane.size());
-        let first = self.focus.emit_in(self.body).convert(lane.kind().basic(), first);
+        let first = self.emit_in(self.body).convert(lane.kind().basic(), first);
         let first = self.emit(VectorOp::Splat, lane, &[first]);
         let parts = (0..self.width).step_by(per_vector as usize).map(|start| {
-            let offsets = vector(&mut self.focus.emit_in(self.before), VectorOp::Multiples(start as u8), lane, &[step]);
+            let offsets = vector(&mut self.emit_in(self.before), VectorOp::Multiples(start as u8), lane, &[step]);
             self.emit(VectorOp::Binary(BinaryOp::Add), lane, &[first, offsets])
         });
         Some(parts.collect())
@@ -275,7 +291,7 @@ impl<'a, 'b> Lanes<'a, 'b> {
     /// All ones in the lanes where the condition holds.
     fn mask(&mut self, condition: Value, lane: BasicType) -> Option<Args> {
         if self.focus.is_invariant(condition) {
-            let mut emit = self.focus.emit_in(self.before);
+            let mut emit = self.emit_in(self.before);
             let (ones, zeros) = (emit.int(-1), emit.int(0));
             let bits = emit.select(condition, ones, zeros);
             return self.of(bits, lane);

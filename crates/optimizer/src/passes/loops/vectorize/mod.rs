@@ -16,8 +16,9 @@ use regcode::MemoryOrder;
 use super::focus::{Focus, Order, for_each_loop};
 use super::front::Front;
 use super::sum::Sum;
-use crate::ir::{Access, Args, Comparison, Graph, Op, Type, VECTOR_BYTES, Value};
+use crate::ir::{Access, Args, Block, Comparison, Graph, Op, Type, VECTOR_BYTES, Value};
 use crate::passes::Context;
+use crate::passes::copy::Substitution;
 use lanes::Lanes;
 use reduction::Reduction;
 
@@ -86,13 +87,15 @@ fn vectorize(focus: &mut Focus, streams: &[Stream], width: u32) -> Option<()> {
         reductions.push(reduction);
     }
     for stream in streams {
-        lanes.access(stream.node, stream.access, stream.array, &stream.index)?;
+        lanes
+            .in_place_of(stream.node, |lanes| lanes.access(stream.node, stream.access, stream.array, &stream.index))?;
     }
     let advance = |(&param, reduction): (&Value, &Option<Reduction>)| match reduction {
         Some(reduction) => reduction.advance(&mut lanes),
         None => {
-            let step = lanes.focus.step_of(param)? * i64::from(width);
-            Some(lanes.scalar(&(Sum::term(lanes.focus.graph, param) + step), lanes.focus.graph[param].ty))
+            let (step, [_, next]) = (lanes.focus.step_of(param)? * i64::from(width), lanes.focus.incoming(param)?);
+            let (sum, ty) = (Sum::term(lanes.focus.graph, param) + step, lanes.focus.graph[param].ty);
+            Some(lanes.in_place_of(next, |lanes| lanes.scalar(&sum, ty)))
         }
     };
     let next = params.iter().zip(&reductions).map(advance).collect::<Option<Args>>()?;
@@ -100,6 +103,7 @@ fn vectorize(focus: &mut Focus, streams: &[Stream], width: u32) -> Option<()> {
         return None;
     }
 
+    share_moment(focus, header);
     let exit = front.close(focus, [header, header], &first, &next);
     let finish = |(value, reduction): (Value, Option<Reduction>)| match reduction {
         Some(reduction) => reduction.finish(&mut focus.emit_in(exit), value),
@@ -110,6 +114,15 @@ fn vectorize(focus: &mut Focus, streams: &[Stream], width: u32) -> Option<()> {
     front.attach(focus, (width + 1) as f32 / 2.0);
     focus.decide("loop vectorised");
     Some(())
+}
+
+/// A round runs in the first moment of its first iteration, less the variables that have become vectors.
+fn share_moment(focus: &mut Focus, header: Block) {
+    let graph = &mut *focus.graph;
+    let Some(first) = graph.moments_in(focus.header).first() else { return };
+    let mut moment = Substitution::of(&graph[focus.header].params, &graph[header].params).moment(graph, first);
+    moment.registers.retain(|&(_, value)| !matches!(graph[value].ty, Type::Vector(_)));
+    graph.add_moments(header, vec![moment]);
 }
 
 fn require_no_overlap(focus: &mut Focus, front: &mut Front, streams: &[Stream], width: i64) -> Option<()> {

@@ -58,7 +58,9 @@ impl Reduction {
     /// The vector after a round.
     pub fn advance(&self, lanes: &mut Lanes) -> Option<Value> {
         let (mut parts, first) = (0..lanes.parts(self.lane), lanes.param(self.param));
-        parts.try_fold(first, |gathered, part| self.link(lanes, self.next, part, gathered))
+        lanes.in_place_of(self.next, |lanes| {
+            parts.try_fold(first, |so_far, part| self.link(lanes, self.next, part, so_far))
+        })
     }
 
     fn link(&self, lanes: &mut Lanes, value: Value, part: usize, gathered: Value) -> Option<Value> {
@@ -80,11 +82,12 @@ impl Reduction {
         let [own, other] = if is_first { [0, 1] } else { [1, 0] }.map(|side| node.args[side]);
         // Lanes know nothing of the parameter, so this fails if the other side depends on it too.
         let operands = [self.link(lanes, own, part, gathered)?, lanes.of(other, self.lane)?[part]];
-        Some(lanes.emit(op, self.lane, &operands))
+        Some(lanes.in_place_of(value, |lanes| lanes.emit(op, self.lane, &operands)))
     }
 
     /// The scalar after the loop.
     pub fn finish(&self, emit: &mut Emitter, gathered: Value) -> Value {
+        emit.origin = emit.graph[self.next].origin;
         (0..VECTOR_BYTES / self.lane.size()).fold(self.initial, |total, number| {
             let lane = emit.node(Op::Vector(VectorOp::Lane(number as u8)), self.lane.into(), &[gathered]);
             emit.fold(self.op, self.lane.into(), &[total, lane])
