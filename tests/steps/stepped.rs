@@ -37,8 +37,14 @@ struct Claims {
 
 /// With what each place held.
 type Observation = (Arc<Claims>, Vec<Option<Datum>>);
+
 /// The steps of one call of compiled code.
-type Run = (Method, Vec<Observation>);
+struct Run {
+    method: Method,
+    /// It took over from the interpreter in a loop.
+    is_osr: bool,
+    observations: Vec<Observation>,
+}
 
 static RUNS: Mutex<Vec<Run>> = Mutex::new(Vec::new());
 
@@ -92,17 +98,17 @@ impl Watcher for Stepper {
             );
         }
         let (addresses, mut runs): (Vec<_>, _) = (instructions.keys().copied().collect(), HashMap::new());
-        let (mut steps, mut has_entered) = (0, false);
+        let (mut steps, mut has_entered, is_osr) = (0, false, compilation.osr.is_some());
         let observe = move |address: usize, registers: &Registers| {
             has_entered |= address == start;
             if let Some(claims) = &instructions[&address] {
                 let (mut all, frame) = (RUNS.lock().unwrap(), registers.get(if IS_X86 { "rbp" } else { "fp" }));
                 if std::mem::take(&mut has_entered) {
                     runs.insert(frame, all.len());
-                    all.push((method, Vec::new()));
+                    all.push(Run { method, is_osr, observations: Vec::new() });
                 }
                 let contents = claims.claims.iter().map(|claim| read(claim, registers)).collect();
-                all[runs[&frame]].1.push((claims.clone(), contents));
+                all[runs[&frame]].observations.push((claims.clone(), contents));
             }
             steps += 1;
             steps < MAX_STEPS
@@ -163,12 +169,12 @@ pub fn check(run: impl FnOnce(), calls: Calls) -> bool {
     journal::watch(Stepper(calls));
     run();
     let (mut checked, mut faults) = (0, HashMap::new());
-    for (method, observations) in RUNS.lock().unwrap().iter() {
+    for Run { method, is_osr, observations } in RUNS.lock().unwrap().iter() {
         let outcomes = calls[&method.to_string()].iter().map(|call| (follow(call, observations), call));
         let ((count, reached), call) = outcomes.max_by_key(|&((count, _), call)| (count, call.is_cut)).unwrap();
         checked += observations[..count].iter().map(|(_, contents)| contents.len()).sum::<usize>();
-        // What was not recorded cannot be judged, but only the last rounds of a loop can have led there.
-        let is_beyond_record = call.is_cut && reached * 2 > call.frames.len();
+        // What was not recorded cannot be judged. Code gets there by the last rounds of a loop, or starts there.
+        let is_beyond_record = call.is_cut && (reached * 2 > call.frames.len() || *is_osr && count == 0);
         if let Some((claims, contents)) = observations.get(count).filter(|_| !is_beyond_record) {
             let next = call.frames[reached..].iter().find(|frame| frame.offset == claims.offset);
             let line = |(claim, content): (&Claim, &Option<Datum>)| {

@@ -36,6 +36,8 @@ struct Stretch {
     end: u32,
     /// It ends with a conditional branch, so no move comes last.
     branches: bool,
+    /// Its first instruction, and where the code of that ends.
+    first: (Inst, u32),
 }
 
 /// Where the spill area starts, from the stack pointer.
@@ -60,7 +62,8 @@ pub(crate) fn stays(
     let stretches = spans.chunk_by(|a, b| a.0.end == b.0.start && block_of(a.1) == block_of(b.1));
     let stretch = |spans: &[&(Range<u32>, Inst)]| {
         let (last, inst) = spans[spans.len() - 1];
-        Stretch { start: spans[0].0.start, end: last.end, branches: function.dfg.insts[*inst].opcode() == Opcode::Brif }
+        let branches = function.dfg.insts[*inst].opcode() == Opcode::Brif;
+        Stretch { start: spans[0].0.start, end: last.end, branches, first: (spans[0].1, spans[0].0.end) }
     };
     let stretches: Vec<Stretch> = stretches.map(stretch).collect();
     let ends = compiled.value_labels_ranges.values().flatten().flat_map(|range| [range.start, range.end]);
@@ -80,6 +83,13 @@ pub(crate) fn stays(
             let later = &stretches[stretches.partition_point(|stretch| stretch.end <= range.start)..];
             for stretch in later.iter().take_while(|stretch| stretch.start < range.end) {
                 let last = starts[starts.partition_point(|&start| start < range.end.min(stretch.end)) - 1];
+                // A parameter that nothing reads still has a register at its block's first instruction. The copy of
+                // an operand for that instruction comes before it, and may take the register.
+                let (first, first_end) = stretch.first;
+                let is_fleeting = range.start >= stretch.start && range.end <= first_end && first_end < stretch.end;
+                if is_fleeting && !function.dfg.inst_values(first).any(|operand| operand == holder) {
+                    continue;
+                }
                 let end = if stretch.branches && range.end >= stretch.end { stretch.end } else { last + 1 };
                 stays.push(Stay { value, bytes: range.start.max(stretch.start)..end, place: place(range.loc) });
             }
