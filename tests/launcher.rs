@@ -244,6 +244,7 @@ fn an_unknown_pass_is_named_beside_the_known_ones() {
 fn a_method_that_only_compiled_code_calls_is_compiled_too() {
     let (folder, source) = (Folder::new(), include_str!("java/jit/LateCallees.java"));
     let classes = compile::classes(jdks::newest(), &Program::at(&folder.write("src/LateCallees.java", source)));
-    let outcome = folder.run(&format!("-Xbatch -XX:+PrintCompilation -cp {} LateCallees", classes.display()));
+    let outcome =
+        folder.run(&format!("-Xbatch --no-code-cache -XX:+PrintCompilation -cp {} LateCallees", classes.display()));
     assert!(outcome.success().contains("LateCallees$Last::apply"), "{outcome}");
 }
