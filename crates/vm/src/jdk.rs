@@ -95,7 +95,7 @@ impl Jdk {
         let Ok(modules) = fs::metadata(home.join("lib/modules")) else {
             return Err(JdkError::NoModules { home });
         };
-        let identity = format!("{home:?} {version} {}", crate::cache_dir::file_stamp(&modules));
+        let identity = format!("{home:?} {version} {}", cache_dir::file_stamp(&modules));
         let is_debians = matches!(value_in(&release, "IMPLEMENTOR"), Some("Debian" | "Ubuntu" | "Private Build"));
         Ok(Jdk { home, version, feature_version, identity, is_debians })
     }

@@ -5,11 +5,11 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
+pub use jit::{ExecutionMode, JitKind};
 use runtime::{Assertions, OnOutOfMemory, Verify};
 
-use crate::HeapShare;
-use crate::compile_commands::CompileCommands;
 use crate::jdk::{Jdk, JdkError};
+use crate::{CompileCommands, HeapShare};
 
 /// Everything that can be set before the VM starts. Sizes are in bytes, and `None` leaves the choice to the VM.
 #[derive(Clone, Debug, PartialEq)]
@@ -152,6 +152,29 @@ impl Options {
         self.properties.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_os_str())
     }
 
+    pub(crate) fn for_jit(&self, program: &Program) -> jit::Options {
+        let class_path: Vec<_> =
+            std::env::split_paths(&self.class_path).map(|path| std::path::absolute(path).ok()).collect();
+        jit::Options {
+            mode: self.mode,
+            jit: self.jit,
+            batch: self.batch,
+            compile_threshold: self.compile_threshold,
+            compile_commands: self.compile_commands.clone(),
+            disabled_passes: self.disabled_passes.clone(),
+            code_cache: self.code_cache,
+            program: format!("{:?} {class_path:?}", program.entry),
+            print_compilation: self.print_compilation,
+            print_inlining: self.print_inlining,
+            stats: self.stats,
+            perf_map: self.perf_map,
+            verify_ir: self.verify_ir,
+            assert_facts: self.assert_facts,
+            stress_gc: self.stress_gc,
+            stress_guards: self.stress_guards,
+        }
+    }
+
     /// The system properties that follow from these options and the program: [`Options::properties`], then
     /// `java.class.path` (for a jar, the jar), `jdk.module.main`, `sun.java.command`, `sun.java.launcher`, the mode and
     /// the limits that the class library applies. The last value of a key wins.
@@ -189,35 +212,6 @@ impl Options {
         }
         properties
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExecutionMode {
-    /// Interpret, and compile what is hot.
-    Mixed,
-    /// Never compile.
-    Interpret,
-    /// Compile every method before its first call.
-    Compile,
-}
-
-impl ExecutionMode {
-    /// In HotSpot's words.
-    pub fn description(self) -> &'static str {
-        match self {
-            ExecutionMode::Mixed => "mixed mode",
-            ExecutionMode::Interpret => "interpreted mode",
-            ExecutionMode::Compile => "compiled mode",
-        }
-    }
-}
-
-/// How a method is compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JitKind {
-    Optimizing,
-    /// Each instruction as it stands, with no guards, no inlining, no folding and no passes.
-    Direct,
 }
 
 /// Whether the VM starts from its snapshot.

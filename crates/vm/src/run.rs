@@ -10,7 +10,7 @@ use runtime::{Env, StartError, exit, vm};
 
 use crate::snapshot::{Snapshot, damage};
 use crate::start::start;
-use crate::{Agent, Exception, JdkError, Options, Program, Share, boot, jit, main_class, signals, stats};
+use crate::{Agent, Exception, JdkError, Options, Program, Share, boot, main_class, signals, stats};
 
 /// The exit code when the program could not start, or its main thread ended with an exception.
 pub(crate) const FAILED: i32 = 1;
@@ -75,7 +75,7 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
     options.boot_class_path.iter().for_each(|entry| _ = runtime::loading::boot_path::append(entry));
     natives::prepare_signals();
     limits::raise_open_files();
-    jit::prepare(options, program);
+    jit::prepare(options.for_jit(program));
     Ok(())
 }
 

@@ -3,41 +3,17 @@
 //! Boot, the compiler and the collector are timed. The two tiers change places too often for that, so a thread
 //! samples them.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use jit::stats::{BACKEND, CODE_BYTES, COMPILATIONS, Counter, OPTIMIZER, REFUSALS, RETIREMENTS, REUSES};
 use runtime::threads::census;
 use runtime::vm;
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(1);
 
-/// Durations are in microseconds.
-pub struct Counter(AtomicU64);
-
-impl Counter {
-    pub fn add(&self, amount: u64) {
-        self.0.fetch_add(amount, Relaxed);
-    }
-
-    pub fn add_time(&self, time: Duration) {
-        self.add(time.as_micros() as u64);
-    }
-
-    fn get(&self) -> u64 {
-        self.0.load(Relaxed)
-    }
-
-    pub fn time(&self) -> Duration {
-        Duration::from_micros(self.get())
-    }
-}
-
-macro_rules! counters {
-    ($($visibility:vis $name:ident),*) => { $($visibility static $name: Counter = Counter(AtomicU64::new(0));)* };
-}
-
-counters!(BOOT, INTERPRETED, COMPILED, pub OPTIMIZER, pub BACKEND, pub COMPILATIONS, pub CODE_BYTES, pub REUSES, pub REFUSALS, pub RETIREMENTS);
+static BOOT: Counter = Counter::new();
+static INTERPRETED: Counter = Counter::new();
+static COMPILED: Counter = Counter::new();
 
 /// What the VM has done so far.
 #[derive(Clone, Copy, Debug)]

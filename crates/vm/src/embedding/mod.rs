@@ -70,7 +70,7 @@ impl Jvm {
     /// Waits for the threads that are not daemons, runs the shutdown hooks, and keeps compiled code for the next run.
     pub fn shut_down(self) -> Result<(), Error> {
         lifecycle::run("DestroyJavaVM", vm().config.stack_size, attached::shut_down).map_err(Error::Thread)?;
-        crate::jit::save();
+        jit::save();
         Ok(())
     }
 }

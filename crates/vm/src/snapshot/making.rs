@@ -8,7 +8,7 @@ use runtime::threads::lifecycle;
 use runtime::{Env, Result};
 
 use super::training;
-use crate::{Entry, Jdk, Options, Program, boot, cache_dir, start};
+use crate::{Entry, Jdk, Options, Program, boot, start};
 
 pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
     os::process::run_in_child(|| in_child(jdk, path, key))

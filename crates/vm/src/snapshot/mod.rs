@@ -12,7 +12,7 @@ use std::time::Duration;
 use runtime::snapshot::Key;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::{CacheDir, Jdk, Options, Share, Verify, cache_dir};
+use crate::{CacheDir, Jdk, Options, Share, Verify};
 
 /// The folder of the snapshots, within the cache folder.
 pub const FOLDER: &str = "snapshots";

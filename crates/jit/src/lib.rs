@@ -12,12 +12,15 @@
 
 mod cache;
 mod compile;
+mod compile_commands;
 mod constants;
 pub mod journal;
+mod options;
 mod policy;
 mod queue;
 pub mod replay;
 mod report;
+pub mod stats;
 mod view;
 
 use std::sync::OnceLock;
@@ -29,7 +32,8 @@ use runtime::tiers::{Compiler, LoopEntry};
 use runtime::{Env, Method, Result, Slot, vm};
 use rustc_hash::FxHashSet;
 
-use crate::{ExecutionMode, Options, Program};
+pub use compile_commands::{CompileCommand, CompileCommands, Directive, MethodPattern};
+pub use options::{ExecutionMode, JitKind, Options};
 
 struct Jit {
     options: Options,
@@ -48,16 +52,16 @@ struct Jit {
 static JIT: OnceLock<&'static Jit> = OnceLock::new();
 
 /// Comes before the boot, so that cached code can be read meanwhile.
-pub fn prepare(options: &Options, program: &Program) {
+pub fn prepare(options: Options) {
     if options.mode != ExecutionMode::Interpret {
         let jit = Jit {
-            options: options.clone(),
             backend: OnceLock::new(),
             state: Mutex::default(),
             queued: Condvar::new(),
             served: Condvar::new(),
             failures: RwLock::default(),
-            cache: cache::CodeCache::open(options, program),
+            cache: cache::CodeCache::open(&options),
+            options,
             earlier_profiles: Default::default(),
         };
         let jit: &'static Jit = Box::leak(Box::new(jit));
@@ -78,7 +82,7 @@ pub fn save() {
 
 impl Compiler for &'static Jit {
     fn time_spent(&self) -> std::time::Duration {
-        crate::stats::OPTIMIZER.time() + crate::stats::BACKEND.time()
+        stats::OPTIMIZER.time() + stats::BACKEND.time()
     }
 
     fn static_final_is_exposed(&self, field: runtime::Field) {

@@ -4,12 +4,12 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use cache_dir::CacheDir;
 use memmap2::MmapOptions;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128, xxh3_128_with_seed};
 
 use super::entry::Entry;
-use crate::cache_dir::{self, CacheDir};
 
 const FOLDER: &str = "code";
 /// Beyond this many bytes, the files that were written longest ago are removed.

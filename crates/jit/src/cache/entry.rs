@@ -13,8 +13,8 @@ use serde_bytes::ByteBuf;
 use super::facts::{Fact, Log};
 use super::names::{Bindings, Classes, Fingerprint, Index, Name, Thing};
 use super::profiles::{EarlierProfiles, Hint};
-use crate::jit::queue::Task;
-use crate::jit::view::View;
+use crate::queue::Task;
+use crate::view::View;
 
 /// What the code is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 
 use super::names::{Bindings, Classes, Index, Numbering, Thing};
 use super::profiles::{Hint, Observation};
-use crate::jit::view::View;
+use crate::view::View;
 
 /// `T` is a [`Thing`] in this run, and the [`Index`] of its name in the cache.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

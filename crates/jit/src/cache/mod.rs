@@ -16,6 +16,7 @@ mod store;
 
 use std::time::Duration;
 
+use cache_dir::CacheDir;
 use codegen::{Code, Relocatable, Unit};
 use parking_lot::Mutex;
 use runtime::relocation::Moves;
@@ -29,7 +30,7 @@ use super::Jit;
 use super::queue::COMPILER_THREAD;
 use super::queue::Task;
 use super::view::View;
-use crate::{CacheDir, Directive, ExecutionMode, Options, Program};
+use crate::{Directive, ExecutionMode, Options};
 use entry::{Check, Entry, Subject};
 use finals::StaticFinals;
 use names::Classes;
@@ -70,7 +71,7 @@ struct Waiting {
 
 impl CodeCache {
     /// `None` if this run can have no cache. Code is bound to the snapshot, whose addresses it holds.
-    pub fn open(options: &Options, program: &Program) -> Option<CodeCache> {
+    pub fn open(options: &Options) -> Option<CodeCache> {
         // These ask to see the compiler at work.
         let is_watched = options.mode != ExecutionMode::Mixed
             || options.compile_commands.mention(Directive::Print)
@@ -81,9 +82,7 @@ impl CodeCache {
             options;
         let flags = (batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc);
         let general = format!("{snapshot} {} {:?} {flags:?}", vm().heap.young_boundary(), options.jit);
-        let class_path: Vec<_> =
-            std::env::split_paths(&options.class_path).map(|path| std::path::absolute(path).ok()).collect();
-        let (own, cache) = (format!("{general} {:?} {class_path:?}", program.entry), CacheDir::open()?);
+        let (own, cache) = (format!("{general} {}", options.program), CacheDir::open()?);
         let (own, general) = (Store::new(&cache, &own, PROGRAM_BYTES), Store::new(&cache, &general, GENERAL_BYTES));
         Some(CodeCache { own, general, state: Mutex::default() })
     }
