@@ -106,7 +106,7 @@ impl Backend {
             remember: stub("remember", stubs::remember(stub("flush", stubs::remember_and_flush())?.0))?.0,
             deoptimize: stub("deoptimize", stubs::deoptimize())?.0,
         };
-        compiled::expect_guards();
+        runtime::meta::guards::expect_guards();
         Ok(Backend { installer, stubs })
     }
 

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
-use runtime::meta::CFunction;
+use runtime::binding::CFunction;
 use runtime::objects::known::CLASS_LOADER;
+use runtime::prelude::*;
 use runtime::{Env, Id, KnownMethod, Method, Result, Slot};
 
 use crate::{calls, crash, jni, libraries};
@@ -14,7 +15,7 @@ use crate::{calls, crash, jni, libraries};
 /// The runtime's way to native libraries.
 pub struct Linker;
 
-impl runtime::meta::Linker for Linker {
+impl runtime::binding::Libraries for Linker {
     fn jni_functions(&self) -> Result<&'static [usize]> {
         static FUNCTIONS: OnceLock<Result<Vec<usize>>> = OnceLock::new();
         os::crashes::watch(crash::report);

@@ -2,7 +2,7 @@
 
 use codegen::{Backend, JniCall, NativeCall};
 use parking_lot::Mutex;
-use runtime::meta::CFunction;
+use runtime::binding::CFunction;
 use runtime::{Env, Method, Result, Slot, exception};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -37,7 +37,7 @@ pub fn run<T>(env: &mut Env, code: impl FnOnce() -> T + Send) -> Result<T> {
 /// The long way to a stub, for the interpreter and for the calls that the stub has declined.
 ///
 /// # Safety
-/// As for [`runtime::meta::Linker::call`]. A synchronized method's lock must be held.
+/// As for [`runtime::binding::Libraries::call`]. A synchronized method's lock must be held.
 pub unsafe fn call(env: &mut Env, method: Method, function: &CFunction, arguments: *const Slot) -> Result<Slot> {
     let entry = function.stub.get().copied().map_or_else(|| prepare(method, function), Ok)?;
     // SAFETY: the caller's promise, and the stub is for this method. It reads the arguments before any safepoint.

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use runtime::arena::{INSTRUCTIONS, Link, Ptr};
+use runtime::prelude::*;
 use runtime::threads::Record;
 use runtime::tiers::ResumedFrame;
 use runtime::{Env, Id, Method, Result, Slot, Throw, faults, intrinsics, native, vm};

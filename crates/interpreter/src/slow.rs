@@ -8,6 +8,7 @@ use runtime::linking::calls::Dispatch;
 use runtime::linking::{constants, resolve};
 use runtime::objects::arrays::check_index;
 use runtime::objects::memory::Place;
+use runtime::prelude::*;
 use runtime::{Class, Env, Id, Method, Obj, Result, Slot, faults};
 
 use crate::cells::stored;

@@ -22,6 +22,7 @@ use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
 use runtime::objects::boxes;
 use runtime::objects::known::{CLONEABLE, REFERENT};
+use runtime::prelude::*;
 use runtime::{Class, Field, Loader, Method};
 use rustc_hash::FxHashMap;
 

@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use classfile::descriptor::dotted;
 use runtime::objects::known::{CLASS_LOADER, CLASS_NOT_FOUND};
+use runtime::prelude::*;
 use runtime::{Class, Env, KnownClass, KnownMethod, Loader, Method, Obj, loading, vm};
 
 use crate::names::{self, MethodName};

@@ -1,6 +1,7 @@
 //! Brings up the class library, by the steps that it expects of a VM.
 
 use runtime::objects::known::{CLASS, STRING, SYSTEM};
+use runtime::prelude::*;
 use runtime::threads::JavaFrame;
 use runtime::threads::attached::MAIN_GROUP;
 pub use runtime::threads::attached::attach;

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use classfile::Access;
 use runtime::objects::known::THROWABLE;
+use runtime::prelude::*;
 use runtime::threads::lifecycle;
 use runtime::{Class, Env, KnownClass, KnownMethod, Result, Throw, Value, exception, loading, vm};
 

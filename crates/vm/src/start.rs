@@ -2,7 +2,7 @@
 
 use os::limits;
 use runtime::native::NativeLookup;
-use runtime::{Config, StartError, Vm};
+use runtime::{Config, Loader, StartError, Vm, linking, loading};
 
 use crate::{Jdk, Options, Program, heap_size, snapshot};
 
@@ -12,12 +12,14 @@ pub fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static
     exit_on_panic();
     limits::spare_address_space();
     let natives: NativeLookup = |class| foreign::lookup(class).unwrap_or_else(|| natives::lookup(class));
+    runtime::meta::known::load_with(|name| loading::load(None, Loader::BOOT, name));
     Vm::start(
         runtime_config(jdk, options, program),
         heap_config(options),
         &interpreter::Interpreter,
         natives,
         &foreign::Linker,
+        linking::initialize::initialize,
     )
 }
 

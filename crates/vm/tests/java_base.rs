@@ -8,6 +8,7 @@ use std::{env, thread};
 
 use classfile::Constant;
 use runtime::linking::resolve;
+use runtime::prelude::*;
 use runtime::{Class, Env, Loader, Method, loading};
 use stacklift_vm::replay::Replay;
 use stacklift_vm::{Entry, ExecutionMode, Options, Program, Share};

@@ -6,7 +6,8 @@ use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{Function, InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 use heap::ObjRef;
-use runtime::meta::{BindingCell, CFunction, MethodState};
+use runtime::binding::{BindingCell, CFunction};
+use runtime::meta::MethodState;
 use runtime::{Method, Thread};
 
 use super::transition::{self, Transition, local_offset};

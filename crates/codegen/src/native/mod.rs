@@ -35,7 +35,7 @@ pub const C_INTEGER_REGISTERS: usize = if IS_X86 { 6 } else { 8 };
 pub const C_FLOAT_REGISTERS: usize = 8;
 
 impl Backend {
-    /// The entry of a native method whose binding is a [`CFunction`](runtime::meta::CFunction).
+    /// The entry of a native method whose binding is a [`CFunction`](runtime::binding::CFunction).
     pub fn native_stub(&self, call: &NativeCall) -> Result<Code, Error> {
         static GET_CONTEXT: OnceLock<Code> = OnceLock::new();
         let install = || self.install_stub("get native context", stubs::handing_to(transitions::enter_with_context));

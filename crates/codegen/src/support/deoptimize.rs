@@ -12,6 +12,7 @@ use heap::layout::ARRAY_ELEMENTS_OFFSET;
 use regcode::{Position, Reg};
 use runtime::objects::boxes::lowest_cached;
 use runtime::objects::memory::Place;
+use runtime::prelude::*;
 use runtime::tiers::ResumedFrame;
 use runtime::{Class, Env, Method, Obj, Result, Root, Slot, Thread, Value, vm};
 

@@ -16,6 +16,7 @@ use classfile::{BasicType, Kind};
 use heap::ObjRef;
 use optimizer::ir::Reason;
 use regcode::Position;
+use runtime::prelude::*;
 use runtime::threads::Record;
 use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, Value, arena, faults};
 

@@ -9,6 +9,7 @@ use optimizer::ir::Unlinked;
 use runtime::linking::calls::{self, Dispatch};
 use runtime::linking::constants;
 use runtime::linking::resolve::{self, FieldUse};
+use runtime::prelude::*;
 use runtime::{Env, Method, Result, Slot, Value, faults};
 use smallvec::SmallVec;
 

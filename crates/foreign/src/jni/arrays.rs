@@ -1,6 +1,7 @@
 //! Arrays. Those of a primitive type are handled as bytes, so one function serves for all eight.
 
 use classfile::BasicType;
+use runtime::prelude::*;
 use runtime::{Class, Env, Obj, Result, faults, throw};
 
 use super::function::{FromC, Pointer, copy_to_c, misuse};

@@ -3,8 +3,9 @@
 use std::ffi::c_char;
 use std::ops::ControlFlow;
 
+use runtime::binding::{Binding, BindingCell};
 use runtime::loading::{self, Definition};
-use runtime::meta::Binding;
+use runtime::prelude::*;
 use runtime::{Class, Env, Field, KnownClass, KnownMethod, Loader, Method, Obj, Result, exception, throw};
 
 use super::function::{FromC, Pointer, Status, Text, misuse};
@@ -129,12 +130,12 @@ pub fn register_natives(env: &mut Env, class: Class, entries: Pointer<Registrati
             throw!(NoSuchMethodError, "Method '{method}' is not declared as native");
         }
         let function = (address != 0).then(|| binding::function(env, method, address)).transpose()?;
-        method.state().binding.set(function.map(Binding::C));
+        BindingCell::of(method).set(function.map(Binding::C));
     }
     Ok(Status)
 }
 
 pub fn unregister_natives(_: &mut Env, class: Class) -> Result<Status> {
-    class.methods().for_each(|method| method.state().binding.set(None));
+    class.methods().for_each(|method| BindingCell::of(method).set(None));
     Ok(Status)
 }

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 
+use runtime::prelude::*;
 use runtime::threads::NativeContext;
 use runtime::{Class, Env, Field, Id, Method, Obj, Result, exception, faults};
 

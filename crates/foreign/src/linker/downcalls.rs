@@ -6,8 +6,9 @@
 use classfile::{Access, ClassWriter, Kind, Version};
 use codegen::{Downcall, NativeCall};
 use parking_lot::Mutex;
+use runtime::binding::{Binding, BindingCell, CFunction};
 use runtime::loading::{self, Definition, Hidden};
-use runtime::meta::{Binding, CFunction};
+use runtime::prelude::*;
 use runtime::{Env, Id, Loader, Method, Obj, Result};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -50,7 +51,7 @@ fn define(env: &mut Env, call: &Downcall) -> Result<Method> {
     let method = class.declared_method("call", &descriptor).expect("it has just been written");
     let entry = calls::stub(NativeCall::Downcall(call.clone()))?;
     let function = Box::new(CFunction { address: 0, mirror: class.mirror_root(), stub: entry.into() });
-    method.state().binding.set(Some(Binding::C(Box::leak(function))));
+    BindingCell::of(method).set(Some(Binding::C(Box::leak(function))));
     method.set_entry(entry);
     Ok(method)
 }

@@ -2,6 +2,7 @@
 
 use classfile::{BasicType, Kind};
 use codegen::Storage;
+use runtime::prelude::*;
 use runtime::{Class, Env, KnownClass, KnownField, Obj, Reference, Result, exception, faults};
 
 static STORAGE: KnownClass = KnownClass::new("jdk/internal/foreign/abi/VMStorage");

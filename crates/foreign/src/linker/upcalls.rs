@@ -6,6 +6,7 @@ use classfile::Kind;
 use codegen::{Arrival, Storage};
 use parking_lot::Mutex;
 use runtime::linking::handles::{self, METHOD_HANDLE};
+use runtime::prelude::*;
 use runtime::threads::{NativeContext, attached};
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Root, Slot, exception, faults};
 use rustc_hash::FxHashMap;

@@ -6,6 +6,7 @@ use classfile::BasicType;
 use heap::layout::ARRAY_ELEMENTS_OFFSET;
 use runtime::linking::resolve::FieldUse;
 use runtime::objects::memory::Place;
+use runtime::prelude::*;
 use runtime::{Class, Id, Root, Slot};
 
 use super::cpu::{Cpu, Flow};

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use os::constants;
 use os::errors::{OsResult, errno_of};
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, faults, natives};
 use rustix::fs::{self, Access, AtFlags, CWD, FileType, Mode, OFlags, Timespec, Timestamps};
 use rustix::io::Errno;

@@ -4,6 +4,7 @@ use classfile::{Access, BasicType, FieldType};
 use runtime::linking::packages::check_package_access;
 use runtime::native::Native;
 use runtime::objects::known::{CLASS, PROTECTION_DOMAIN};
+use runtime::prelude::*;
 use runtime::{
     Class, Env, KnownClass, KnownField, Loader, Obj, Reference, Result, exception, loading, natives, throw, vm,
 };

@@ -4,6 +4,7 @@ use os::address::Address;
 use runtime::loading::{self, Definition, Hidden};
 use runtime::native::Native;
 use runtime::objects::known::{CLASS, PROTECTION_DOMAIN, STRING};
+use runtime::prelude::*;
 use runtime::{Class, Env, KnownClass, KnownField, Loader, Obj, Reference, Result, exception, natives, vm};
 
 use super::class::internal_name;

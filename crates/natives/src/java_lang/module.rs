@@ -3,6 +3,7 @@
 use runtime::loading::{self, Module};
 use runtime::native::{Native, nothing};
 use runtime::objects::known::MODULE;
+use runtime::prelude::*;
 use runtime::{Env, KnownField, Loader, Obj, Reference, Result, Root, natives};
 
 pub static NATIVES: &[Native] = natives![

@@ -2,6 +2,7 @@
 
 use runtime::linking::resolve;
 use runtime::objects::known::OBJECT;
+use runtime::prelude::*;
 use runtime::{Class, Env, Obj, Result, throw};
 
 use super::class::class_array;

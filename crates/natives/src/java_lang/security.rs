@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use runtime::native::Native;
 use runtime::objects::known::{PROTECTION_DOMAIN, THREAD};
+use runtime::prelude::*;
 use runtime::{Class, Env, KnownClass, KnownField, KnownMethod, Method, Obj, Reference, Result, natives};
 
 use super::class::{class_array, protection_domain};

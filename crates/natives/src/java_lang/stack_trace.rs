@@ -3,6 +3,7 @@
 use runtime::backtrace::{self, Backtrace};
 use runtime::native::Native;
 use runtime::objects::known::CLASS_LOADER;
+use runtime::prelude::*;
 use runtime::threads::JavaFrame;
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, natives, vm};
 

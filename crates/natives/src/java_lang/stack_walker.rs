@@ -8,6 +8,7 @@ use runtime::linking::handles::{self, MEMBER_NAME};
 use runtime::meta::Annotations;
 use runtime::native::{Native, nothing};
 use runtime::objects::known::CLASS;
+use runtime::prelude::*;
 use runtime::threads::JavaFrame;
 use runtime::{Class, Env, Id, KnownClass, KnownField, KnownMethod, Method, Obj, Reference, Result};
 use runtime::{faults, natives, throw};

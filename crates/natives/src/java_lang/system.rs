@@ -5,6 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use runtime::native::Native;
 use runtime::objects::arrays::ArrayCopy;
 use runtime::objects::known::SYSTEM;
+use runtime::prelude::*;
 use runtime::{Env, KnownField, Obj, Reference, Result, exit, gc, natives, vm};
 
 pub static SYSTEM_NATIVES: &[Native] = natives![

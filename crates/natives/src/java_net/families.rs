@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use os::errors::OsResult;
 use runtime::objects::known::SYSTEM;
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Reference, Result};
 use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
 

@@ -3,6 +3,7 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::{Env, KnownField, Obj, Result, exception, natives};
 
 use super::addresses::{INET_ADDRESS, inet_address, ip_in};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use runtime::native::Native;
 use runtime::objects::known::STRING;
+use runtime::prelude::*;
 use runtime::{Class, Env, Loader, Obj, Result, loading, natives};
 
 pub static NATIVES: &[Native] = natives![

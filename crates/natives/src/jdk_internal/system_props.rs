@@ -8,6 +8,7 @@ use os::locale::LOCALE;
 use os::users::User;
 use runtime::native::Native;
 use runtime::objects::known::STRING;
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, Obj, Result, fatal, natives, vm};
 use rustix::termios::isatty;
 

@@ -10,6 +10,7 @@ use std::path::Path;
 use runtime::loading::{self, boot_path};
 use runtime::native::Native;
 use runtime::objects::known::CLASS;
+use runtime::prelude::*;
 use runtime::{Class, Env, KnownClass, Loader, Obj, Result, exception, faults, natives, throw};
 
 pub use start::start_agent;

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use runtime::loading::boot_path;
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Value, exception, faults};
 
 use super::transformers::Agent;

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 use parking_lot::{Mutex, RwLock};
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, KnownMethod, Loader, Obj, Result, Root, Value, loading};
 
 use super::INSTRUMENTATION;

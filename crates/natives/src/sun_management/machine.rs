@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use runtime::native::{Native, nothing};
+use runtime::prelude::*;
 use runtime::threads::lifecycle;
 use runtime::{Env, KnownClass, Obj, Result, loading, natives, throw, vm};
 

@@ -9,6 +9,7 @@ use os::errors::{OsResult, describe, errno_of, error_number};
 use os::files::{Fd, change_mode_at};
 use os::users::{Group, User};
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, Obj, Result, natives};
 use rustix::fs::{self, Access, AtFlags, Dir, FileType, Gid, Mode, OFlags, Timespec, Timestamps, Uid, XattrFlags};
 use rustix::io::{self, Errno};

@@ -20,6 +20,7 @@ use crate::meta::InitState;
 use crate::objects::known::{CLASS, CLASS_LOADER, THREAD};
 use crate::objects::memory::Place;
 use crate::objects::strings;
+use crate::prelude::*;
 use crate::threads::{StoppedWorld, locks};
 use crate::{Class, Env, Field, Id, Loader, Obj, Result, Root, Slot, throw, vm};
 

@@ -26,6 +26,7 @@ use std::path::PathBuf;
 use classfile::{Bytecode, InvokeKind};
 use codegen::listing::{Aarch64Architecture, Architecture, HOST};
 use runtime::linking::{constants, resolve};
+use runtime::prelude::*;
 use runtime::{Env, Method};
 use serde::Serialize;
 use vm::{ExecutionMode, JitKind, journal};

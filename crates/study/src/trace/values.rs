@@ -6,6 +6,7 @@ use classfile::{BasicType, Kind};
 use interpreter::trace::Step;
 use parking_lot::Mutex;
 use runtime::objects::known::STRING;
+use runtime::prelude::*;
 use runtime::{Env, Obj, Value};
 
 use super::report::{Held, State};

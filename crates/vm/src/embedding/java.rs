@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use runtime::meta::{Binding, HostFunction};
+use runtime::binding::{Binding, BindingCell, HostFunction};
+use runtime::prelude::*;
 use runtime::threads::Suspended;
 use runtime::{Env, Value, exception, loading};
 
@@ -155,6 +156,6 @@ fn implement<A: Arguments + Send + 'static, R: JavaResult + 'static>(
         result.into_iter().try_for_each(|value| check(value, declared)).map(|()| result)
     });
     // A thread may still be running an earlier one, so none is freed.
-    method.state().binding.set(Some(Binding::Host(Box::leak(Box::new(function)))));
+    BindingCell::of(method).set(Some(Binding::Host(Box::leak(Box::new(function)))));
     Ok(())
 }

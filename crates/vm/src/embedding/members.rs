@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use classfile::{Access, BasicType, FieldType};
 use runtime::objects::known::OBJECT;
+use runtime::prelude::*;
 use runtime::{Env, Obj, Value, exception, faults, loading};
 
 use super::{Arguments, JavaResult, JavaType};

@@ -4,6 +4,7 @@
 //! finds whatever classes this JDK needs for it. The rest of the commonly used packages is then added without being run.
 
 use classfile::descriptor::package_of;
+use runtime::prelude::*;
 use runtime::{Class, Env, Loader, Result, Value, exception, faults, loading, vm};
 
 use crate::boot;

@@ -4,6 +4,7 @@ use classfile::{BasicType, HandleKind};
 use runtime::linking::handles::{self, MEMBER_NAME, MEMBER_TARGET, Requester};
 use runtime::meta::Annotations;
 use runtime::objects::known::{CLASS, OBJECT, STRING};
+use runtime::prelude::*;
 use runtime::{
     Class, Env, Field, Id, KnownClass, KnownField, Method, Obj, Reference, Result, exception, loading, throw, vm,
 };

@@ -4,6 +4,7 @@ use classfile::{Access, FieldType, Reader, RecordComponent};
 use runtime::linking::constants::mirror_of_type;
 use runtime::linking::resolve;
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::{
     Class, Env, Field, KnownClass, KnownField, KnownMethod, Method, Obj, Reference, Result, Value, exception, loading,
     natives,

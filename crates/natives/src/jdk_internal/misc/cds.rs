@@ -1,6 +1,7 @@
 //! `jdk.internal.misc.CDS`, through which the JDK offers object graphs to the start-up snapshot and takes them back.
 
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::snapshot::objects;
 use runtime::{Class, Env, KnownClass, KnownField, Result, natives};
 

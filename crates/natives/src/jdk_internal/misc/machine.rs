@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use runtime::meta::ClassFlags;
 use runtime::native::{Native, nothing};
 use runtime::objects::known::STRING;
+use runtime::prelude::*;
 use runtime::{Env, Obj, Result, natives, vm};
 
 use crate::java_lang::system::nanoseconds_since_epoch;

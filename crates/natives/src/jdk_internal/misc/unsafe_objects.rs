@@ -8,6 +8,7 @@ use classfile::Access;
 use heap::layout::ARRAY_ELEMENTS_OFFSET;
 use runtime::native::Native;
 use runtime::objects::known::CLASS;
+use runtime::prelude::*;
 use runtime::{Class, Env, Field, Obj, Result, exception, natives, throw};
 
 use super::unsafe_memory;

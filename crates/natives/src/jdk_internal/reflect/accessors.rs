@@ -1,6 +1,7 @@
 //! Reflective calls that the JDK leaves to the VM, in place of a method handle or a generated class.
 
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::{Env, KnownClass, Method, Obj, Result, Value, exception, faults, natives, throw, vm};
 
 use crate::java_lang::reflect::conversion::{mismatch, unbox_as};

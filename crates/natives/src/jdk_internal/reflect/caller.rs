@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use runtime::native::Native;
+use runtime::prelude::*;
 use runtime::{Class, Env, Result, natives};
 
 use crate::java_lang::class::access_flags;

@@ -1,0 +1,68 @@
+//! The stack trace inside a `Throwable`: an `int[]` of methods and offsets, until someone asks to see it.
+
+use std::ops::ControlFlow;
+
+use crate::objects::known::THROWABLE;
+use crate::threads::JavaFrame;
+use crate::{Env, Id, KnownField, Method, Obj, Reference, Result, vm};
+
+static BACKTRACE: KnownField<Reference> = THROWABLE.field("backtrace");
+static DEPTH: KnownField<i32> = THROWABLE.field("depth");
+
+/// The most frames in a trace, unless `-XX:MaxJavaStackTraceDepth` says otherwise.
+pub const MAX_DEPTH: usize = 1024;
+
+/// Records the current stack, without hidden frames and those that are constructing `throwable`.
+pub fn fill_in(env: &mut Env, throwable: Obj) -> Result<()> {
+    let (class, max_depth) = (throwable.class(), vm().config.max_trace_depth);
+    if max_depth == 0 {
+        return Ok(());
+    }
+    let constructs =
+        |method: Method| matches!(method.name(), "fillInStackTrace" | "<init>") && class.is_subtype_of(method.holder());
+    // The first word says whether the frame that threw was hidden.
+    let mut words = Vec::with_capacity(64);
+    words.push(0);
+    let mut constructing = true;
+    env.thread().walk(|JavaFrame { method, offset }| {
+        constructing = constructing && constructs(method);
+        if !constructing && method.is_hidden() {
+            words[0] |= i32::from(words.len() == 1);
+        } else if !constructing {
+            words.extend([method.bits() as i32, offset.into()]);
+        }
+        if words.len() / 2 < max_depth { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    let backtrace = env.new_array_from(&words)?;
+    throwable.set_object(env, &BACKTRACE, backtrace);
+    throwable.set(&DEPTH, (words.len() / 2) as i32);
+    Ok(())
+}
+
+/// Gives a throwable whose trace nobody has seen yet that of another.
+pub fn copy(env: &Env, from: Obj, to: Obj) {
+    to.set_object(env, &BACKTRACE, from.get_object(env, &BACKTRACE));
+    to.set(&DEPTH, from.get(&DEPTH));
+}
+
+/// What [`fill_in`] recorded.
+pub struct Backtrace {
+    /// Innermost first.
+    pub frames: Vec<JavaFrame>,
+    /// Whether the exception came from a hidden frame above the first of `frames`.
+    pub top_is_hidden: bool,
+}
+
+impl Backtrace {
+    /// `object` is a `Throwable` or the value of its `backtrace` field; JDKs differ in which they pass.
+    pub fn of(env: &Env, object: Obj) -> Option<Backtrace> {
+        let array = if object.class().is_array() { object } else { object.get_object(env, &BACKTRACE)? };
+        let (&hidden, pairs) = array.elements::<i32>(env).split_first()?;
+        let frame = |&[method, offset]: &[i32; 2]| JavaFrame {
+            // SAFETY: only `fill_in` writes the field, which reflection cannot reach.
+            method: unsafe { Method::from_bits(method as u32) },
+            offset: offset as u16,
+        };
+        Some(Backtrace { frames: pairs.as_chunks().0.iter().map(frame).collect(), top_is_hidden: hidden != 0 })
+    }
+}

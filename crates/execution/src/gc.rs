@@ -1,0 +1,116 @@
+//! Runs collections: stops the world, shows the collector every root, and queues the references that it cleared.
+
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+use heap::{CollectionKind, Mutator, ObjRef, Report, Request};
+use parking_lot::{Condvar, Mutex};
+
+use crate::objects::known::REFERENCE;
+use crate::objects::{Strength, strings};
+use crate::prelude::*;
+use crate::threads::{MovableWorld, StoppedWorld, identity, monitors};
+use crate::{Class, Env, KnownField, Obj, Reference, Root, arena, vm};
+
+/// The most bytes that any collection has found in use, and those that the last one left.
+pub static MOST_USED_BEFORE: AtomicUsize = AtomicUsize::new(0);
+pub static USED_AFTER: AtomicUsize = AtomicUsize::new(0);
+
+struct Roots<'a>(&'a StoppedWorld);
+
+impl heap::Roots for Roots<'_> {
+    fn visit_mutators(&mut self, visit: &mut dyn FnMut(&Mutator)) {
+        self.0.threads().for_each(|thread| visit(&thread.mutator));
+    }
+
+    fn visit_strong(&mut self, kind: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
+        let table = arena::ROOTS.allocated();
+        // SAFETY: the arena holds nothing but roots, and the threads that write them are stopped.
+        let table = unsafe {
+            std::slice::from_raw_parts_mut(table.start as usize as *mut u32, table.len() / size_of::<AtomicU32>())
+        };
+        table.iter_mut().filter(|root| **root != 0).for_each(&mut *visit);
+        // SAFETY: the world is stopped.
+        self.0.threads().for_each(|thread| unsafe { thread.visit_roots(kind, visit) });
+        identity::visit_roots(visit);
+        Strength::Strong.update_all(visit);
+    }
+
+    fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
+        strings::update_interned(kind, relocate);
+        monitors::update_objects(relocate);
+        Strength::Weak.update_all(|bits| {
+            // SAFETY: the collector has kept the bits up to date so far.
+            *bits = ObjRef::bits_of(unsafe { ObjRef::from_bits(*bits) }.and_then(&mut *relocate));
+        });
+    }
+
+    /// These caches of the JDK's stand for generated classes, which are never unloaded and would be made again.
+    fn is_worth_keeping(&self, object: ObjRef) -> bool {
+        matches!(Class::of(object).name(), "java/lang/invoke/LambdaForm" | "java/lang/Class$ReflectionData")
+    }
+}
+
+/// Collects while the world is stopped.
+pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &str) -> bool {
+    monitors::deflate_idle(world);
+    // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
+    let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };
+    enqueue(env, &report.cleared_references);
+    MOST_USED_BEFORE.fetch_max(report.used_before, Relaxed);
+    USED_AFTER.store(report.used_after, Relaxed);
+    if vm().config.verbose_gc {
+        log(&report, cause);
+    }
+    report.satisfied
+}
+
+/// What `System.gc` does.
+pub fn collect_fully(env: &mut Env) {
+    if let Some(world) = MovableWorld::stop(env) {
+        collect_in(&world, env, Request::FULL, "System.gc()");
+    }
+}
+
+fn log(report: &Report, cause: &str) {
+    let kind = if report.kind == CollectionKind::Full { "Full GC" } else { "GC" };
+    let [before, after, capacity] = [report.used_before, report.used_after, report.capacity].map(|bytes| bytes >> 10);
+    let (uptime, seconds) = (vm().started.elapsed().as_secs_f64(), report.elapsed.as_secs_f64());
+    crate::log!("{uptime:.3}: [{kind} ({cause}) {before}K->{after}K({capacity}K), {seconds:.7} secs]");
+}
+
+/// Prints a line of the VM's own where HotSpot prints its logs. A closed pipe is no error.
+#[macro_export]
+macro_rules! log {
+    ($($line:tt)+) => { $crate::vm().config.print_report(&(format!($($line)+) + "\n")) };
+}
+
+/// The cleared references that the JDK's handler thread has yet to take, linked through `Reference.discovered`.
+static PENDING: Mutex<Option<Root>> = Mutex::new(None);
+static PENDING_GREW: Condvar = Condvar::new();
+
+fn enqueue(env: &Env, cleared: &[ObjRef]) {
+    static DISCOVERED: KnownField<Reference> = REFERENCE.field("discovered");
+    let head = *PENDING.lock().get_or_insert_with(Root::allocate);
+    for &reference in cleared {
+        // SAFETY: `discovered` is a reference field of every `Reference`.
+        unsafe { env.thread().mutator.store_reference(reference, DISCOVERED.get().offset(), head.peek()) };
+        head.cell().store(reference.bits(), std::sync::atomic::Ordering::Release);
+    }
+    if !cleared.is_empty() {
+        let _pending = PENDING.lock();
+        PENDING_GREW.notify_all();
+    }
+}
+
+pub fn has_pending_references() -> bool {
+    PENDING.lock().and_then(Root::peek).is_some()
+}
+
+pub fn take_pending_references<'s>(env: &Env<'s>) -> Option<Obj<'s>> {
+    let head = PENDING.lock();
+    head.and_then(|head| head.get(env).inspect(|_| head.set(None)))
+}
+
+pub fn wait_for_pending_references(env: &mut Env) {
+    env.blocking(|| PENDING_GREW.wait_while(&mut PENDING.lock(), |head| head.and_then(Root::peek).is_none()));
+}

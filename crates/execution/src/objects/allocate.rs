@@ -1,0 +1,126 @@
+//! Makes objects, collecting when the heap asks for it.
+
+use std::cell::Cell;
+
+use heap::layout::HEADER_SIZE;
+use heap::{ObjRef, Request};
+
+use super::known::CLONEABLE;
+use crate::prelude::*;
+use crate::threads::MovableWorld;
+use crate::{Class, Env, Id, Obj, Result, fatal, faults, gc, stress, throw, vm};
+
+/// HotSpot's limit.
+const MAX_ARRAY_LENGTH: i32 = i32::MAX - 2;
+
+thread_local! {
+    static MUST_SUCCEED: Cell<bool> = const { Cell::new(false) };
+}
+
+impl<'s> Env<'s> {
+    /// Zeroed memory, which must have its header before the next safepoint.
+    #[inline]
+    fn allocate(&mut self, bytes: usize) -> Result<ObjRef> {
+        let vm = vm();
+        if vm.config.stress_gc {
+            stress::at_safepoint(self);
+        }
+        vm.heap.allocate(&self.thread().mutator, bytes).map_or_else(|| self.allocate_after_collecting(bytes), Ok)
+    }
+
+    #[cold]
+    fn allocate_after_collecting(&mut self, bytes: usize) -> Result<ObjRef> {
+        let world = MovableWorld::stop(self);
+        let retry = || vm().heap.allocate(&self.thread().mutator, bytes);
+        let collect_and_retry = || match &world {
+            Some(world) => {
+                gc::collect_in(world, self, Request::for_allocation(bytes), "Allocation Failure").then(retry)?
+            }
+            None => std::iter::from_fn(|| vm().heap.enlarge_eden().then(retry)).flatten().next(),
+        };
+        // Another thread may have collected while this one waited to stop the world.
+        let overdraw = || MUST_SUCCEED.get().then(|| vm().heap.allocate_overdrawn(&self.thread().mutator, bytes))?;
+        match retry().or_else(overdraw).or_else(collect_and_retry).or_else(overdraw) {
+            None if MUST_SUCCEED.get() => fatal("the heap cannot hold the objects that compiled code had removed"),
+            memory => memory.ok_or_else(|| faults::vm_out_of_memory("Java heap space")),
+        }
+    }
+
+    /// Runs `allocate`, which may take the heap past its maximum size. It is for a few small objects that the program
+    /// believes to exist already, so that an `OutOfMemoryError` would come from nowhere.
+    pub fn without_fail<T>(&mut self, allocate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = MUST_SUCCEED.replace(true);
+        let result = allocate(self);
+        MUST_SUCCEED.set(outer);
+        result
+    }
+
+    /// What `new` does: an instance with its fields zero, of a class that this call initialises.
+    pub fn new_object(&mut self, class: Class) -> Result<Obj<'s>> {
+        class.instantiable()?.initialize(self)?;
+        self.allocate_instance(class)
+    }
+
+    /// Like [`Self::new_object`], whatever the state of the class.
+    pub fn allocate_instance(&mut self, class: Class) -> Result<Obj<'s>> {
+        assert!(!class.is_array());
+        let object = self.allocate(class.shape().instance_size())?;
+        // SAFETY: the memory has the size of the class's shape.
+        unsafe { object.initialize(class.bits()) };
+        Ok(self.handle(object))
+    }
+
+    /// An array of `component`, which may be a primitive class.
+    pub fn new_array(&mut self, component: Class, length: i32) -> Result<Obj<'s>> {
+        let class = component.array_class();
+        match length {
+            ..0 => return Err(faults::negative_array_size(length)),
+            0..=MAX_ARRAY_LENGTH => {}
+            _ => return Err(faults::vm_out_of_memory("Requested array size exceeds VM limit")),
+        }
+        let array = self.allocate(class.shape().array_size(length as u32))?;
+        // SAFETY: the memory has the size of such an array.
+        unsafe { array.initialize_array(class.bits(), length) };
+        Ok(self.handle(array))
+    }
+
+    /// What `multianewarray` does. `class` is the outermost array's own.
+    pub fn new_multi_array(&mut self, class: Class, lengths: &[i32]) -> Result<Obj<'s>> {
+        if let Some(&negative) = lengths.iter().find(|&&length| length < 0) {
+            return Err(faults::negative_array_size(negative));
+        }
+        let (Some(component), Some((&length, inner))) = (class.component(), lengths.split_first()) else {
+            throw!(IllegalArgumentException, "{class} has too few dimensions");
+        };
+        let array = self.new_array(component, length)?;
+        for index in (0..length as usize).filter(|_| !inner.is_empty()) {
+            let env = &mut self.scope();
+            let row = env.new_multi_array(component, inner)?;
+            array.set_element(env, index, row);
+        }
+        Ok(array)
+    }
+
+    /// What `Object.clone` does.
+    pub fn clone_object(&mut self, original: Obj) -> Result<Obj<'s>> {
+        let class = original.class();
+        if !class.is_subtype_of(CLONEABLE.get()) || class.shape().referent().is_some() {
+            throw!(CloneNotSupportedException, "{class}");
+        }
+        self.copy_object(original)
+    }
+
+    /// The object must not be a `Reference`.
+    pub(crate) fn copy_object(&mut self, original: Obj) -> Result<Obj<'s>> {
+        let (class, size) = (original.class(), original.raw().size());
+        let copy = self.allocate(size)?;
+        let body = |object: ObjRef| (object.address() + HEADER_SIZE) as *mut u64;
+        // SAFETY: both objects have this size. An array's length is part of what is copied.
+        unsafe {
+            copy.initialize(class.bits());
+            std::ptr::copy_nonoverlapping(body(original.raw()), body(copy), (size - HEADER_SIZE) / size_of::<u64>());
+        }
+        self.thread().mutator.write_barrier_object(copy);
+        Ok(self.handle(copy))
+    }
+}

@@ -1,0 +1,103 @@
+//! Rooted references, and the fields behind them.
+
+use std::cell::Cell;
+use std::fmt;
+
+use classfile::BasicType;
+use easy_ext::ext;
+use heap::ObjRef;
+
+use super::Primitive;
+use super::memory::Place;
+use crate::{Class, Env, Field, KnownField, Reference, Value};
+
+/// A reference that is not null and survives collections, for as long as the scope of the [`Env`] that made it.
+///
+/// An accessor panics if the object has no such field: that is a fault of the VM, never of the program.
+#[derive(Clone, Copy)]
+pub struct Obj<'s>(pub(crate) &'s Cell<u32>);
+
+impl Obj<'_> {
+    /// The reference as it is now; it goes stale at the next safepoint.
+    #[inline]
+    pub fn raw(self) -> ObjRef {
+        // SAFETY: the slot was given an object, and the collector keeps it up to date.
+        unsafe { ObjRef::from_bits(self.0.get()).unwrap_unchecked() }
+    }
+
+    #[inline]
+    pub fn class(self) -> Class {
+        Class::of(self.raw())
+    }
+
+    #[inline]
+    pub fn is_instance(self, class: Class) -> bool {
+        self.class().is_subtype_of(class)
+    }
+
+    #[inline]
+    pub fn get<T: Primitive>(self, field: &KnownField<T>) -> T {
+        let field = field.get();
+        assert!(field.basic() == T::BASIC, "the type of {field:?}");
+        // SAFETY: the object has the field, which has this type.
+        unsafe { place(field, Some(self)).load(T::BASIC, field.order()) }.into()
+    }
+
+    #[inline]
+    pub fn set<T: Primitive>(self, field: &KnownField<T>, value: T) {
+        let field = field.get();
+        assert!(field.basic() == T::BASIC, "the type of {field:?}");
+        // SAFETY: the object has the field, which has this type.
+        unsafe { heap::Field::store(value.stored(), place(field, Some(self)).address(), field.order()) }
+    }
+
+    #[inline]
+    pub fn get_object<'s>(self, env: &Env<'s>, field: &KnownField<Reference>) -> Option<Obj<'s>> {
+        field.get().read(env, Some(self)).object()
+    }
+
+    #[inline]
+    pub fn set_object<'v>(self, env: &Env, field: &KnownField<Reference>, value: impl Into<Option<Obj<'v>>>) {
+        field.get().write(env, Some(self), Value::Object(value.into()));
+    }
+}
+
+/// Identity, as Java's `==`.
+impl PartialEq<Obj<'_>> for Obj<'_> {
+    fn eq(&self, other: &Obj) -> bool {
+        self.raw() == other.raw()
+    }
+}
+
+impl fmt::Debug for Obj<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{:?}", self.class(), self.raw())
+    }
+}
+
+#[inline]
+fn place(field: Field, object: Option<Obj>) -> Place {
+    let fits = object.map_or(field.is_static(), |object| !field.is_static() && object.is_instance(field.holder()));
+    assert!(fits, "{object:?} has no field {field:?}");
+    Place { holder: object.map(Obj::raw), offset: field.offset() }
+}
+
+/// The value of a [`Field`].
+#[ext(FieldAccess)]
+pub impl Field {
+    /// Reads the field of `object`, or with `None` a static field.
+    #[inline]
+    fn read<'s>(self, env: &Env<'s>, object: Option<Obj>) -> Value<'s> {
+        // SAFETY: the object has the field, and nothing collects between the load and the handle.
+        unsafe { Value::of_kind(env, self.basic().kind(), place(self, object).load(self.basic(), self.order())) }
+    }
+
+    /// Writes the field of `object`, or with `None` a static field. An object's class is the caller's to check.
+    #[inline]
+    fn write(self, env: &Env, object: Option<Obj>, value: Value) {
+        let ty: BasicType = self.basic();
+        assert!(value.kind() == ty.kind(), "the type of {self:?}");
+        // SAFETY: the object has the field, and the value is of its kind.
+        unsafe { place(self, object).store(&env.thread().mutator, ty, value.slot(), self.order()) }
+    }
+}

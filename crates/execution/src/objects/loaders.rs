@@ -1,0 +1,156 @@
+//! The `ClassLoader` and `Module` objects behind loaders and modules.
+
+use std::borrow::Cow;
+
+use classfile::descriptor::dotted;
+use easy_ext::ext;
+use heap::ObjRef;
+use meta::modules::{Module, add_module, boot_unnamed_module, java_base_is_defined};
+use parking_lot::Mutex;
+
+use super::known::CLASS_LOADER;
+use super::mirrors;
+use crate::prelude::*;
+use crate::{Class, Env, Id, KnownField, Loader, Obj, Reference, Result, Root, throw};
+
+static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
+/// For a loader without a number: an `int[]` of the classes that it has got from others, or null.
+static BORROWED: KnownField<Reference> = CLASS_LOADER.field("vmborrowed");
+const MAX_BORROWED: usize = 256;
+static NUMBERING: Mutex<()> = Mutex::new(());
+
+/// A [`Loader`] and its `ClassLoader`.
+#[ext(LoaderObjects)]
+pub impl Loader {
+    /// The loader behind a `ClassLoader`, where null is the boot loader. From now on the object is never freed.
+    fn of(object: Option<Obj>) -> Loader {
+        let Some(object) = object else { return Loader::BOOT };
+        let _numbering = NUMBERING.lock();
+        if object.get(&NUMBER) == 0 {
+            let loader = Loader::add(Root::holding(object));
+            borrowed_by(object).into_iter().for_each(|class| _ = loader.record_as(class.name(), class));
+            object.set(&NUMBER, loader.number() as i32);
+        }
+        Loader::numbered(object.get(&NUMBER) as u32)
+    }
+
+    /// Like [`Self::of`], unless the VM has had no need to keep the object so far.
+    fn if_kept(object: Obj) -> Option<Loader> {
+        let _numbering = NUMBERING.lock();
+        Some(object.get(&NUMBER) as u32).filter(|&number| number != 0).map(Loader::numbered)
+    }
+
+    /// [`Self::loaded`], without keeping the object.
+    fn loaded_by(object: Obj, name: &str) -> Option<Class> {
+        match Loader::if_kept(object) {
+            Some(loader) => loader.loaded(name),
+            None => borrowed_by(object).into_iter().find(|class| class.name() == name),
+        }
+    }
+
+    /// Notes a class that a loader has got from another, if that can be done without keeping the object.
+    fn borrow(env: &mut Env, object: Obj, class: Class) -> Result<bool> {
+        let before = borrowed_by(object);
+        if before.len() < MAX_BORROWED && before.iter().all(|other| other.name() != class.name()) {
+            let bits: Vec<i32> = before.iter().chain([&class]).map(|class| class.bits() as i32).collect();
+            let (after, _numbering) = (env.new_array_from(&bits)?, NUMBERING.lock());
+            if object.get(&NUMBER) == 0 && borrowed_by(object) == before {
+                object.set_object(env, &BORROWED, after);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn object<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
+        self.root()?.get(env)
+    }
+
+    /// Makes `object` look as if the VM had never seen it, and returns the loader that it was.
+    fn forget(object: Obj) -> Loader {
+        let loader = Loader::of(Some(object));
+        object.set(&NUMBER, 0);
+        loader
+    }
+
+    /// As in HotSpot's messages: `'app'`, or `p.MyLoader @1b6d3586`.
+    fn describe(self) -> String {
+        describe(self.peek())
+    }
+}
+
+fn borrowed_by(loader: Obj) -> Vec<Class> {
+    // SAFETY: every loader has the field, and only `borrow` sets it, to an array that never changes.
+    unsafe {
+        let Some(array) = loader.raw().get::<Option<ObjRef>>(BORROWED.get().offset()) else { return Vec::new() };
+        let bits = std::slice::from_raw_parts(array.elements::<u32>(), array.array_length() as usize);
+        bits.iter().map(|&bits| Class::from_bits(bits)).collect()
+    }
+}
+
+/// `Loader::describe`, for a `ClassLoader` that the VM need not know.
+fn describe(loader: Option<ObjRef>) -> String {
+    static NAME_AND_ID: KnownField<Reference> = CLASS_LOADER.field("nameAndId");
+    let Some(object) = loader else { return "'bootstrap'".into() };
+    // SAFETY: the field is a reference field of every loader.
+    let name = unsafe { object.get(NAME_AND_ID.get().offset()) };
+    Option::map(name, crate::objects::strings::to_rust_string).unwrap_or_else(|| Class::of(object).to_string())
+}
+
+/// Gives `packages`, in internal form, to a module of `loader`.
+pub fn define_module(env: &mut Env, loader: Loader, module: Module, packages: Vec<Cow<'static, str>>) -> Result<()> {
+    if module.name == "java.base" && loader != Loader::BOOT {
+        throw!(IllegalArgumentException, "Class loader must be the boot class loader");
+    }
+    let is_reserved = |package: &&Cow<str>| !loader.is_trusted() && package.split('/').next() == Some("java");
+    if let Some(package) = packages.iter().find(is_reserved) {
+        let (loader, package) = (loader.describe(), dotted(package));
+        throw!(
+            IllegalArgumentException,
+            "Class loader (instance of): {loader} tried to define prohibited package name: {package}"
+        );
+    }
+    let java_base = (module.name == "java.base").then_some(module.object);
+    add_module(loader, module, packages)?;
+    java_base.inspect(|&object| mirrors::adopt_into_java_base(env, object));
+    Ok(())
+}
+
+/// The module and the loader that a [`Class`] is in.
+#[ext(ModuleObjects)]
+pub impl Class {
+    /// The `java.lang.Module`; `None` only before the module system has started.
+    fn module_object<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
+        static UNNAMED: KnownField<Reference> = CLASS_LOADER.field("unnamedModule");
+        match (self.module(), self.loader().object(env)) {
+            (Some(module), _) => module.object.get(env),
+            (None, Some(loader)) => loader.get_object(env, &UNNAMED),
+            (None, None) => boot_unnamed_module().get(env).filter(|_| java_base_is_defined()),
+        }
+    }
+
+    /// As in HotSpot's messages: `module java.base of loader 'bootstrap'`.
+    fn describe_module(self) -> String {
+        let module = match self.module() {
+            Some(Module { name, version: Some(version), location, .. })
+                if !(self.loader().is_built_in() && location.as_ref().is_some_and(|it| it.starts_with("jrt:/"))) =>
+            {
+                format!("module {name}@{version}")
+            }
+            Some(module) => format!("module {}", module.name),
+            None => "unnamed module".into(),
+        };
+        format!("{module} of loader {}", self.loader().describe())
+    }
+
+    /// Like [`Self::describe_module`], with the parent of a loader that the program has made.
+    fn describe_origin(self) -> String {
+        static PARENT: KnownField<Reference> = CLASS_LOADER.field("parent");
+        let Some(loader) = self.loader().peek().filter(|_| !self.loader().is_built_in()) else {
+            return self.describe_module();
+        };
+        // SAFETY: the field is a reference field of every loader.
+        let parent = unsafe { loader.get(PARENT.get().offset()) };
+        format!("{}, parent loader {}", self.describe_module(), describe(parent))
+    }
+}

@@ -1,0 +1,32 @@
+//! Reads and writes roots through handles.
+
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+
+use easy_ext::ext;
+use heap::ObjRef;
+
+use crate::{Env, Obj, Root};
+
+/// A [`Root`] as a thread sees it.
+#[ext(RootAccess)]
+pub impl Root {
+    fn holding(object: Obj) -> Root {
+        let root = Root::allocate();
+        root.set(object);
+        root
+    }
+
+    #[inline]
+    fn get<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
+        self.peek().map(|object| env.handle(object))
+    }
+
+    fn set<'v>(self, object: impl Into<Option<Obj<'v>>>) {
+        self.cell().store(ObjRef::bits_of(object.into().map(Obj::raw)), Release);
+    }
+
+    /// Fills the root unless another thread has.
+    fn settle(self, object: Obj) {
+        _ = self.cell().compare_exchange(0, object.raw().bits(), AcqRel, Acquire);
+    }
+}

@@ -1,0 +1,102 @@
+//! What the runtime knows about compiled frames, and how it walks them.
+//!
+//! Compiled code keeps frame pointers. On both targets a frame pointer leads to the caller's frame pointer, with
+//! the return address in the word after it.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+
+use heap::layout::REFERENCE_SHIFT;
+use parking_lot::RwLock;
+
+use super::JavaFrame;
+
+/// A call in compiled code during which the stack may be walked.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct CallSite {
+    /// The return address, from the start of the code.
+    pub offset: u32,
+    /// The whole of it in this run, which [`register`] fills in.
+    #[serde(skip)]
+    pub return_address: usize,
+    /// Where the frame holds the full addresses of objects, from its frame pointer.
+    pub references: Box<[i32]>,
+    /// The Java frames that this one stands for, innermost first.
+    pub scopes: Box<[JavaFrame]>,
+}
+
+/// The call sites of each piece of code, sorted, by its start address.
+static CODE: RwLock<BTreeMap<usize, &'static [CallSite]>> = RwLock::new(BTreeMap::new());
+
+/// The lowest address of any of it. The stubs, where a walk ends, lie below.
+static FIRST: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+/// The sites that have been looked up lately, by the low bits of their return addresses.
+static RECENT: [AtomicPtr<CallSite>; 1 << 12] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
+
+/// Describes code for good. It must be done before the code can run.
+pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
+    sites.sort_unstable_by_key(|site| site.offset);
+    sites.iter_mut().for_each(|site| site.return_address = start + site.offset as usize);
+    FIRST.fetch_min(start, Release);
+    let sites = &*sites.leak();
+    CODE.write().insert(start, sites);
+    sites
+}
+
+fn site_at(return_address: usize) -> Option<&'static CallSite> {
+    let recent = &RECENT[return_address / 4 % RECENT.len()];
+    // SAFETY: only registered sites are stored there, and they are never freed.
+    let cached = unsafe { recent.load(Acquire).as_ref() }.filter(|site| site.return_address == return_address);
+    if cached.is_some() || return_address < FIRST.load(Acquire) {
+        return cached;
+    }
+    let (_, &sites) = CODE.read().range(..return_address).next_back()?;
+    let index = sites.binary_search_by_key(&return_address, |site| site.return_address).ok()?;
+    recent.store(std::ptr::from_ref(&sites[index]).cast_mut(), Release);
+    Some(&sites[index])
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pointer: usize,
+    site: &'static CallSite,
+}
+
+/// The compiled frames that called the frame at `callee`, up to the first return address that is not a call site.
+///
+/// # Safety
+/// `callee` must be a frame pointer of a thread that does not return from these frames meanwhile.
+pub(super) unsafe fn frames(mut callee: usize) -> impl Iterator<Item = Frame> {
+    // Recursion repeats one site many times.
+    let mut last = (0, None);
+    std::iter::from_fn(move || {
+        // SAFETY: the caller's promise, and each compiled frame has a caller.
+        let [pointer, return_address] = unsafe { *(callee as *const [usize; 2]) };
+        if last.0 != return_address {
+            last = (return_address, site_at(return_address));
+        }
+        let site = last.1?;
+        callee = pointer;
+        Some(Frame { pointer, site })
+    })
+}
+
+impl Frame {
+    pub fn scopes(self) -> impl Iterator<Item = JavaFrame> {
+        self.site.scopes.iter().copied()
+    }
+
+    /// # Safety
+    /// The frame's thread must be stopped.
+    pub unsafe fn visit_references(self, visit: &mut dyn FnMut(&mut u32)) {
+        for &offset in &self.site.references {
+            // SAFETY: the compiler spilled a reference there.
+            let address = unsafe { &mut *(self.pointer.wrapping_add_signed(offset as isize) as *mut usize) };
+            let mut bits = (*address >> REFERENCE_SHIFT) as u32;
+            visit(&mut bits);
+            *address = (bits as usize) << REFERENCE_SHIFT;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Threads: their state, their frames, and how they stop, lock and wait.
+
+pub mod attached;
+mod barrier;
+pub mod compiled;
+mod critical;
+mod env;
+mod fiber;
+mod frames;
+pub(crate) mod identity;
+pub mod lifecycle;
+mod locals;
+pub mod locks;
+pub(crate) mod monitors;
+mod native_context;
+mod registration;
+mod reserve;
+mod run_queue;
+mod safepoint;
+mod scheduler;
+mod signals;
+mod stacks;
+mod suspended;
+mod thread;
+mod waiting;
+
+pub use barrier::NEEDS_FENCE;
+pub use critical::MovableWorld;
+pub use env::Env;
+pub use frames::{Frames, JavaFrame, Record};
+pub use locals::Locals;
+pub use monitors::Monitor;
+pub use native_context::NativeContext;
+pub use registration::ALLOCATED_BY_ENDED;
+pub use safepoint::{Census, StoppedThread, StoppedWorld, census, running_threads, without_collection};
+pub use signals::Waker;
+pub use suspended::{Suspended, is_in_vm};
+pub use thread::Thread;
+pub use waiting::ThreadStatus;

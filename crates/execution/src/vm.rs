@@ -1,0 +1,85 @@
+//! The one VM of the process.
+
+use std::io;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use heap::{Heap, HeapError};
+use os::memory::Region;
+
+use crate::binding::Libraries;
+use crate::native::NativeLookup;
+use crate::tiers::{Compiler, Interpreter};
+use crate::{Class, Config, Env, arena};
+
+/// Links and initialises a class that is not ready for the calling thread.
+pub type Initialize = fn(&mut Env, Class) -> crate::Result<()>;
+
+pub struct Vm {
+    pub config: Config,
+    pub heap: Heap,
+    pub interpreter: &'static dyn Interpreter,
+    pub natives: NativeLookup,
+    pub libraries: &'static dyn Libraries,
+    pub initialize: Initialize,
+    pub started: Instant,
+    /// The memory of the arenas.
+    pub metadata: Region,
+    compiler: OnceLock<&'static dyn Compiler>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("a VM is already running in this process")]
+    AlreadyRunning,
+    #[error("could not reserve address space for class metadata: {0}.\nRaise `ulimit -v`.")]
+    Metadata(io::Error),
+    #[error("{0}.\nChoose another heap size with -Xmx{hint}.", hint = if matches!(.0, HeapError::Reserve { .. }) { ", or raise `ulimit -v`" } else { "" })]
+    Heap(#[from] HeapError),
+}
+
+static VM: OnceLock<Vm> = OnceLock::new();
+
+impl Vm {
+    /// Reserves the VM's memory. No class is loaded and no thread attached yet.
+    pub fn start(
+        config: Config,
+        heap: heap::Config,
+        interpreter: &'static dyn Interpreter,
+        natives: NativeLookup,
+        libraries: &'static dyn Libraries,
+        initialize: Initialize,
+    ) -> Result<&'static Vm, StartError> {
+        if VM.get().is_some() {
+            return Err(StartError::AlreadyRunning);
+        }
+        let (started, metadata) = (Instant::now(), arena::reserve().map_err(StartError::Metadata)?);
+        let heap = Heap::new(heap)?;
+        Ok(VM.get_or_init(|| Vm {
+            config,
+            heap,
+            interpreter,
+            natives,
+            libraries,
+            initialize,
+            started,
+            metadata,
+            compiler: OnceLock::new(),
+        }))
+    }
+
+    /// Until this is called, everything is interpreted. Only the first call has an effect.
+    pub fn attach_compiler(&self, compiler: &'static dyn Compiler) {
+        self.compiler.get_or_init(|| compiler);
+    }
+
+    #[inline]
+    pub fn compiler(&self) -> Option<&'static dyn Compiler> {
+        self.compiler.get().copied()
+    }
+}
+
+#[inline]
+pub fn vm() -> &'static Vm {
+    VM.get().expect("the VM has been started")
+}

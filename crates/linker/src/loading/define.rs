@@ -1,0 +1,191 @@
+//! Derives a class from its class file (JVMS 5.3.5).
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use classfile::{Access, ClassFile, Version, descriptor};
+use parking_lot::Mutex;
+
+use super::{constraints, limits};
+use crate::arena::{self, CLASS_FILES, Text};
+use crate::linking::access;
+use crate::prelude::*;
+use crate::{Class, Env, Loader, Result, Verify, exception, faults, throw, vm};
+use meta::{ClassFlags, layout, loader};
+
+pub struct Definition<'a> {
+    pub bytes: &'a [u8],
+    /// The internal name that the class must have, if the caller knows it. A hidden class takes it as its name.
+    pub name: Option<&'a str>,
+    pub loader: Loader,
+    pub hidden: Option<Hidden>,
+    /// Where the bytes came from, for `-verbose:class`.
+    pub source: &'a str,
+}
+
+/// How to define a class that no loader can find by name.
+#[derive(Clone, Copy, Default)]
+pub struct Hidden {
+    /// The host of the nest that the class joins.
+    pub nest_host: Option<Class>,
+    /// The VM wrote the class itself, so it needs no verifying and no access checks.
+    pub unchecked: bool,
+}
+
+pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class> {
+    let Definition { bytes, loader, hidden, source, .. } = definition;
+    limits::check_file_size(bytes.len(), definition.name)?;
+    if !arena::has_room_for_class(bytes.len()) {
+        return Err(faults::vm_out_of_memory("Metaspace"));
+    }
+    let file = ClassFile::parse(CLASS_FILES.copy(bytes).get())?;
+    let name = checked_name(&file, &definition)?;
+    check_version(file.version, name.get())?;
+    let is_untrusted = is_untrusted(&definition);
+    if is_untrusted {
+        file.check_format()?;
+        let inner_classes = file.attributes.inner_classes(file.pool())?;
+        inner_classes.iter().try_for_each(|inner| refuse_module_flag(&file, inner.access))?;
+    }
+    let (superclass, interfaces) = load_supertypes(env.as_deref_mut(), &file, loader, name.get())?;
+    if loader != Loader::BOOT {
+        limits::check_hierarchy(name.get(), file.fields.len(), superclass, &interfaces)?;
+    }
+
+    let accessor_parent = superclass.filter(|_| loader.may_define_accessors());
+    let mut flags = accessor_parent.map_or(ClassFlags::empty(), |parent| parent.flags() & ClassFlags::UNCHECKED);
+    let is_magic = loader == Loader::BOOT && name.get() == "jdk/internal/reflect/MagicAccessorImpl";
+    flags.set(ClassFlags::HIDDEN, hidden.is_some());
+    if is_magic || hidden.is_some_and(|hidden| hidden.unchecked) {
+        flags |= ClassFlags::UNCHECKED;
+    }
+    flags.set(ClassFlags::UNTRUSTED, is_untrusted && !flags.contains(ClassFlags::UNCHECKED));
+    let class = layout::assemble(&file, name, loader, flags, superclass, &interfaces)?;
+    access::check_supertypes(env.as_deref_mut(), class)?;
+    if let Some(hidden) = hidden {
+        class.nest_host_cell().set(hidden.nest_host.unwrap_or(class));
+    } else if let first = constraints::record(loader, class)?
+        && first != class
+    {
+        // Two threads may load one boot class at once; any other loader must prevent that itself.
+        if loader == Loader::BOOT && env.is_none() {
+            return Ok(first);
+        }
+        let (loader, home) = (loader.describe(), first.describe_origin());
+        throw!(
+            LinkageError,
+            "loader {loader} attempted duplicate class definition for {first}. ({first} is in {home})"
+        );
+    }
+    loader::note_defined(class);
+    if vm().config.verbose_class {
+        crate::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
+    }
+    Ok(class)
+}
+
+/// Whether the class's format and code are to be checked.
+fn is_untrusted(&Definition { loader, hidden, source, .. }: &Definition) -> bool {
+    let is_the_jdks = loader == Loader::BOOT || loader.is_built_in() && source.starts_with("jrt:");
+    match vm().config.verify {
+        _ if hidden.is_some_and(|hidden| hidden.unchecked) => false,
+        Verify::None => false,
+        Verify::Remote => !is_the_jdks,
+        Verify::All => true,
+    }
+}
+
+fn checked_name(file: &ClassFile, definition: &Definition) -> Result<Text> {
+    static HIDDEN_CLASSES: AtomicU64 = AtomicU64::new(0);
+    let declared = file.name()?;
+    if definition.hidden.is_some() {
+        // An address, unlike a count of this run, cannot repeat the name of a class from a snapshot.
+        let unique = (file.bytes.as_ptr() as u64) << 8 | HIDDEN_CLASSES.fetch_add(1, Relaxed) & 0xff;
+        return Ok(Text::keep(&format!("{}+{unique:#018x}", definition.name.unwrap_or(declared))));
+    }
+    if let Some(expected) = definition.name.filter(|&expected| expected != declared) {
+        match vm().config.java_release {
+            ..21 => throw!(NoClassDefFoundError, "{declared} (wrong name: {expected})"),
+            _ => throw!(NoClassDefFoundError, "{expected} (wrong name: {declared})"),
+        }
+    }
+    if declared.starts_with("java/") && !definition.loader.is_trusted() {
+        throw!(SecurityException, "Prohibited package name: {}", descriptor::dotted(descriptor::package_of(declared)));
+    }
+    refuse_module_flag(file, file.access)?;
+    Ok(Text::keep(declared))
+}
+
+fn refuse_module_flag(file: &ClassFile, access: Access) -> Result<()> {
+    if access.contains(Access::MODULE) && file.version >= Version::of_java(9) {
+        throw!(NoClassDefFoundError, "{} is not a class because access_flag ACC_MODULE is set", file.name()?);
+    }
+    Ok(())
+}
+
+fn check_version(Version { major, minor }: Version, name: &str) -> Result<()> {
+    const PREVIEW: u16 = u16::MAX;
+    let newest = Version::of_java(vm().config.java_release).major;
+    let problem = match (major, minor) {
+        (..45, _) => format!("{name} (class file version {major}.{minor}) was compiled with an invalid major version"),
+        _ if major > newest => format!(
+            "{name} has been compiled by a more recent version of the Java Runtime (class file version \
+             {major}.{minor}), this version of the Java Runtime only recognizes class file versions up to {newest}.0"
+        ),
+        (..56, _) | (_, 0) => return Ok(()),
+        (_, PREVIEW) if major != newest => format!(
+            "{name} (class file version {major}.{minor}) was compiled with preview features that are unsupported. This \
+             version of the Java Runtime only recognizes preview features for class file version {newest}.{minor}"
+        ),
+        (_, PREVIEW) if vm().config.enable_preview => return Ok(()),
+        (_, PREVIEW) => format!(
+            "Preview features are not enabled for {name} (class file version {major}.{minor}). Try running with \
+             '--enable-preview'"
+        ),
+        _ => format!("{name} (class file version {major}.{minor}) was compiled with an invalid non-zero minor version"),
+    };
+    throw!(UnsupportedClassVersionError, "{problem}")
+}
+
+fn load_supertypes(
+    mut env: Option<&mut Env>,
+    file: &ClassFile,
+    loader: Loader,
+    name: &'static str,
+) -> Result<(Option<Class>, Vec<Class>)> {
+    /// The classes whose supertypes are being loaded, and by which thread: a Java one, or below zero a native one.
+    static WAITING: Mutex<Vec<(i64, Loader, &'static str)>> = Mutex::new(Vec::new());
+    let thread = env.as_ref().map_or_else(|| -i64::from(os::threads::current_id()), |env| env.thread().id().into());
+    let unless_waiting = |name: &str| {
+        if WAITING.lock().contains(&(thread, loader, name)) {
+            throw!(ClassCircularityError, "{name}");
+        }
+        Ok(())
+    };
+    unless_waiting(name)?;
+    let is_root = file.super_class == 0 && loader == Loader::BOOT && name == "java/lang/Object";
+    let indices = file.interfaces.iter().chain((!is_root).then_some(&file.super_class));
+    WAITING.lock().push((thread, loader, name));
+    let load = |&index: &u16| {
+        let parent = file.pool().class_name(index)?;
+        unless_waiting(parent).and_then(|()| super::load(env.as_deref_mut(), loader, parent))
+    };
+    let supertypes: Result<Vec<Class>> = indices.map(load).collect();
+    WAITING.lock().retain(|&waiting| waiting != (thread, loader, name));
+    let mut interfaces = supertypes?;
+    let superclass = interfaces.pop_if(|_| !is_root);
+
+    let name = || descriptor::dotted(name);
+    let incompatible = |problem: String| Err(exception!(IncompatibleClassChangeError, "class {} {problem}", name()));
+    match (superclass, interfaces.iter().find(|interface| !interface.is_interface())) {
+        (Some(parent), _) if parent.is_interface() => incompatible(format!("has interface {parent} as super class")),
+        (Some(parent), _) if parent.access().contains(Access::FINAL) => {
+            incompatible(format!("cannot inherit from final class {parent}"))
+        }
+        (_, Some(other)) => incompatible(format!(
+            "can not implement {other}, because it is not an interface ({other} is in {})",
+            other.describe_module()
+        )),
+        _ => Ok((superclass, interfaces)),
+    }
+}

@@ -1,0 +1,39 @@
+//! Classes, methods, fields and loaders as the VM keeps them. Nothing here needs a thread or runs Java code.
+//!
+//! - [`arena`]: the memory. Every handle is a 32-bit address in it, so that a snapshot can save it.
+//! - [`Class`], [`Method`] and [`Field`]: what each is, and the searches among them.
+//! - [`layout`]: from a parsed class file and its supertypes to a [`Class`].
+//! - [`Loader`] and [`modules`]: which class a name means.
+//! - [`Root`]: a reference from here into the heap.
+
+pub mod arena;
+mod class;
+pub mod dictionary;
+mod fatal;
+mod field;
+pub mod guards;
+pub mod known;
+pub mod layout;
+pub mod loader;
+mod lookup;
+mod method;
+pub mod modules;
+pub mod relocation;
+mod root;
+pub mod supertypes;
+mod throw;
+
+pub use arena::Id;
+pub use class::{Class, ClassFlags, ClassInfo, InitState};
+pub use fatal::{before_fatal_error, fatal};
+pub use field::Field;
+pub use known::{KnownClass, KnownField, KnownMethod, Reference};
+pub use loader::Loader;
+pub use method::{Annotations, Method, MethodState};
+pub use root::Root;
+pub use throw::{Description, Result, Throw};
+
+/// A hash of a member's name and descriptor, which spares a search nearly all comparisons of text.
+fn member_key(name: &str, descriptor: &str) -> u32 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (name, descriptor)) as u32
+}

@@ -1,0 +1,80 @@
+//! Routines over arrays of any type.
+
+use heap::ObjRef;
+
+use execution::Thread;
+use execution::objects::arrays::ArrayCopy;
+use execution::objects::memory::Place;
+
+#[inline]
+pub fn copy(thread: &Thread, source: ObjRef, from: i32, destination: ObjRef, to: i32, length: i32) -> Option<i32> {
+    let copy = ArrayCopy { source, from, destination, to, length };
+    (copy.try_quickly(&thread.mutator) || copy.try_checking_elements(&thread.mutator)).then_some(0)
+}
+
+/// The number of bytes at the start of both that are equal.
+#[inline]
+pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let mut done = 0;
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        match u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b) {
+            0 => done += size_of::<u64>(),
+            difference => return done + difference.trailing_zeros() as usize / 8,
+        }
+    }
+    done + a[done..].iter().zip(&b[done..]).take_while(|(a, b)| a == b).count()
+}
+
+/// `ArraysSupport.vectorizedMismatch`, which here leaves no tail to its caller.
+///
+/// # Safety
+/// Both ranges must be readable.
+pub unsafe fn mismatch(
+    _: &Thread,
+    a: Option<ObjRef>,
+    a_offset: i64,
+    b: Option<ObjRef>,
+    b_offset: i64,
+    length: usize,
+    shift: usize,
+) -> Option<i32> {
+    if length == 0 {
+        return Some(!0);
+    }
+    // SAFETY: the caller's promise.
+    let bytes = |holder, offset| unsafe {
+        std::slice::from_raw_parts(Place { holder, offset: offset as usize }.address() as *const u8, length << shift)
+    };
+    let equal = common_prefix(bytes(a, a_offset), bytes(b, b_offset)) >> shift;
+    Some(if equal == length { !0 } else { equal as i32 })
+}
+
+/// Java's `31 * hash + element`, four elements at a time so that the multiplications overlap.
+#[inline]
+pub fn polynomial<T: Copy + Into<i32>>(elements: &[T], initial: i32) -> i32 {
+    let step = |hash: i32, &element: &T| hash.wrapping_mul(31).wrapping_add(element.into());
+    let (groups, rest) = elements.as_chunks::<4>();
+    let hash = groups
+        .iter()
+        .fold(initial, |hash, group| hash.wrapping_mul(31i32.pow(4)).wrapping_add(group.iter().fold(0, step)));
+    rest.iter().fold(hash, step)
+}
+
+/// `ArraysSupport.vectorizedHashCode`. `kind` is a type code of `newarray`, with `boolean`'s for unsigned bytes.
+pub fn hash(_: &Thread, array: ObjRef, from: usize, length: usize, initial: i32, kind: i32) -> Option<i32> {
+    fn over<T: Copy + Into<i32>>(array: ObjRef, from: usize, length: usize, initial: i32) -> Option<i32> {
+        let shape = Some(array.shape()).filter(|shape| shape.is_array() && !shape.is_reference_array())?;
+        let count = ((array.array_length() as usize) << shape.element_shift()) / size_of::<T>();
+        // SAFETY: the array has that many bytes of numbers, aligned for any of them.
+        let elements = unsafe { std::slice::from_raw_parts(array.elements::<T>(), count) };
+        Some(polynomial(elements.get(from..from + length)?, initial))
+    }
+    match kind {
+        4 => over::<u8>(array, from, length, initial),
+        5 => over::<u16>(array, from, length, initial),
+        8 => over::<i8>(array, from, length, initial),
+        9 => over::<i16>(array, from, length, initial),
+        10 => over::<i32>(array, from, length, initial),
+        _ => None,
+    }
+}
