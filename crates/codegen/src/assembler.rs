@@ -21,6 +21,7 @@ use target_lexicon::PointerWidth;
 
 use crate::abi;
 use crate::relocatable::Base;
+use crate::support::Cell;
 
 /// What a variable stands for. The builder keeps a table of all blocks for each, so a role serves again at every merge.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -170,6 +171,11 @@ impl<'f> Assembler<'f> {
         }
     }
 
+    /// The address of one of the code's own cells.
+    pub fn cell(&mut self, number: usize) -> Value {
+        self.symbol(Base::Cells, number * size_of::<Cell>())
+    }
+
     /// A handle's 32 bits, in a value of either integer type.
     pub fn handle(&mut self, ty: Type, handle: impl Id) -> Value {
         match ty {
@@ -184,14 +190,13 @@ impl<'f> Assembler<'f> {
 
     fn symbol(&mut self, base: Base, address: usize) -> Value {
         let func = &mut *self.builder.func;
-        let name =
-            ExternalName::user(func.declare_imported_user_function(UserExternalName::new(1, base.id().as_u32())));
+        let name = ExternalName::user(func.declare_imported_user_function(UserExternalName::new(1, base as u32)));
         let offset = (address.wrapping_sub(base.address()) as i64).into();
-        // Metadata lies within 2 GB of the code, so one instruction relative to it gives the address.
+        // Metadata and cells lie within 2 GB of the code, so one instruction relative to it gives the address.
         let symbol = func.create_global_value(GlobalValueData::Symbol {
             name,
             offset,
-            colocated: base == Base::Metadata,
+            colocated: base != Base::Executable,
             tls: false,
         });
         self.ins().symbol_value(I64, symbol)

@@ -2,10 +2,10 @@
 //!
 //! - [`abi`]: how compiled methods call each other.
 //! - `lower`: from the graph to Cranelift IR, with the stack maps and exits that Cranelift knows nothing of.
-//! - [`Backend`]: compiles that and installs it in the one code reservation, after the shared stubs.
+//! - [`Backend`]: compiles that. `installed` puts it in the code heap, `memory`, and frees it again.
 //! - [`listing`]: the same compilation for any target, kept for people to read. `places`: where its values are.
 //! - `native`: the stubs between Java and C.
-//! - `relocatable`: installed code in a form that a later run can install.
+//! - `relocatable`: code in a form that this run, or a later one, can install.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
 
 pub mod abi;
@@ -13,6 +13,7 @@ mod assembler;
 mod backend;
 mod error;
 pub mod ids;
+mod installed;
 pub mod listing;
 mod lower;
 mod memory;
@@ -25,6 +26,7 @@ mod target;
 
 pub use backend::{Backend, Code};
 pub use error::Error;
+pub use installed::Installed;
 pub use lower::Job;
 pub use native::{
     Arrival, ArrivalHandler, C_FLOAT_REGISTERS, C_INTEGER_REGISTERS, Downcall, JniCall, NativeCall, Storage,

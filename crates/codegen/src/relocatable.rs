@@ -1,39 +1,41 @@
-//! Compiled code in a form that a later run can install.
+//! Compiled code in a form that this run, or a later one, can install.
 //!
 //! Code names whatever has another address in another run through a symbol: metadata that is not the snapshot's,
-//! the descriptions that it hands to the runtime, and functions of this executable.
+//! its own cells, and functions of this executable.
 
+use std::ops::Range;
+
+use cranelift_codegen::Context;
 use cranelift_codegen::binemit::Reloc;
-use cranelift_codegen::ir::{Function, InstructionData};
-use cranelift_module::{DataId, FuncId, ModuleReloc, ModuleRelocTarget};
+use cranelift_codegen::ir::{Function, InstructionData, LibCall};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_module::{FuncId, ModuleReloc, ModuleRelocTarget};
+use runtime::arena;
 use runtime::relocation::{self, Address, Moves};
 use runtime::threads::compiled::CallSite;
-use runtime::{Id, arena};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::support::deoptimize::Exit;
-use crate::support::{self, Description, Kept, Service, Unit};
+use crate::Error;
+use crate::abi::CODE_START;
+use crate::memory::{self, CodeHeap};
+use crate::support::{self, Description};
 
-/// The two symbols, as the backend declares them first. An offset from one leads to anything in it.
+/// The symbols. An offset from one leads to anything in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Base {
     Metadata,
+    Cells,
     Executable,
 }
 
 impl Base {
-    pub const ALL: [Base; 2] = [Base::Metadata, Base::Executable];
-
+    /// Cells have no address until the code is installed, so they are named by their offsets.
     pub fn address(self) -> usize {
         match self {
             Base::Metadata => arena::ALL[0].start() as usize,
+            Base::Cells => 0,
             Base::Executable => support::serve as *const () as usize,
         }
-    }
-
-    pub fn id(self) -> DataId {
-        DataId::from_u32(self as u32)
     }
 }
 
@@ -48,11 +50,17 @@ const KINDS: [(Reloc, i64); 5] = [
 
 #[derive(Serialize, Deserialize)]
 enum Target {
+    /// By its entry, which is the same in every run.
     Stub(u32),
     Metadata(Address),
-    Description(usize),
-    /// A function of a shared library is further away than this, and moves on its own.
+    Cell(usize),
     Executable(i32),
+    /// A function of a shared library, which moves on its own. Like the next, it cannot be serialised.
+    #[serde(skip)]
+    Library(usize),
+    /// What Cranelift calls where the processor lacks an instruction.
+    #[serde(skip)]
+    Fallback(LibCall),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,93 +71,100 @@ struct Relocation {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Parts<Sites, Described> {
+pub struct Relocatable {
     pub(crate) bytes: serde_bytes::ByteBuf,
-    pub(crate) alignment: u64,
+    alignment: u64,
     relocations: Vec<Relocation>,
-    pub(crate) sites: Sites,
-    descriptions: Vec<Described>,
+    pub(crate) sites: Vec<CallSite>,
+    /// One for each cell.
+    pub(crate) descriptions: Vec<Description>,
+    #[serde(skip)]
+    embeds_address: bool,
 }
-
-/// Code that has just been installed.
-pub type Relocatable = Parts<&'static [CallSite], Kept>;
-pub(crate) type Loaded = Parts<Vec<CallSite>, Description<Service, Exit>>;
 
 /// Whether the function holds an address of this run as a plain number. A Java constant can only look like one, which
 /// costs it its place in the cache and no more.
-pub(crate) fn embeds_address(function: &Function) -> bool {
+fn embeds_address(function: &Function) -> bool {
     function.layout.blocks().flat_map(|block| function.layout.block_insts(block)).any(|inst| {
         let InstructionData::UnaryImm { imm, .. } = function.dfg.insts[inst] else { return false };
         u32::try_from(imm.bits()).is_ok_and(arena::is_of_this_run)
     })
 }
 
-impl Relocatable {
-    /// `None` if the code names something that a later run could not find.
-    pub(crate) fn new(
-        bytes: Vec<u8>,
-        alignment: u64,
-        relocations: &[ModuleReloc],
-        sites: &'static [CallSite],
-        descriptions: Vec<(u32, Kept)>,
-    ) -> Option<Self> {
-        let numbers: FxHashMap<u32, usize> = descriptions.iter().map(|&(address, _)| address).zip(0..).collect();
-        let relocation = |reloc: &ModuleReloc| {
-            let kind = KINDS.iter().position(|&(kind, _)| kind == reloc.kind)?;
-            let offset = reloc.addend - KINDS[kind].1;
-            let target = match reloc.name {
-                ModuleRelocTarget::User { namespace: 0, index } => Target::Stub(index),
-                ModuleRelocTarget::User { index, .. } if index == Base::Metadata as u32 => {
-                    let address = (Base::Metadata.address() as i64 + offset) as u32;
-                    numbers
-                        .get(&address)
-                        .map_or(Target::Metadata(Address(address)), |&number| Target::Description(number))
-                }
-                ModuleRelocTarget::User { .. } => Target::Executable(offset.try_into().ok()?),
-                _ => return None,
-            };
-            Some(Relocation { offset: reloc.offset, kind, target })
+impl Relocation {
+    fn of(reloc: ModuleReloc) -> Relocation {
+        let kind = KINDS.iter().position(|&(kind, _)| kind == reloc.kind).expect("Cranelift makes no other kind");
+        let offset = reloc.addend - KINDS[kind].1;
+        let address = |base: Base| base.address().wrapping_add_signed(offset as isize);
+        let target = match reloc.name {
+            ModuleRelocTarget::User { namespace: 0, index } => Target::Stub(index),
+            ModuleRelocTarget::User { index, .. } if index == Base::Metadata as u32 => {
+                Target::Metadata(Address(address(Base::Metadata) as u32))
+            }
+            ModuleRelocTarget::User { index, .. } if index == Base::Cells as u32 => Target::Cell(offset as usize),
+            ModuleRelocTarget::User { .. } => {
+                offset.try_into().map_or(Target::Library(address(Base::Executable)), Target::Executable)
+            }
+            ModuleRelocTarget::LibCall(function) => Target::Fallback(function),
+            other => unreachable!("no code names {other}"),
         };
-        let relocations = relocations.iter().map(relocation).collect::<Option<_>>()?;
-        let descriptions = descriptions.into_iter().map(|(_, kept)| kept).collect();
-        Some(Parts { bytes: bytes.into(), alignment, relocations, sites, descriptions })
+        Relocation { offset: reloc.offset, kind, target }
     }
 
-    /// The bytes to store, and the addresses in them that a later run must find again.
-    pub fn serialize(&self) -> Option<(Vec<u8>, Vec<u32>)> {
-        let (bytes, addresses) = relocation::noting(|| postcard::to_allocvec(self));
-        Some((bytes.ok()?, addresses))
+    fn resolve(&self, cells: usize) -> ModuleReloc {
+        let at = |address: usize| (memory::origin().into(), address as i64 - CODE_START as i64);
+        let (name, distance) = match self.target {
+            Target::Stub(entry) => at(CODE_START + entry as usize),
+            Target::Metadata(Address(address)) => at(address as usize),
+            Target::Cell(offset) => at(cells + offset),
+            Target::Executable(distance) => at(Base::Executable.address().wrapping_add_signed(distance as isize)),
+            Target::Library(address) => at(address),
+            Target::Fallback(function) => (ModuleRelocTarget::LibCall(function), 0),
+        };
+        let (kind, bias) = KINDS[self.kind];
+        ModuleReloc { offset: self.offset, kind, name, addend: distance + bias }
     }
 }
 
-impl Loaded {
-    /// # Safety
-    /// As for [`relocation::applying`].
-    pub(crate) unsafe fn deserialize(unit: &'static Unit, bytes: &[u8], moves: Moves) -> postcard::Result<Loaded> {
-        support::LOADING.set(Some(unit));
-        // SAFETY: the caller's promise.
-        unsafe { relocation::applying(moves, || postcard::from_bytes(bytes)) }
+impl Relocatable {
+    /// Runs Cranelift on the context's function. The result has no call sites or cells yet.
+    pub(crate) fn emit(context: &mut Context, isa: &OwnedTargetIsa) -> Result<Relocatable, Error> {
+        let embeds_address = embeds_address(&context.func);
+        context.compile(&**isa, &mut Default::default()).map_err(|error| error.inner)?;
+        let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
+        // The id matters only to code that takes its own address, which none does.
+        let relocation =
+            |reloc| Relocation::of(ModuleReloc::from_mach_reloc(reloc, &context.func, FuncId::from_u32(0)));
+        Ok(Relocatable {
+            bytes: buffer.data().to_vec().into(),
+            alignment: buffer.alignment.into(),
+            relocations: buffer.relocs().iter().map(relocation).collect(),
+            sites: Vec::new(),
+            descriptions: Vec::new(),
+            embeds_address,
+        })
     }
 
-    /// Gives the descriptions their places in this run, and says how to patch the code.
-    pub(crate) fn link(&mut self) -> Vec<ModuleReloc> {
-        let keep = |description| match description {
-            Description::Service(service) => arena::CELLS.add(service).bits(),
-            Description::Exit(exit) => arena::CELLS.add(exit).bits(),
-            Description::Counter => arena::CELLS.add(0u32).bits(),
-        };
-        let descriptions: Vec<u32> = self.descriptions.drain(..).map(keep).collect();
-        let metadata =
-            |address: u32| (Base::Metadata.id().into(), i64::from(address) - Base::Metadata.address() as i64);
-        let reloc = |&Relocation { offset, kind, ref target }: &Relocation| {
-            let (name, distance) = match *target {
-                Target::Stub(index) => (FuncId::from_u32(index).into(), 0),
-                Target::Metadata(Address(address)) => metadata(address),
-                Target::Description(number) => metadata(descriptions[number]),
-                Target::Executable(distance) => (Base::Executable.id().into(), distance.into()),
-            };
-            ModuleReloc { offset, kind: KINDS[kind].0, name, addend: distance + KINDS[kind].1 }
-        };
-        self.relocations.iter().map(reloc).collect()
+    /// Puts the instructions in the heap, for cells that start at this address.
+    pub(crate) fn place(&self, heap: &CodeHeap, isa: &OwnedTargetIsa, cells: usize) -> Result<Range<usize>, Error> {
+        let relocations: Vec<_> = self.relocations.iter().map(|relocation| relocation.resolve(cells)).collect();
+        heap.place(isa, &self.bytes, self.alignment, &relocations)
+    }
+
+    /// The bytes to store, and the addresses in them that a later run must find again. `None` if the code is bound to
+    /// this run.
+    pub fn serialize(&self) -> Option<(Vec<u8>, Vec<u32>)> {
+        let (bytes, addresses) = relocation::noting(|| postcard::to_allocvec(self));
+        Some((bytes.ok().filter(|_| !self.embeds_address)?, addresses))
+    }
+
+    /// Reads what [`Self::serialize`] returned in an earlier run.
+    ///
+    /// # Safety
+    /// That run must have had this build, snapshot, heap layout and [processor](crate::Backend::features). All that the
+    /// code assumed must hold in this one, and `moves` must say where its addresses are now.
+    pub unsafe fn deserialize(bytes: &[u8], moves: Moves) -> Result<Relocatable, Error> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { relocation::applying(moves, || postcard::from_bytes(bytes)) }?)
     }
 }

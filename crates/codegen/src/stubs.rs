@@ -15,7 +15,7 @@ use crate::abi::{self, FLOAT_REGISTERS, INTEGER_REGISTERS, Registers};
 use crate::assembler::{Assembler, transfer_offset};
 use crate::support::{self, deoptimize, transitions};
 
-/// Those that compiled code calls by name.
+/// Those that compiled code calls directly. The number of each is its entry.
 #[derive(Clone, Copy)]
 pub struct Stubs {
     pub service: FuncId,

@@ -1,10 +1,11 @@
 //! One compilation.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::Instant;
 
 use codegen::ids::Names;
-use codegen::{Backend, Code, Job, Unit};
+use codegen::{Backend, Installed, Job, Unit};
 use optimizer::vm::MethodId;
 use optimizer::{Request, Settings, Vm};
 
@@ -44,17 +45,17 @@ impl Refusal {
 }
 
 impl Jit {
-    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort) -> Option<Code> {
+    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort) -> Option<Installed> {
         let is_first = !effort.thorough && effort.retirements == 0;
         if let Some(code) = is_first.then(|| self.general_code(task, id)).flatten() {
             return Some(code);
         }
-        let unit = Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
+        let unit = &self.new_unit(task, id);
         let started = Instant::now();
         match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, effort))).unwrap_or(Err(Refusal::Panic)) {
-            Ok(code) => {
-                self.report_compiled(unit, code, started.elapsed());
-                Some(code)
+            Ok(installed) => {
+                self.report_compiled(unit, installed.code, started.elapsed());
+                Some(installed)
             }
             Err(refusal) => {
                 self.report_refused(unit, &refusal);
@@ -64,6 +65,10 @@ impl Jit {
                 None
             }
         }
+    }
+
+    pub(super) fn new_unit(&'static self, Task { method, osr }: Task, id: u32) -> Arc<Unit> {
+        Arc::new(Unit { id, method, osr, listener: self })
     }
 
     pub(super) fn backend(&self) -> Result<&Backend, &codegen::Error> {
@@ -91,7 +96,7 @@ impl Jit {
         )
     }
 
-    pub(super) fn try_to_compile(&'static self, unit: &'static Unit, effort: Effort) -> Result<Code, Refusal> {
+    pub(super) fn try_to_compile(&'static self, unit: &Arc<Unit>, effort: Effort) -> Result<Installed, Refusal> {
         let options = &self.options;
         if !options.compile_commands.allow_compiling(name_of(unit.method)) {
             return Err(Refusal::Excluded);
@@ -113,10 +118,9 @@ impl Jit {
             },
         )?;
         let optimized = Instant::now();
-        let (code, relocatable) =
-            backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        let relocatable = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
         self.report_inlined(unit, &graph);
-        if let Some((recorder, relocatable)) = recorder.zip(relocatable) {
+        if let Some(recorder) = recorder {
             self.remember(
                 Task { method: unit.method, osr: unit.osr },
                 effort.thorough,
@@ -124,11 +128,18 @@ impl Jit {
                 &relocatable,
             );
         }
+        let installed = backend.install(unit.clone(), relocatable)?;
         stats::OPTIMIZER.add_time(optimized - started);
         stats::BACKEND.add_time(optimized.elapsed());
         if let Some(watcher) = watcher {
-            watcher.installed(Compilation { method: unit.method, osr: unit.osr, settings, graphs, code });
+            watcher.installed(Compilation {
+                method: unit.method,
+                osr: unit.osr,
+                settings,
+                graphs,
+                code: installed.code,
+            });
         }
-        Ok(code)
+        Ok(installed)
     }
 }

@@ -76,6 +76,10 @@ pub fn watch(watcher: impl Watcher) {
     WATCHER.get_or_init(|| Box::new(watcher));
 }
 
+pub(super) fn is_watched() -> bool {
+    WATCHER.get().is_some()
+}
+
 pub(super) fn watcher_of(method: Method) -> Option<&'static dyn Watcher> {
     WATCHER.get().map(Box::as_ref).filter(|watcher| watcher.watches(method))
 }

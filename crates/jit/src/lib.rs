@@ -3,6 +3,7 @@
 //! - [`policy`]: the thresholds, and what is remembered of each method.
 //! - [`queue`]: the requests that wait, and the threads that serve them.
 //! - [`compile`]: one compilation, from the register form to installed code.
+//! - [`units`]: the installed code, and the freeing of it.
 //! - [`view`] and [`constants`]: the running program as the optimizer sees it.
 //! - [`cache`]: code that is kept between runs.
 //! - [`report`]: what is printed about all this.
@@ -21,6 +22,7 @@ mod queue;
 pub mod replay;
 mod report;
 pub mod stats;
+mod units;
 mod view;
 
 use std::sync::OnceLock;

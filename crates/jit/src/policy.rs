@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use codegen::ids::Names;
-use codegen::{Code, Failure, Listener, Unit};
+use codegen::{Code, Failure, Installed, Listener, Unit};
 use optimizer::ir::Reason;
 use optimizer::vm::{MethodId, Site};
 use regcode::Position;
@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 use super::Jit;
 use super::journal::{self, Event};
 use super::queue::{Queue, Task};
+use super::units::Units;
 use crate::ExecutionMode;
 
 const CALL_THRESHOLD: u32 = 400;
@@ -44,6 +45,7 @@ const SETTLED: u32 = u32::MAX;
 pub struct State {
     pub methods: FxHashMap<Method, History>,
     pub queue: Queue,
+    pub units: Units,
     pub compilations: u32,
 }
 
@@ -122,10 +124,11 @@ impl Jit {
         let history = state.methods.entry(method).or_default();
         if let Some(entry) = history.loop_entry(header) {
             drop(state);
-            if method.calls() > 1 {
-                self.request(env, Task { method, osr: None });
+            if method.calls() <= 1 {
+                return entry;
             }
-            return entry;
+            self.request(env, Task { method, osr: None });
+            return self.loop_entry(method, header);
         }
         history.loop_reports += 1;
         let (calls, reports) = (method.calls().max(1), history.loop_reports - history.reports_at_change);
@@ -143,17 +146,25 @@ impl Jit {
         if calls > 1 {
             self.request(env, Task { method, osr: None });
         }
+        self.loop_entry(method, header)
+    }
+
+    /// The entry is good until the next safepoint.
+    fn loop_entry(&self, method: Method, header: Position) -> Option<LoopEntry> {
         self.state.lock().methods.get(&method)?.loop_entry(header)?
     }
 
     fn request(&'static self, env: &mut Env, task: Task) {
         if task.osr.is_some() || task.method.state().tier.swap(SETTLED, Relaxed) != SETTLED {
+            self.sweep_if_due(env);
             env.blocking(|| self.submit(task, self.waits_for_code()));
         }
     }
 
     /// Makes code the one that runs, or with `None` notes that there will be none.
-    pub(super) fn publish(&self, state: &mut State, task: Task, code: Option<(u32, Code)>) {
+    pub(super) fn publish(&self, state: &mut State, task: Task, installed: Option<Installed>) {
+        let code = installed.as_ref().map(|installed| (installed.unit.id, installed.code));
+        installed.into_iter().for_each(|installed| state.units.add(installed));
         let history = state.methods.entry(task.method).or_default();
         history.reports_at_change = history.loop_reports;
         match (task.osr, code) {
@@ -188,27 +199,43 @@ impl Jit {
 
     /// Keeps new calls and loops out of the code, and says whether it was still in use. Its frames run on.
     pub(super) fn retire(&self, unit: &Unit, reprofile_calls: u32) -> bool {
-        let mut state = self.state.lock();
-        let history = state.methods.entry(unit.method).or_default();
-        let entry = history.loops.iter().position(|entry| entry.code.is_some_and(|(id, _)| id == unit.id));
-        if let Some(index) = entry {
-            history.loops.swap_remove(index);
-        } else if history.current.take_if(|&mut (id, _)| id == unit.id).is_some() {
-            unit.method.set_entry(0);
-            // The more often its profile has misled, the longer the next is taken.
-            let reprofile_calls = reprofile_calls << (history.retirements / 2).min(5);
-            unit.method.state().tier.store(unit.method.calls().saturating_add(reprofile_calls), Relaxed);
-        } else {
-            return false;
-        }
-        history.retirements += 1;
-        history.retired.push(unit.osr);
-        history.reports_at_change = history.loop_reports;
-        true
+        self.state.lock().retire(unit, reprofile_calls)
     }
 }
 
 impl State {
+    fn retire(&mut self, unit: &Unit, reprofile_calls: u32) -> bool {
+        let Some(history) = self.take_out_of_use(unit, reprofile_calls) else { return false };
+        history.retirements += 1;
+        history.retired.push(unit.osr);
+        true
+    }
+
+    /// Returns the history of the unit's method, if the code was in use.
+    pub fn take_out_of_use(&mut self, unit: &Unit, reprofile_calls: u32) -> Option<&mut History> {
+        let history = self.methods.get_mut(&unit.method)?;
+        let entry = history.loops.iter().position(|entry| entry.code.is_some_and(|(id, _)| id == unit.id));
+        if let Some(index) = entry {
+            history.loops.swap_remove(index);
+        } else {
+            history.current.take_if(|&mut (id, _)| id == unit.id)?;
+            unit.method.set_entry(0);
+            // The more often its profile has misled, the longer the next is taken.
+            let reprofile_calls = reprofile_calls << (history.retirements / 2).min(5);
+            unit.method.state().tier.store(unit.method.calls().saturating_add(reprofile_calls), Relaxed);
+        }
+        history.reports_at_change = history.loop_reports;
+        Some(history)
+    }
+
+    /// Whether calls or loops lead to the unit's code.
+    pub fn is_in_use(&self, unit: &Unit) -> bool {
+        self.methods.get(&unit.method).is_some_and(|history| {
+            history.current.is_some_and(|(id, _)| id == unit.id)
+                || history.loops.iter().any(|entry| entry.code.is_some_and(|(id, _)| id == unit.id))
+        })
+    }
+
     /// An id for cached code that is to serve the task, unless other code than compilation `replacing` already does.
     pub fn reserve_for_cached(&mut self, task: Task, replacing: Option<u32>) -> Option<u32> {
         let history = self.methods.entry(task.method).or_default();
@@ -247,7 +274,7 @@ impl History {
 }
 
 impl Listener for Jit {
-    fn guard_failed(&'static self, unit: &'static Unit, failure: Option<Failure>) {
+    fn guard_failed(&'static self, unit: &Unit, failure: Option<Failure>) {
         let Some(Failure { method, position, reason }) = failure else { return };
         let site = Site { method: MethodId::of(method), position: if reason.is_per_method() { 0 } else { position } };
         self.failures.write().insert((site, reason));
@@ -263,7 +290,7 @@ impl Listener for Jit {
         }
     }
 
-    fn unlinked_site_is_hot(&self, unit: &'static Unit) {
+    fn unlinked_site_is_hot(&self, unit: &Unit) {
         let retirements = self.state.lock().methods.get(&unit.method).map_or(0, |history| history.retirements);
         if retirements < MAX_RELINKS && self.retire(unit, 0) {
             self.report_retired(unit, format_args!("retired: more has been linked"));

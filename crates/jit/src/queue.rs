@@ -116,7 +116,7 @@ impl Jit {
             state.compilations += 1;
             let (id, effort) = (state.compilations, state.methods.entry(task.method).or_default().effort(task));
             let code = parking_lot::MutexGuard::unlocked(&mut state, || self.compile(task, id, effort));
-            self.publish(&mut state, task, code.map(|code| (id, code)));
+            self.publish(&mut state, task, code);
             state.queue.running.retain(|&other| other != task);
             self.served.notify_all();
         }

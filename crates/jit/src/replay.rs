@@ -1,12 +1,13 @@
 //! Lets a tool compile a method as the JIT would compile it now, without installing the code.
 
+use codegen::Job;
 use codegen::listing::{Architecture, Listing};
-use codegen::{Job, Unit};
 use optimizer::ir::Entry;
 use optimizer::{Graph, Settings, Vm};
 use runtime::Method;
 
 use super::policy::Effort;
+use super::queue::Task;
 use super::view::View;
 use super::{JIT, Jit};
 
@@ -35,9 +36,12 @@ impl Replay {
             state.compilations += 1;
             state.compilations
         };
-        let unit = Box::leak(Box::new(Unit { id, method: self.method, osr: None, listener: self.jit }));
-        let code = self.jit.try_to_compile(unit, Effort { retirements: 0, thorough: true });
-        code.map(|code| code.size).map_err(|refusal| refusal.to_string())
+        let unit = &self.jit.new_unit(Task { method: self.method, osr: None }, id);
+        let installed = self.jit.try_to_compile(unit, Effort { retirements: 0, thorough: true });
+        let installed = installed.map_err(|refusal| refusal.to_string())?;
+        let size = installed.code.size;
+        self.jit.state.lock().units.add(installed);
+        Ok(size)
     }
 
     pub fn view(&self) -> &dyn Vm {
@@ -47,7 +51,7 @@ impl Replay {
     /// The code for a graph of the method, or why there is none.
     pub fn listing(&self, graph: &Graph, architecture: Architecture) -> Result<Listing, String> {
         let osr = if let Entry::Osr { position, .. } = graph.entry { Some(position) } else { None };
-        let unit = Box::leak(Box::new(Unit { id: 0, method: self.method, osr, listener: self.jit }));
+        let unit = &self.jit.new_unit(Task { method: self.method, osr }, 0);
         let backend = self.jit.backend().map_err(|error| error.to_string())?;
         let job = Job { graph, unit, stress_guards: self.jit.options.stress_guards };
         backend.listing(&job, architecture).map_err(|error| error.to_string())

@@ -37,3 +37,4 @@ pub static CODE_BYTES: Counter = Counter::new();
 pub static REUSES: Counter = Counter::new();
 pub static REFUSALS: Counter = Counter::new();
 pub static RETIREMENTS: Counter = Counter::new();
+pub static FREED_BYTES: Counter = Counter::new();

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use jit::stats::{BACKEND, CODE_BYTES, COMPILATIONS, Counter, OPTIMIZER, REFUSALS, RETIREMENTS, REUSES};
+use jit::stats::{BACKEND, CODE_BYTES, COMPILATIONS, Counter, FREED_BYTES, OPTIMIZER, REFUSALS, RETIREMENTS, REUSES};
 use runtime::threads::census;
 use runtime::vm;
 
@@ -82,7 +82,11 @@ pub fn print() {
         OPTIMIZER.time(),
         format!("{compiled} compiled, {reused} from the cache, {refused} refused, {retired} retired"),
     );
-    row("code generation", BACKEND.time(), format!("{} KB of code", CODE_BYTES.get() >> 10));
+    row(
+        "code generation",
+        BACKEND.time(),
+        format!("{} KB of code, {} KB freed", CODE_BYTES.get() >> 10, FREED_BYTES.get() >> 10),
+    );
     row(
         "collector",
         totals.minor_time + totals.full_time,

@@ -54,7 +54,6 @@ impl Lowerer<'_> {
             RuntimeCall::ThrowClassCast(class) => Service::ClassCast(class.handle()),
             RuntimeCall::ThrowArrayStore => Service::ArrayStore,
             RuntimeCall::Unlinked(what, index) => Service::Unlinked(Box::new(UnlinkedSite {
-                unit: self.job.unit,
                 what,
                 method: self.graph.site(node.origin).method.handle(),
                 index,

@@ -19,7 +19,7 @@ use crate::abi;
 use crate::assembler::transfer_offset;
 use crate::ids::Names;
 use crate::support::deoptimize::{Exit, Frame, Object, Source};
-use crate::support::{Failure, Kept};
+use crate::support::{self, Failure};
 
 /// By now the calls that were not inlined have cost about as much as a thorough compilation would.
 const TICK_PERIOD: i64 = 1 << 16;
@@ -45,8 +45,8 @@ struct Stores {
 
 /// What a cold block does before it jumps on.
 enum Work {
-    /// Names the description of an exit.
-    Request(u32),
+    /// Names the cell of an exit.
+    Request(usize),
     /// Stores values from this word of the transfer buffer on, each from its register or else from its slot.
     Store(usize, Vec<(Value, Option<clif::Value>)>),
 }
@@ -139,8 +139,8 @@ impl Lowerer<'_> {
 
     /// Steps a new counter, and returns its value before and after.
     fn count(&mut self) -> [clif::Value; 2] {
-        let counter = self.keep(0u32, |_| Kept::Counter);
-        let counter = self.asm.metadata(counter);
+        let counter = self.keep(support::Description::Counter);
+        let counter = self.asm.cell(counter);
         let count = self.asm.load(I32, counter, 0);
         let next = self.asm.ins().iadd_imm_u(count, 1);
         self.asm.store(next, counter, 0);
@@ -155,7 +155,7 @@ impl Lowerer<'_> {
         // An exception is laid to the instruction whose handler was left out.
         let site = self.graph.site(if throwing { self.graph[state].origin } else { node.origin });
         let failure = reason.map(|reason| Failure { method: site.method.handle(), position: site.position, reason });
-        let exit = self.keep(Exit { unit: self.job.unit, failure, throwing, frame }, Kept::Exit);
+        let exit = self.keep(support::Description::Exit(Exit { failure, throwing, frame }));
         self.aside(Work::Request(exit), stores)
     }
 

@@ -35,7 +35,7 @@ use crate::abi::{self, Place, Places};
 use crate::assembler::{Assembler, transfer_offset};
 use crate::ids::Names;
 use crate::stubs::Stubs;
-use crate::support::Kept;
+use crate::support::Description;
 use crate::target::Target;
 use liveness::Liveness;
 use references::Holdings;
@@ -43,7 +43,7 @@ use trail::Trail;
 
 pub struct Job<'a> {
     pub graph: &'a Graph,
-    pub unit: &'static crate::Unit,
+    pub unit: &'a crate::Unit,
     /// Make guards fail now and then although their condition holds.
     pub stress_guards: bool,
 }
@@ -53,8 +53,8 @@ pub struct Lowered {
     /// Their references are offsets into the spill area.
     pub sites: Vec<Option<CallSite>>,
     pub spill_area: StackSlot,
-    /// Each with its address.
-    pub descriptions: Vec<(u32, Kept)>,
+    /// One for each cell.
+    pub descriptions: Vec<Description>,
     pub trail: Trail,
 }
 

@@ -3,15 +3,15 @@
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, DebugTag, FuncRef, Inst, InstBuilder};
 use optimizer::ir::{Origin, Value};
+use runtime::Thread;
 use runtime::threads::JavaFrame;
 use runtime::threads::compiled::CallSite;
-use runtime::{Id, Thread, arena};
 
 use super::Lowerer;
 use crate::assembler::{Role, transfer_offset};
 use crate::ids::Names;
 use crate::stubs::{self, Stubs};
-use crate::support::{Kept, Service};
+use crate::support::{Description, Service};
 
 /// The stubs, as far as this function has named them.
 pub struct Imports {
@@ -27,23 +27,22 @@ impl Imports {
 }
 
 impl Lowerer<'_> {
-    /// Keeps a description for as long as the code that names it, and returns its address.
-    pub(super) fn keep<T>(&mut self, description: T, kind: fn(&'static T) -> Kept) -> u32 {
-        let kept = arena::CELLS.add(description);
-        self.lowered.descriptions.push((kept.bits(), kind(kept.get())));
-        kept.bits()
+    /// Gives a description a cell, and returns the number of that.
+    pub(super) fn keep(&mut self, description: Description) -> usize {
+        self.lowered.descriptions.push(description);
+        self.lowered.descriptions.len() - 1
     }
 
-    /// Names a description in the thread's `request`, and returns the thread.
-    pub(super) fn set_request(&mut self, address: u32) -> clif::Value {
-        let (thread, address) = (self.asm.thread(), self.asm.metadata(address));
+    /// Names a cell in the thread's `request`, and returns the thread.
+    pub(super) fn set_request(&mut self, cell: usize) -> clif::Value {
+        let (thread, address) = (self.asm.thread(), self.asm.cell(cell));
         let address = self.asm.ins().ireduce(I32, address);
         self.asm.store(address, thread, Thread::REQUEST_OFFSET);
         thread
     }
 
     pub(super) fn request(&mut self, service: Service, args: &[clif::Value]) -> Inst {
-        let service = self.keep(service, Kept::Service);
+        let service = self.keep(Description::Service(service));
         let thread = self.set_request(service);
         args.iter().enumerate().for_each(|(index, &arg)| self.asm.store(arg, thread, transfer_offset(index)));
         let Imports { stubs, service, .. } = &mut self.imports;

@@ -38,18 +38,18 @@ impl Backend {
     /// The entry of a native method whose binding is a [`CFunction`](runtime::binding::CFunction).
     pub fn native_stub(&self, call: &NativeCall) -> Result<Code, Error> {
         static GET_CONTEXT: OnceLock<Code> = OnceLock::new();
-        let install = || self.install_stub("get native context", stubs::handing_to(transitions::enter_with_context));
+        let install = || self.install_stub(stubs::handing_to(transitions::enter_with_context));
         let get_context =
             GET_CONTEXT.get().map_or_else(|| install().map(|code| GET_CONTEXT.get_or_init(|| code)), Ok)?;
         match call {
-            NativeCall::Jni(call) => self.install_stub("JNI call", call.stub(get_context.address)),
-            NativeCall::Downcall(call) => self.install_stub("downcall", call.stub(get_context.address)),
+            NativeCall::Jni(call) => self.install_stub(call.stub(get_context.address)),
+            NativeCall::Downcall(call) => self.install_stub(call.stub(get_context.address)),
         }
     }
 
     /// A C function of any signature, which shows its arguments to `handler`, along with `data`. With
     /// `has_indirect_result`, it takes [`Storage::IndirectResult`] too, and returns nothing.
     pub fn arrival_stub(&self, handler: ArrivalHandler, data: usize, has_indirect_result: bool) -> Result<Code, Error> {
-        self.install_stub("call from C", arrival::stub(handler, data, has_indirect_result))
+        self.install_stub(arrival::stub(handler, data, has_indirect_result))
     }
 }

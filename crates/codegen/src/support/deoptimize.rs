@@ -17,13 +17,11 @@ use runtime::tiers::ResumedFrame;
 use runtime::{Class, Env, Method, Obj, Result, Root, Slot, Thread, Value, vm};
 
 use super::transitions::Outcome;
-use super::{Failure, Unit, called_out, request};
+use super::{Cell, Description, Failure, called_out, request};
 use crate::abi;
 
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Exit {
-    #[serde(skip, default = "super::unit_being_loaded")]
-    pub unit: &'static Unit,
     pub failure: Option<Failure>,
     /// The innermost frame's instruction has thrown the pending exception.
     pub throwing: bool,
@@ -68,17 +66,22 @@ type Read<'s> = std::result::Result<Value<'s>, usize>;
 /// # Safety
 /// Only the stub may call this, for code that has stored the values of the exit in `request`.
 pub unsafe extern "C" fn run(thread: &Thread, frame: usize) -> Outcome {
-    // SAFETY: the caller's promise.
-    let exit = unsafe { request::<Exit>(thread) };
-    let finish = |env: &mut Env| {
+    // SAFETY: the caller's promise, and the cell is not used past a safepoint.
+    let Cell { unit, description: Description::Exit(exit), .. } = (unsafe { request(thread) }) else {
+        unreachable!("the code has named an exit")
+    };
+    // The compiled frame is gone, so its code may be freed at any safepoint from here on.
+    let (method, throwing, unit, exit) = (unit.method, exit.throwing, unit.clone(), exit.clone());
+    let finish = move |env: &mut Env| {
         // SAFETY: the caller's promise.
         let frames = unsafe { exit.rebuild(&mut env.scope()) }?;
-        exit.unit.listener.guard_failed(exit.unit, exit.failure);
+        unit.listener.guard_failed(&unit, exit.failure);
+        drop((unit, exit));
         // SAFETY: a frame state lists every live register, and nothing has collected since they were read.
-        unsafe { vm().interpreter.resume(env, &frames, exit.throwing) }
+        unsafe { vm().interpreter.resume(env, &frames, throwing) }
     };
     // SAFETY: the caller's promise.
-    Outcome::of(exit.unit.method, unsafe { called_out(thread, frame, finish) })
+    Outcome::of(method, unsafe { called_out(thread, frame, finish) })
 }
 
 impl Exit {

@@ -9,8 +9,9 @@ pub mod transitions;
 pub mod unlinked;
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
-use std::sync::atomic::fence;
+use std::sync::atomic::{AtomicU32, fence};
 
 use classfile::{BasicType, Kind};
 use heap::ObjRef;
@@ -18,7 +19,7 @@ use optimizer::ir::Reason;
 use regcode::Position;
 use runtime::prelude::*;
 use runtime::threads::Record;
-use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, Value, arena, faults};
+use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, Value, faults};
 
 use crate::abi;
 use unlinked::UnlinkedSite;
@@ -57,9 +58,9 @@ pub struct Failure {
 /// Hears when code should be replaced. It is called by running threads, and must not wait for long.
 pub trait Listener: Sync {
     /// `None` is a guard that failed only because guards are stressed.
-    fn guard_failed(&'static self, unit: &'static Unit, failure: Option<Failure>);
+    fn guard_failed(&'static self, unit: &Unit, failure: Option<Failure>);
     /// The code keeps asking the runtime for something that was not linked when it was compiled.
-    fn unlinked_site_is_hot(&self, unit: &'static Unit);
+    fn unlinked_site_is_hot(&self, unit: &Unit);
 }
 
 /// Arguments are listed in brackets.
@@ -101,22 +102,27 @@ pub enum Service {
     Refute(Box<str>),
 }
 
-/// What compiled code keeps beside itself, and names by its address.
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub enum Description<S, E> {
-    Service(S),
-    Exit(E),
-    /// It starts at zero.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub enum Description {
+    Service(Service),
+    Exit(deoptimize::Exit),
     Counter,
 }
 
-pub type Kept = Description<&'static Service, &'static deoptimize::Exit>;
+/// What compiled code keeps beside itself, and names by its address.
+#[repr(C)]
+pub struct Cell {
+    /// It starts at zero.
+    pub counter: AtomicU32,
+    pub unit: Arc<Unit>,
+    pub description: Description,
+}
 
 /// # Safety
-/// The thread's `request` must be the address of a [`Description`] that is a `T`.
-unsafe fn request<T>(thread: &Thread) -> &'static T {
+/// The thread's `request` must be the address of a cell, whose code is not freed while that is in use.
+unsafe fn request(thread: &Thread) -> &Cell {
     // SAFETY: the caller's promise.
-    unsafe { arena::Ptr::<T>::from_bits(thread.request.get()) }.get()
+    unsafe { &*(thread.request.get() as usize as *const Cell) }
 }
 
 /// Comes last before the thread enters compiled code or returns to it. Such code stores references without releasing,
@@ -148,8 +154,12 @@ unsafe fn called_out<T>(thread: &Thread, frame: usize, work: impl FnOnce(&mut En
 /// # Safety
 /// Only the service stub may call this, for code that has kept to the protocol.
 pub unsafe extern "C" fn serve(thread: &Thread, frame: usize) {
+    // SAFETY: the caller's promise. The code has a frame until this returns.
+    let Cell { unit, description: Description::Service(service), .. } = (unsafe { request(thread) }) else {
+        unreachable!("the code has asked for a service")
+    };
     // SAFETY: the caller's promise.
-    let result = unsafe { called_out(thread, frame, |env| request::<Service>(thread).perform(env)) };
+    let result = unsafe { called_out(thread, frame, |env| service.perform(env, unit)) };
     thread.transfer()[0].set(Slot(result.unwrap_or(0)));
 }
 
@@ -160,7 +170,7 @@ fn word_of(object: Obj) -> u64 {
 impl Service {
     /// # Safety
     /// The transfer buffer must hold the service's arguments.
-    unsafe fn perform(&self, env: &mut Env) -> Result<u64> {
+    unsafe fn perform(&self, env: &mut Env, unit: &Unit) -> Result<u64> {
         let thread = env.thread();
         let int = |index: usize| thread.transfer()[index].get().int();
         // SAFETY: the caller's promise; it is read before anything can collect.
@@ -203,15 +213,8 @@ impl Service {
             Service::ArrayStore => return Err(faults::array_store(Class::of(object()?))),
             Service::Refute(ref what) => runtime::fatal(format_args!("the optimizer believed what is false: {what}")),
             // SAFETY: the caller's promise.
-            Service::Unlinked(ref site) => return unsafe { site.perform(env) },
+            Service::Unlinked(ref site) => return unsafe { site.perform(env, unit) },
         }
         Ok(0)
     }
-}
-
-thread_local!(pub(crate) static LOADING: std::cell::Cell<Option<&'static Unit>> = const { std::cell::Cell::new(None) });
-
-/// The unit that a description belongs to, while it is being deserialised.
-fn unit_being_loaded() -> &'static Unit {
-    LOADING.get().expect("descriptions are deserialised only with their code")
 }

@@ -21,8 +21,6 @@ const HOT_RUNS: u32 = 2000;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct UnlinkedSite {
-    #[serde(skip, default = "super::unit_being_loaded")]
-    pub unit: &'static Unit,
     pub what: Unlinked,
     /// The method whose pool and bytecode these two refer to.
     pub method: Method,
@@ -39,14 +37,14 @@ pub struct UnlinkedSite {
 impl UnlinkedSite {
     /// # Safety
     /// The transfer buffer must hold the instruction's operands.
-    pub unsafe fn perform(&self, env: &mut Env) -> Result<u64> {
+    pub unsafe fn perform(&self, env: &mut Env, unit: &Unit) -> Result<u64> {
         let operands = self.arguments.iter().zip(env.thread().transfer());
         // SAFETY: the caller's promise.
         let values =
             operands.map(|(&kind, word)| unsafe { Value::of_kind(env, kind, abi::to_slot(kind, word.get().0)) });
         let values: SmallVec<[Value; 8]> = values.collect();
         if self.what != Unlinked::NewMultiArray && self.runs.fetch_add(1, Relaxed) == HOT_RUNS {
-            self.unit.listener.unlinked_site_is_hot(self.unit);
+            unit.listener.unlinked_site_is_hot(unit);
         }
         let result = self.run(env, &values)?;
         Ok(self.result.map_or(0, |kind| abi::to_word(kind, result)))

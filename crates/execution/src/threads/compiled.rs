@@ -4,7 +4,7 @@
 //! the return address in the word after it.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
 use heap::layout::REFERENCE_SHIFT;
@@ -26,36 +26,59 @@ pub struct CallSite {
     pub scopes: Box<[JavaFrame]>,
 }
 
-/// The call sites of each piece of code, sorted, by its start address.
-static CODE: RwLock<BTreeMap<usize, &'static [CallSite]>> = RwLock::new(BTreeMap::new());
-
-/// The lowest address of any of it. The stubs, where a walk ends, lie below.
-static FIRST: AtomicUsize = AtomicUsize::new(usize::MAX);
-
-/// The sites that have been looked up lately, by the low bits of their return addresses.
-static RECENT: [AtomicPtr<CallSite>; 1 << 12] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
-
-/// Describes code for good. It must be done before the code can run.
-pub fn register(start: usize, mut sites: Vec<CallSite>) -> &'static [CallSite] {
-    sites.sort_unstable_by_key(|site| site.offset);
-    sites.iter_mut().for_each(|site| site.return_address = start + site.offset as usize);
-    FIRST.fetch_min(start, Release);
-    let sites = &*sites.leak();
-    CODE.write().insert(start, sites);
-    sites
+struct Registry {
+    /// The call sites of each piece of code, sorted, by its start address.
+    code: RwLock<BTreeMap<usize, Vec<CallSite>>>,
+    /// The lowest address of any of it. The stubs, where a walk ends, lie below.
+    first: AtomicUsize,
+    /// The sites that have been looked up lately, by the low bits of their return addresses.
+    recent: &'static [AtomicPtr<CallSite>],
 }
 
-fn site_at(return_address: usize) -> Option<&'static CallSite> {
-    let recent = &RECENT[return_address / 4 % RECENT.len()];
-    // SAFETY: only registered sites are stored there, and they are never freed.
-    let cached = unsafe { recent.load(Acquire).as_ref() }.filter(|site| site.return_address == return_address);
-    if cached.is_some() || return_address < FIRST.load(Acquire) {
-        return cached;
+static REGISTRY: Registry = {
+    static RECENT: [AtomicPtr<CallSite>; 1 << 12] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
+    Registry { code: RwLock::new(BTreeMap::new()), first: AtomicUsize::new(usize::MAX), recent: &RECENT }
+};
+
+impl Registry {
+    fn recent(&self, return_address: usize) -> &AtomicPtr<CallSite> {
+        &self.recent[return_address / 4 % self.recent.len()]
     }
-    let (_, &sites) = CODE.read().range(..return_address).next_back()?;
-    let index = sites.binary_search_by_key(&return_address, |site| site.return_address).ok()?;
-    recent.store(std::ptr::from_ref(&sites[index]).cast_mut(), Release);
-    Some(&sites[index])
+
+    /// # Safety
+    /// A frame must have this return address for as long as the site is used.
+    unsafe fn site_at(&self, return_address: usize) -> Option<&'static CallSite> {
+        let recent = self.recent(return_address);
+        // SAFETY: only registered sites are stored there, and no walk is under way when one is taken out.
+        let cached = unsafe { recent.load(Acquire).as_ref() }.filter(|site| site.return_address == return_address);
+        if cached.is_some() || return_address < self.first.load(Acquire) {
+            return cached;
+        }
+        let code = self.code.read();
+        let (_, sites) = code.range(..return_address).next_back()?;
+        let index = sites.binary_search_by_key(&return_address, |site| site.return_address).ok()?;
+        let site = std::ptr::from_ref(&sites[index]);
+        recent.store(site.cast_mut(), Release);
+        // SAFETY: code stays registered while it has a frame.
+        Some(unsafe { &*site })
+    }
+}
+
+/// Describes code. It must be done before the code can run.
+pub fn register(start: usize, mut sites: Vec<CallSite>) {
+    sites.sort_unstable_by_key(|site| site.offset);
+    sites.iter_mut().for_each(|site| site.return_address = start + site.offset as usize);
+    REGISTRY.first.fetch_min(start, Release);
+    REGISTRY.code.write().insert(start, sites);
+}
+
+/// # Safety
+/// The code must have no frame. If it has ever had one, the world must be stopped.
+pub unsafe fn unregister(start: usize) {
+    for site in &REGISTRY.code.write().remove(&start).unwrap_or_default() {
+        let (site, recent) = (std::ptr::from_ref(site).cast_mut(), REGISTRY.recent(site.return_address));
+        _ = recent.compare_exchange(site, std::ptr::null_mut(), Relaxed, Relaxed);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +98,8 @@ pub(super) unsafe fn frames(mut callee: usize) -> impl Iterator<Item = Frame> {
         // SAFETY: the caller's promise, and each compiled frame has a caller.
         let [pointer, return_address] = unsafe { *(callee as *const [usize; 2]) };
         if last.0 != return_address {
-            last = (return_address, site_at(return_address));
+            // SAFETY: the caller's promise.
+            last = (return_address, unsafe { REGISTRY.site_at(return_address) });
         }
         let site = last.1?;
         callee = pointer;
@@ -84,6 +108,11 @@ pub(super) unsafe fn frames(mut callee: usize) -> impl Iterator<Item = Frame> {
 }
 
 impl Frame {
+    /// Where its code starts.
+    pub fn code(self) -> usize {
+        self.site.return_address - self.site.offset as usize
+    }
+
     pub fn scopes(self) -> impl Iterator<Item = JavaFrame> {
         self.site.scopes.iter().copied()
     }

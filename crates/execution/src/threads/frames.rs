@@ -251,6 +251,16 @@ impl<'s> Env<'s> {
 }
 
 impl Thread {
+    /// Shows `visit` where the code of each compiled frame starts. The thread must be the caller's own, or stopped.
+    pub fn visit_running_code(&self, mut visit: impl FnMut(usize)) {
+        for record in self.frames.records() {
+            if let View::Compiled { frame_pointer, .. } = record.view() {
+                // SAFETY: the record is true, and its frames wait for this call or for the world to restart.
+                unsafe { compiled::frames(frame_pointer) }.for_each(|frame| visit(frame.code()));
+            }
+        }
+    }
+
     /// Shows `visit` each frame, innermost first, hidden ones too, until it breaks with a value.
     /// The thread must be the caller's own, or stopped.
     pub fn walk<T>(&self, mut visit: impl FnMut(JavaFrame) -> ControlFlow<T>) -> Option<T> {

@@ -3,6 +3,8 @@
 //! Compiled code folds such a field, on HotSpot too, so a program can count on seeing a write by `Unsafe` or JNI only in
 //! code that is not hot yet. Cached code is installed long before that, and so must go when the field is exposed.
 
+use std::sync::Arc;
+
 use codegen::Unit;
 use runtime::Field;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +14,7 @@ use super::entry::Check;
 #[derive(Default)]
 pub struct StaticFinals {
     exposed: FxHashSet<Field>,
-    folded_in: FxHashMap<Field, Vec<&'static Unit>>,
+    folded_in: FxHashMap<Field, Vec<Arc<Unit>>>,
 }
 
 impl StaticFinals {
@@ -20,12 +22,12 @@ impl StaticFinals {
         !check.static_finals().any(|field| self.exposed.contains(&field))
     }
 
-    pub fn note_installed(&mut self, check: &Check, unit: &'static Unit) {
-        check.static_finals().for_each(|field| self.folded_in.entry(field).or_default().push(unit));
+    pub fn note_installed(&mut self, check: &Check, unit: &Arc<Unit>) {
+        check.static_finals().for_each(|field| self.folded_in.entry(field).or_default().push(unit.clone()));
     }
 
     /// Returns the cached code that has folded it.
-    pub fn expose(&mut self, field: Field) -> Vec<&'static Unit> {
+    pub fn expose(&mut self, field: Field) -> Vec<Arc<Unit>> {
         self.exposed.insert(field);
         self.folded_in.remove(&field).unwrap_or_default()
     }

@@ -14,10 +14,11 @@ mod names;
 mod profiles;
 mod store;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cache_dir::CacheDir;
-use codegen::{Code, Relocatable, Unit};
+use codegen::{Installed, Relocatable, Unit};
 use parking_lot::Mutex;
 use runtime::relocation::Moves;
 use runtime::{Field, Id, arena, vm};
@@ -131,7 +132,7 @@ impl Jit {
             let Some(unit) = self.install(task, entry, moves, installed.get(&entry.subject).copied()) else {
                 return true;
             };
-            finals.note_installed(passed, unit);
+            finals.note_installed(passed, &unit);
             installed.insert(entry.subject, unit.id);
             superseded.push(entry.subject);
             entry.age = 0;
@@ -142,17 +143,11 @@ impl Jit {
     }
 
     /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`.
-    fn install(
-        &'static self,
-        task: Task,
-        entry: &Entry,
-        moves: Moves,
-        replacing: Option<u32>,
-    ) -> Option<&'static Unit> {
+    fn install(&'static self, task: Task, entry: &Entry, moves: Moves, replacing: Option<u32>) -> Option<Arc<Unit>> {
         let id = self.state.lock().reserve_for_cached(task, replacing)?;
-        let (unit, code) = self.restore(task, id, entry, moves)?;
-        self.report_reused(unit, code);
-        self.publish(&mut self.state.lock(), task, Some((id, code)));
+        let installed = self.restore(task, id, entry, moves)?;
+        let unit = installed.unit.clone();
+        self.publish(&mut self.state.lock(), task, Some(installed));
         self.served.notify_all();
         Some(unit)
     }
@@ -161,19 +156,21 @@ impl Jit {
         let Some(cache) = &self.cache else { return };
         let units = cache.state.lock().finals.expose(field);
         for unit in units.into_iter().filter(|unit| self.retire(unit, 0)) {
-            self.report_retired(unit, format_args!("retired: {} may be written", field.name()));
+            self.report_retired(&unit, format_args!("retired: {} may be written", field.name()));
         }
     }
 
-    fn restore(&'static self, task: Task, id: u32, entry: &Entry, moves: Moves) -> Option<(&'static Unit, Code)> {
-        let unit = &*Box::leak(Box::new(Unit { id, method: task.method, osr: task.osr, listener: self }));
+    fn restore(&'static self, task: Task, id: u32, entry: &Entry, moves: Moves) -> Option<Installed> {
         // SAFETY: the file's name and checksum cover the build, snapshot, heap and processor, and the caller has
         // checked the entry's facts.
-        Some((unit, unsafe { self.backend().ok()?.restore(unit, &entry.code, moves) }.ok()?))
+        let code = unsafe { Relocatable::deserialize(&entry.code, moves) }.ok()?;
+        let installed = self.backend().ok()?.install(self.new_unit(task, id), code).ok()?;
+        self.report_reused(&installed.unit, installed.code);
+        Some(installed)
     }
 
     /// Code from the general file that is valid now. Each entry is used at most once in a run.
-    pub(super) fn general_code(&'static self, task: Task, id: u32) -> Option<Code> {
+    pub(super) fn general_code(&'static self, task: Task, id: u32) -> Option<Installed> {
         let cache = self.cache.as_ref().filter(|_| arena::is_from_snapshot(task.method.bits()))?;
         let (State { classes, entries, general, finals, .. }, features) =
             (&mut *cache.state.lock(), self.backend().ok()?.features());
@@ -184,12 +181,11 @@ impl Jit {
         *is_tried = true;
         let mut check = Check::start(entry, task.method, View::new(self, true), classes)?;
         let moves = check.advance(classes).filter(|_| finals.allow(&check))?;
-        let (unit, code) = self.restore(task, id, entry, moves)?;
-        finals.note_installed(&check, unit);
-        self.report_reused(unit, code);
+        let installed = self.restore(task, id, entry, moves)?;
+        finals.note_installed(&check, &installed.unit);
         // The program's own file gets it too, so that the next run need not wait for the method to be hot.
         entries.get_or_insert_default().push(entry.clone());
-        Some(code)
+        Some(installed)
     }
 
     /// Adds a compilation of this run.
