@@ -2,6 +2,7 @@
 
 use regcode::Position;
 
+use crate::ir::kernel::VectorUnit;
 use crate::vm::MethodId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +27,8 @@ pub struct Settings {
     pub assert_facts: bool,
     /// Note the construction, decisions, visits and [moments](crate::ir::Moment) in the graph, which only people read.
     pub explains: bool,
+    /// What kernels are made for.
+    pub vector_unit: VectorUnit,
     /// Names from [`passes::names`](crate::passes::names).
     pub disabled: Vec<String>,
 }
@@ -39,6 +42,7 @@ impl Default for Settings {
             verify: false,
             assert_facts: false,
             explains: false,
+            vector_unit: VectorUnit::Baseline,
             disabled: Vec::new(),
         }
     }

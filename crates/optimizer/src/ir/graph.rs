@@ -8,6 +8,7 @@ use regcode::{Position, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::kernel::{Kernel, KernelId};
 use super::notes::{Moment, Visit};
 use super::{Claim, Constant, Decision, FrameState, Known, ObjectStamp, Op, Origin, Range, Reliance, Scope, ScopeData};
 use super::{Comparison, Stamp, State, Type};
@@ -91,6 +92,7 @@ pub struct Graph {
     pub states: PrimaryMap<State, FrameState>,
     pub scopes: PrimaryMap<Scope, ScopeData>,
     pub switches: PrimaryMap<SwitchCases, Vec<(i32, u32)>>,
+    pub kernels: PrimaryMap<KernelId, Kernel>,
     /// What the builder did, if [`Settings::explains`](crate::Settings::explains) asked.
     pub construction: Vec<super::construction::Snapshot>,
     pub decisions: Vec<Decision>,
@@ -113,6 +115,7 @@ impl Default for Graph {
             states: PrimaryMap::new(),
             scopes: PrimaryMap::new(),
             switches: PrimaryMap::new(),
+            kernels: PrimaryMap::new(),
             construction: Vec::new(),
             decisions: Vec::new(),
             is_settled: false,

@@ -64,6 +64,7 @@
 
 pub mod construction;
 mod graph;
+pub mod kernel;
 mod known;
 mod memory;
 mod notes;

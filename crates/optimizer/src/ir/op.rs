@@ -3,6 +3,7 @@
 use classfile::{BasicType, BinaryOp, InvokeKind};
 use regcode::{Intrinsic, MemoryOrder};
 
+use super::kernel::KernelId;
 use super::{Access, Constant, Memory, Reason, SwitchCases, VectorOp};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
@@ -221,6 +222,13 @@ pub enum Op {
         reads: Memory,
         writes: Memory,
     },
+    /// Runs a [kernel](super::kernel) on `long`s and references. It is no safepoint, and yields nothing itself.
+    Kernel {
+        kernel: KernelId,
+        writes: Memory,
+    },
+    /// `[kernel]`: its result of this number, as a `long`. It stays in the kernel's block.
+    KernelResult(u8),
     Runtime(RuntimeCall),
     /// The exception that the predecessor's last node threw.
     Caught,
@@ -327,7 +335,7 @@ impl Op {
             Op::Load(access) if access.order <= MemoryOrder::Opaque => access.memory(),
             Op::Store { access, .. } if access.order <= MemoryOrder::Opaque => Memory::None,
             Op::Leaf { reads, .. } => reads,
-            Op::Publish => Memory::Any,
+            Op::Publish | Op::Kernel { .. } => Memory::Any,
             _ => self.writes(),
         }
     }
@@ -340,7 +348,7 @@ impl Op {
             Op::Load(access) | Op::Store { access, .. } if access.order <= MemoryOrder::Opaque => access.memory(),
             Op::Load(_) | Op::Store { .. } | Op::Atomic(..) | Op::Fence(_) => Memory::Any,
             Op::MonitorEnter | Op::MonitorExit => Memory::Any,
-            Op::Leaf { writes, .. } => writes,
+            Op::Leaf { writes, .. } | Op::Kernel { writes, .. } => writes,
             Op::Fill(element) => Memory::Elements(element),
             _ if self.is_call() => Memory::Any,
             _ => Memory::None,

@@ -25,7 +25,8 @@ impl Graph {
             cfg.order().iter().flat_map(|&block| self[block].params.iter().copied().chain(self.nodes_and_end(block)));
         let named = values.filter(|&value| self[value].ty != Type::Void || self[value].op.is_witness());
         named.zip(0..).for_each(|(value, number)| printer.numbers[value] = Some(number));
-        cfg.order().iter().flat_map(|&block| printer.block(block)).map(|line| line.text + "\n").collect()
+        let lines = cfg.order().iter().flat_map(|&block| printer.block(block)).map(|line| line.text + "\n");
+        lines.chain(self.kernels.iter().map(|(id, kernel)| format!("{id}{kernel}"))).collect()
     }
 
     /// The listing with `%7` for the value and `b7` for the block of that index, names that stay the same from pass to
@@ -52,7 +53,7 @@ impl Graph {
 
 impl Op {
     fn is_witness(self) -> bool {
-        matches!(self, Op::Anchor | Op::Guard { .. })
+        matches!(self, Op::Anchor | Op::Guard { .. } | Op::Kernel { .. })
     }
 }
 
@@ -213,6 +214,7 @@ impl Printer<'_> {
             Op::Call(method, Dispatch::Interface(_)) => format!("call interface {}", self.vm.method_name(method)),
             Op::Call(method, dispatch) => format!("call {} {}", words(dispatch), self.vm.method_name(method)),
             Op::Leaf { routine, .. } => format!("leaf {}", words(routine)),
+            Op::Kernel { kernel, .. } => kernel.to_string(),
             Op::Runtime(RuntimeCall::ThrowClassCast(to)) => format!("throw_class_cast {}", class(to)),
             Op::Runtime(RuntimeCall::Unlinked(what, _)) => format!("unlinked {}", words(what)),
             Op::Runtime(call) => words(call),
