@@ -88,7 +88,8 @@ impl Backend {
 
     /// The processor's features, as far as code depends on them.
     pub fn features(&self) -> String {
-        self.isa.isa_flags().iter().map(|flag| format!("{flag} ")).collect()
+        let flags: String = self.isa.isa_flags().iter().map(|flag| format!("{flag} ")).collect();
+        format!("{flags}vector_bytes={}", os::processor::vector_bytes())
     }
 
     pub fn compile(&self, job: &Job) -> Result<Relocatable, Error> {
@@ -96,7 +97,7 @@ impl Backend {
         let (mut context, mut frontend) = idle.unwrap_or_else(|| (Context::new(), FunctionBuilderContext::new()));
         let target = Target::of(self.isa.triple().architecture);
         let mut lowered = lower::lower(job, target, self.stubs, &mut context.func, &mut frontend)?;
-        let mut compiled = Relocatable::emit(&mut context, &self.isa)?;
+        let mut compiled = Relocatable::emit(&mut context, &self.isa, &job.graph.kernels)?;
         compiled.descriptions = std::mem::take(&mut lowered.descriptions);
         compiled.sites = place_call_sites(&context, lowered);
         context.clear();
@@ -106,7 +107,7 @@ impl Backend {
 }
 
 fn install_stub(heap: &CodeHeap, isa: &OwnedTargetIsa, function: Function) -> Result<Code, Error> {
-    let stub = Relocatable::emit(&mut Context::for_function(function), isa)?;
+    let stub = Relocatable::emit(&mut Context::for_function(function), isa, &Default::default())?;
     Ok(Code { address: stub.place(heap, isa, 0)?.start, size: stub.bytes.len() })
 }
 

@@ -17,13 +17,16 @@ pub enum Error {
     Install(#[from] Box<ModuleError>),
     #[error("too many values are live at a guard")]
     StateTooLarge,
+    #[error("the processor has no instructions for step {0:?} of a kernel")]
+    Kernel(Option<usize>),
     #[error("the cached code cannot be read: {0}")]
     Cached(#[from] postcard::Error),
 }
 
 impl Error {
-    /// Cranelift has found its input malformed.
+    /// Cranelift or the backend for kernels has found its input malformed.
     pub fn is_fault(&self) -> bool {
-        matches!(self, Error::Cranelift(error) if !matches!(error, CodegenError::ImplLimitExceeded | CodegenError::CodeTooLarge))
+        matches!(self, Error::Kernel(_))
+            || matches!(self, Error::Cranelift(error) if !matches!(error, CodegenError::ImplLimitExceeded | CodegenError::CodeTooLarge))
     }
 }

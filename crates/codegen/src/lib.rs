@@ -7,6 +7,7 @@
 //! - `native`: the stubs between Java and C.
 //! - `relocatable`: code in a form that this run, or a later one, can install.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
+//! - `wide`: kernels in AVX2 and AVX-512.
 
 pub mod abi;
 mod assembler;
@@ -23,6 +24,7 @@ mod relocatable;
 mod stubs;
 mod support;
 mod target;
+mod wide;
 
 pub use backend::{Backend, Code};
 pub use error::Error;

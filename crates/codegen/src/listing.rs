@@ -13,6 +13,7 @@ use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::write::{FuncWriter, PlainWriter, write_block_header};
 use cranelift_codegen::{Context, FinalizedRelocTarget};
 use optimizer::ir::Value;
+use optimizer::ir::kernel::KernelId;
 use rustc_hash::FxHashMap;
 pub use target_lexicon::{Aarch64Architecture, Architecture, HOST};
 
@@ -20,7 +21,8 @@ use crate::backend::flags;
 use crate::lower::{self, Lowered};
 pub use crate::places::{Place, Stay};
 use crate::target::Target;
-use crate::{Backend, Error, Job, places};
+pub use crate::wide::Routine;
+use crate::{Backend, Error, Job, places, wide};
 
 pub struct Listing {
     pub ir: Vec<IrLine>,
@@ -32,6 +34,8 @@ pub struct Listing {
     pub holders: Vec<Holder>,
     /// There are none in cold code, or for a value that was merged into the instruction that uses it.
     pub stays: Vec<Stay>,
+    /// The wide kernels that the code calls.
+    pub kernels: Vec<(KernelId, Routine)>,
 }
 
 #[derive(Default)]
@@ -97,7 +101,11 @@ impl Backend {
             saved_at: slot.map(|slot| area + i64::from(slot)),
         };
         let (code, holders) = (compiled.buffer.data().into(), lowered.trail.holders.iter().map(holder).collect());
-        Ok(Listing { ir, code, spans, relocations: self.relocations(&context), holders, stays })
+        let called =
+            function.params.user_named_funcs().values().filter_map(|name| wide::named(name.namespace, name.index));
+        let kernels =
+            called.map(|id| Ok((id, wide::compile(&job.graph.kernels[id])?))).collect::<Result<_, Error>>()?;
+        Ok(Listing { ir, code, spans, relocations: self.relocations(&context), holders, stays, kernels })
     }
 
     fn relocations(&self, context: &Context) -> Vec<(u32, Option<&'static str>)> {
@@ -113,9 +121,11 @@ impl Backend {
         let named = relocations.map(|relocation| {
             let callee = match relocation.target {
                 FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => {
-                    Some(&context.func.params.user_named_funcs()[name])
-                        .filter(|name| name.namespace == 0)
-                        .map(|name| name.index)
+                    let name = &context.func.params.user_named_funcs()[name];
+                    if wide::named(name.namespace, name.index).is_some() {
+                        return (relocation.offset, Some("kernel"));
+                    }
+                    (name.namespace == 0).then_some(name.index)
                 }
                 _ => None,
             };

@@ -19,6 +19,7 @@ use crate::Error;
 use crate::abi::CODE_START;
 use crate::memory::{self, CodeHeap};
 use crate::support::{self, Description};
+use crate::wide::{self, Kernels};
 
 /// The symbols. An offset from one leads to anything in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,18 +128,20 @@ impl Relocation {
 }
 
 impl Relocatable {
-    /// Runs Cranelift on the context's function. The result has no call sites or cells yet.
-    pub(crate) fn emit(context: &mut Context, isa: &OwnedTargetIsa) -> Result<Relocatable, Error> {
+    /// Runs Cranelift on the context's function, and appends the kernels that it calls. The result has no call
+    /// sites or cells yet.
+    pub(crate) fn emit(context: &mut Context, isa: &OwnedTargetIsa, kernels: &Kernels) -> Result<Relocatable, Error> {
         let embeds_address = embeds_address(&context.func);
         context.compile(&**isa, &mut Default::default()).map_err(|error| error.inner)?;
         let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
         // The id matters only to code that takes its own address, which none does.
-        let relocation =
-            |reloc| Relocation::of(ModuleReloc::from_mach_reloc(reloc, &context.func, FuncId::from_u32(0)));
+        let relocation = |reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, FuncId::from_u32(0));
+        let (mut bytes, mut relocations) = (buffer.data().to_vec(), buffer.relocs().iter().map(relocation).collect());
+        let alignment = wide::link(kernels, &mut bytes, &mut relocations)?.max(buffer.alignment.into());
         Ok(Relocatable {
-            bytes: buffer.data().to_vec().into(),
-            alignment: buffer.alignment.into(),
-            relocations: buffer.relocs().iter().map(relocation).collect(),
+            bytes: bytes.into(),
+            alignment,
+            relocations: relocations.into_iter().map(Relocation::of).collect(),
             sites: Vec::new(),
             descriptions: Vec::new(),
             embeds_address,

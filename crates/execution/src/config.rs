@@ -20,6 +20,8 @@ pub struct Config {
     pub stack_size: usize,
     /// Overrides the number of processors that the system reports.
     pub processors: Option<usize>,
+    /// Limits [`Config::vector_bytes`].
+    pub max_vector_bytes: u32,
     pub container_support: bool,
     pub on_out_of_memory: OnOutOfMemory,
     /// Whether `System.gc` collects.
@@ -76,6 +78,14 @@ pub struct Assertions {
     pub classes: Vec<(String, bool)>,
     /// Each covers its subpackages too. The empty name is the unnamed package.
     pub packages: Vec<(String, bool)>,
+}
+
+impl Config {
+    /// The bytes of the widest vectors that compiled code may use.
+    /// Asking the processor takes time, so a run that needs no answer does not.
+    pub fn vector_bytes(&self) -> u32 {
+        os::processor::vector_bytes().min(self.max_vector_bytes)
+    }
 }
 
 impl Assertions {

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use codegen::ids::Names;
 use codegen::{Backend, Installed, Job, Unit};
+use optimizer::ir::kernel::VectorUnit;
 use optimizer::vm::MethodId;
 use optimizer::{Request, Settings, Vm};
 
@@ -90,6 +91,7 @@ impl Jit {
                 thorough,
                 verify,
                 assert_facts: options.assert_facts,
+                vector_unit: VectorUnit::of(runtime::vm().config.vector_bytes()),
                 disabled,
                 ..Settings::default()
             },

@@ -18,6 +18,7 @@ pub mod machine;
 pub mod mapped;
 pub mod memory;
 pub mod process;
+pub mod processor;
 pub mod signals;
 pub mod sockets;
 pub mod steps;

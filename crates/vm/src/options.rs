@@ -56,6 +56,8 @@ pub struct Options {
     /// A thread that makes a method hot waits for its compiled code.
     pub batch: bool,
     pub compile_threshold: Option<u32>,
+    /// The widest vectors to use, where the processor has them: 3 for AVX-512, 2 for AVX2, less for 128 bits.
+    pub use_avx: Option<u32>,
     pub compile_commands: CompileCommands,
     /// Names of optimizer passes to leave out.
     pub disabled_passes: Vec<String>,
@@ -120,6 +122,7 @@ impl Default for Options {
             jit: JitKind::Optimizing,
             batch: false,
             compile_threshold: None,
+            use_avx: None,
             compile_commands: CompileCommands::default(),
             disabled_passes: Vec::new(),
             share: Share::Auto,

@@ -49,6 +49,11 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
         explain_null_pointers: options.show_code_details_in_exception_messages,
         stack_size: options.stack_size.filter(|&size| size > 0).unwrap_or(DEFAULT_STACK_SIZE),
         processors: options.active_processor_count,
+        max_vector_bytes: match options.use_avx {
+            Some(0 | 1) => 16,
+            Some(2) => 32,
+            _ => 64,
+        },
         container_support: options.container_support,
         on_out_of_memory: options.on_out_of_memory.clone(),
         explicit_gc: options.explicit_gc,

@@ -10,6 +10,7 @@ mod calls;
 mod conditions;
 mod control;
 mod exits;
+mod kernels;
 mod liveness;
 mod memory;
 mod objects;
@@ -28,6 +29,7 @@ use optimizer::analysis::{Cfg, Loops};
 use optimizer::ir::{Block, Constant, Entry, Graph, Op, Type, Value};
 use runtime::Slot;
 use runtime::threads::compiled::CallSite;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Error;
@@ -73,6 +75,8 @@ struct Lowerer<'a> {
     blocks: SecondaryMap<Block, control::BlockInfo>,
     held: Holdings,
     exits: exits::Exits,
+    /// For each kernel's node, the words of its arguments and then of its results.
+    kernel_words: FxHashMap<Value, StackSlot>,
     lowered: Lowered,
 }
 
@@ -115,6 +119,7 @@ pub fn lower(
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         held: Holdings::default(),
         exits: exits::Exits::default(),
+        kernel_words: FxHashMap::default(),
         lowered: Lowered { sites: Vec::new(), spill_area, descriptions: Vec::new(), trail: Trail::default() },
     };
     lowerer.take_parameters(&params[1..]);
@@ -212,6 +217,8 @@ impl Lowerer<'_> {
             Op::NewArray { class, element } => return self.new_array(node, class.handle(), element),
             Op::Box { class, field } => return self.boxed(node, class.handle(), field),
             Op::Leaf { routine, .. } => return self.leaf(node, routine),
+            Op::Kernel { kernel, .. } => self.call_kernel(node, kernel),
+            Op::KernelResult(number) => return Some(self.kernel_result(node, number)),
             Op::Caught => return Some(self.take_exception()),
             Op::Call(..) | Op::Runtime(_) | Op::Initialize(_) => return self.call(node, None),
             Op::Guard { expected, reason } => self.guard(node, expected, reason),

@@ -214,7 +214,10 @@ impl Lowerer<'_> {
             for node in graph.nodes_and_end(block) {
                 let op = graph[node].op;
                 has_safepoint |= op.is_safepoint();
-                calls += if matches!(op, Op::Call(..) | Op::Runtime(_) | Op::Leaf { .. } | Op::Fill(_)) {
+                calls += if matches!(
+                    op,
+                    Op::Call(..) | Op::Runtime(_) | Op::Leaf { .. } | Op::Kernel { .. } | Op::Fill(_)
+                ) {
                     graph[block].frequency
                 } else {
                     0.0

@@ -82,7 +82,8 @@ impl CodeCache {
         let Options { batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc, .. } =
             options;
         let flags = (batch, compile_threshold, compile_commands, disabled_passes, stress_guards, stress_gc);
-        let general = format!("{snapshot} {} {:?} {flags:?}", vm().heap.young_boundary(), options.jit);
+        let limits = (vm().heap.young_boundary(), vm().config.max_vector_bytes);
+        let general = format!("{snapshot} {limits:?} {:?} {flags:?}", options.jit);
         let (own, cache) = (format!("{general} {}", options.program), CacheDir::open()?);
         let (own, general) = (Store::new(&cache, &own, PROGRAM_BYTES), Store::new(&cache, &general, GENERAL_BYTES));
         Some(CodeCache { own, general, state: Mutex::default() })

@@ -165,6 +165,8 @@ const COMPILATION: &[Spec] = &[
     row!("BackgroundCompilation", Switch, "", |it, sign| it.options.batch = sign == "-"),
     row!("-XX:CompileThreshold=", Joined("<n>"), "the number of calls that makes a method hot",
         |it, calls| it.options.compile_threshold = Some(number(calls)?)),
+    row!("-XX:UseAVX=", Joined("<n>"), "the widest vectors: 3 for AVX-512, 2 for AVX2, 0 for 128 bits",
+        |it, level| it.options.use_avx = Some(number(level)?)),
     row!("-XX:CompileCommand=", Joined("<command>,<class>::<method>"),
         "exclude, compileonly, inline, dontinline, blackhole or print methods",
         |it, command| it.add_compile_commands(command)?),

@@ -7,6 +7,7 @@ use capstone::Capstone;
 use capstone::arch::{BuildsCapstone, BuildsCapstoneSyntax, arm64, x86};
 use codegen::listing::{IrLine, Listing, Place, Span};
 use optimizer::Graph;
+use optimizer::ir::{Op, Value};
 
 use super::decisions::inlined_at;
 use super::report::{Line, Pane};
@@ -60,12 +61,16 @@ fn destination(text: &str) -> Option<String> {
     (mnemonic.contains("mov") || mnemonic.starts_with("ld")).then(|| operands.split(',').next().map(str::to_owned))?
 }
 
-pub fn disassemble(listing: &Listing, target: Target) -> Result<Vec<Instruction<'_>>> {
+fn disassembler(target: Target) -> Result<Capstone> {
     let disassembler = match target {
         Target::X86_64 => Capstone::new().x86().mode(x86::ArchMode::Mode64).syntax(x86::ArchSyntax::Intel).build(),
         Target::Aarch64 => Capstone::new().arm64().mode(arm64::ArchMode::Arm).build(),
     };
-    let (disassembler, mut instructions) = (disassembler.map_err(Error::new)?, Vec::new());
+    disassembler.map_err(Error::new)
+}
+
+pub fn disassemble(listing: &Listing, target: Target) -> Result<Vec<Instruction<'_>>> {
+    let (disassembler, mut instructions) = (disassembler(target)?, Vec::new());
     for (bytes, span) in segments(listing) {
         let has_table = span.is_some_and(|span| span.is_jump_table);
         let is_last = bytes.end as usize == listing.code.len() && span.is_none();
@@ -102,6 +107,30 @@ pub fn pane(graph: &Graph, code: &[Instruction], variables: &Variables, target: 
     let (name, size) =
         (if target == Target::X86_64 { "x86-64" } else { "AArch64" }, code.last().map_or(0, |last| last.bytes.end));
     Pane { part: Part::Machine, title: format!("{name} ({})", counted(size, "byte")), lines: lines.collect() }
+}
+
+/// The code of each wide kernel, whose steps are noted where they start. It belongs to the bytecode of its call.
+pub fn kernel_lines(graph: &Graph, listing: &Listing, variables: &Variables) -> Result<Vec<Line>> {
+    let (disassembler, mut lines) = (disassembler(Target::X86_64)?, Vec::new());
+    for (id, routine) in &listing.kernels {
+        let is_call = |node: Value| matches!(graph[node].op, Op::Kernel { kernel, .. } if kernel == *id);
+        let call = listing.ir.iter().find(|ir| ir.node.is_some_and(is_call));
+        let offsets: Vec<u16> = call.and_then(|ir| variables.offset_of(ir)).into_iter().collect();
+        let (kernel, mut last_step) = (&graph.kernels[*id], None);
+        lines.push(Line { text: format!("{id}:"), offsets: offsets.clone(), ..Line::default() });
+        for (bytes, step) in &routine.spans {
+            let is_new = std::mem::replace(&mut last_step, *step) != *step;
+            let step = step.filter(|_| is_new).and_then(|step| kernel.steps.get(step));
+            let note = step.map(|step| kernel.describe(step)).unwrap_or_default();
+            for (bytes, text) in
+                decode(&disassembler, &routine.bytes, bytes.start as u32..bytes.end as u32, false, false)
+            {
+                let (label, note, offsets) = (format!("{:#x}", bytes.start), note.clone(), offsets.clone());
+                lines.push(Line { label, text, note, offsets, ..Line::default() });
+            }
+        }
+    }
+    Ok(lines)
 }
 
 /// For each instruction, the variables that are in a new place after it. At the start of a block, which several

@@ -83,7 +83,9 @@ pub fn compile(
             Ok(graphs[graphs.len() - 1].1.clone())
         }
         None => {
-            optimizer::optimize(vm, Request { method: MethodId::of(method), osr: None }, &replay.settings, &mut observe)
+            let vector_unit = if target == Target::host() { replay.settings.vector_unit } else { Default::default() };
+            let settings = Settings { vector_unit, ..replay.settings.clone() };
+            optimizer::optimize(vm, Request { method: MethodId::of(method), osr: None }, &settings, &mut observe)
         }
     };
     let compiled = optimized.map_err(|refusal| refusal.to_string());
@@ -99,7 +101,10 @@ pub fn compile(
     report.blocks = blocks(&graph, &lines);
     credit_initializers(&graph, &variables, &mut lines);
     let title = format!("SSA graph ({})", counted(report.blocks.len() as u64, "block"));
-    let machine = machine::pane(&graph, &instructions, &variables, target);
+    let mut machine = machine::pane(&graph, &instructions, &variables, target);
+    if target == Target::X86_64 {
+        machine.lines.extend(machine::kernel_lines(&graph, &listing, &variables)?);
+    }
     if let [source, _, registers, ..] = &mut report.panes[..] {
         let built = graph.visits.iter().map(|visit| root_offset(&graph, visit.origin)).collect();
         source::note_silent_lines(source, [registers, &machine], &built);

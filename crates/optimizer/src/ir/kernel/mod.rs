@@ -117,7 +117,7 @@ pub enum Operation {
     /// `[left, right]`: `left & !right`, of masks.
     AndNot,
     /// `[operands]`. A count of bits yields lanes like its operand's, and `Reinterpret` any vector of the same bytes.
-    /// Words have only `Min`.
+    /// Words have only `Min`, `Max` and `Negate`.
     Function(Function),
     /// `[vector, immediate]`
     RotateLeft,
@@ -136,8 +136,12 @@ pub enum Operation {
     Blend,
     /// `[vector, vector]`: for each lane, the one of this number among the first's lanes and then the second's.
     Shuffle(Box<[u8]>),
-    /// `[vector, mask]`: the lanes where the mask holds, moved together from the first on. The others are undefined.
+    /// `[vector, integers]`: for each lane, the first's lane whose number the second has there.
+    Permute,
+    /// `[vector, mask]`: the lanes where the mask holds, moved together from the first on. The others are zero.
     Compress,
+    /// `[vector, mask]`: the lanes from the first on, moved apart to where the mask holds. The others are zero.
+    Expand,
     /// `[bytes, bytes]`: in each `long`, the sum of the eight distances between its unsigned bytes.
     SumOfDistances,
     /// `[shorts, shorts]`: in each `int`, the sum of the two products of its signed `short`s.
@@ -147,9 +151,15 @@ pub enum Operation {
     FirstLanes,
     /// `[mask]`: a word with a bit for each lane, the first lowest, and zeros above them.
     MaskBits,
+    /// `[word]`: a mask of its lowest bits.
+    MaskOfBits,
+    /// `[vector]`: a word whose low bits are the first lane's. The others are undefined.
+    FirstLane,
+    /// `[left, right, if true, if false]`, all words. All but the first may be immediate.
+    Select(Relation),
     /// `[word]`: [`Function::BitCount`], [`Function::LeadingZeros`] or [`Function::TrailingZeros`] of its 64 bits.
     CountBits(Function),
-    /// `[vector]` of `int`s or `long`s: a word, whose bits above the lane's are undefined.
+    /// `[vector]`: a word, whose bits above the lane's are undefined. Floating-point lanes have `Min` and `Max`.
     Reduce(Fold),
 
     /// A word, from a value of this type: an integer extended as Java does, the bits of a floating-point number, or a
@@ -157,7 +167,7 @@ pub enum Operation {
     LoadWord(BasicType, Address),
     /// One element in every lane.
     LoadSplat(Address),
-    /// `[]` or `[mask]`: consecutive elements. A lane that the mask leaves out is not read, and is undefined.
+    /// `[]` or `[mask]`: consecutive elements. A lane that the mask leaves out is not read, and is zero.
     Load(Address),
     /// `[mask]`: like `Load`, where the address's index is a vector of as many `int`s. For lanes of 4 or 8 bytes.
     Gather(Address),

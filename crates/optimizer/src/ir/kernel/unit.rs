@@ -16,6 +16,11 @@ pub enum VectorUnit {
 }
 
 impl VectorUnit {
+    /// The unit whose registers have so many bytes.
+    pub fn of(bytes: u32) -> VectorUnit {
+        [VectorUnit::Avx512, VectorUnit::Avx2].into_iter().find(|unit| unit.bytes() == bytes).unwrap_or_default()
+    }
+
     /// Of a register.
     pub fn bytes(self) -> u32 {
         match self {
@@ -35,12 +40,8 @@ impl VectorUnit {
     }
 
     /// Whether vectors can shift by a vector.
-    pub fn shifts_by_lanes(self, op: BinaryOp, lane: BasicType) -> bool {
-        match self {
-            VectorUnit::Baseline => false,
-            VectorUnit::Avx2 => lane == Int || (lane == Long && op != BinaryOp::Shr),
-            VectorUnit::Avx512 => lane != Byte,
-        }
+    pub fn shifts_by_lanes(self, _: BinaryOp, _: BasicType) -> bool {
+        self != VectorUnit::Baseline
     }
 
     /// Whether an operation can yield a vector of `lane`s, if its first operand has lanes of `from`.
@@ -51,16 +52,18 @@ impl VectorUnit {
         match *operation {
             Operation::Binary(BinaryOp::Rem) => false,
             Operation::Binary(BinaryOp::Div) => is_floating(lane),
-            Operation::Binary(BinaryOp::Mul | BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr) => lane != Byte,
+            Operation::Binary(BinaryOp::Mul | BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr) => {
+                is_wide || lane != Byte
+            }
             Operation::Function(Negate | Abs | Min | Max | Reinterpret) => true,
             Operation::Function(Sqrt) => is_floating(lane),
             Operation::Function(Floor | Ceil | Rint | Fma) => is_wide && is_floating(lane),
             Operation::Function(MultiplyHigh) => matches!(lane, Short | Int),
-            Operation::Function(BitCount | ReverseBytes) => is_wide,
-            Operation::Function(LeadingZeros) | Operation::RotateLeft => is_widest && matches!(lane, Int | Long),
+            Operation::Function(BitCount | ReverseBytes | LeadingZeros | TrailingZeros) => is_wide,
+            Operation::RotateLeft | Operation::Permute => is_wide,
             Operation::Function(_) => false,
             Operation::Convert if is_floating(lane) != is_floating(from) => is_widest || (lane != Long && from != Long),
-            Operation::Compress => is_widest && lane.size() >= 4,
+            Operation::Compress | Operation::Expand => is_widest,
             Operation::Gather(_) | Operation::SumOfDistances | Operation::SumOfProducts => is_wide,
             _ => true,
         }
