@@ -2,37 +2,63 @@
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use heap::{CollectionKind, Mutator, ObjRef, Report, Request};
+use heap::{CollectionKind, Mutator, ObjRef, Report, Request, RootPart};
 use parking_lot::{Condvar, Mutex};
 
 use crate::objects::known::REFERENCE;
 use crate::objects::{Strength, strings};
 use crate::prelude::*;
-use crate::threads::{MovableWorld, StoppedWorld, identity, monitors};
+use crate::threads::{MovableWorld, StoppedWorld, Thread, identity, monitors};
 use crate::{Class, Env, KnownField, Obj, Reference, Root, arena, vm};
 
 /// The most bytes that any collection has found in use, and those that the last one left.
 pub static MOST_USED_BEFORE: AtomicUsize = AtomicUsize::new(0);
 pub static USED_AFTER: AtomicUsize = AtomicUsize::new(0);
 
+/// A worker of the collector takes this many entries of a table of roots at a time, or this many threads.
+const ROOTS_IN_PART: usize = 8 << 10;
+const THREADS_IN_PART: usize = 8;
+
+/// It is null until a reference has been reported or enqueued.
+static NEXT: KnownField<Reference> = REFERENCE.field("next");
+
 struct Roots<'a>(&'a StoppedWorld);
+
+/// Stopped threads whose roots one worker visits.
+struct Stacks<'a>(Vec<&'a Thread>);
+
+// SAFETY: the threads are stopped, and each is in one part only.
+unsafe impl Send for Stacks<'_> {}
+
+impl Stacks<'_> {
+    fn visit(self, kind: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
+        // SAFETY: the world is stopped.
+        self.0.iter().for_each(|thread| unsafe { thread.visit_roots(kind, visit) });
+    }
+}
 
 impl heap::Roots for Roots<'_> {
     fn visit_mutators(&mut self, visit: &mut dyn FnMut(&Mutator)) {
         self.0.threads().for_each(|thread| visit(&thread.mutator));
     }
 
-    fn visit_strong(&mut self, kind: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
+    fn strong_parts(&mut self, kind: CollectionKind) -> Vec<RootPart<'_>> {
         let table = arena::ROOTS.allocated();
         // SAFETY: the arena holds nothing but roots, and the threads that write them are stopped.
         let table = unsafe {
             std::slice::from_raw_parts_mut(table.start as usize as *mut u32, table.len() / size_of::<AtomicU32>())
         };
-        table.iter_mut().filter(|root| **root != 0).for_each(&mut *visit);
-        // SAFETY: the world is stopped.
-        self.0.threads().for_each(|thread| unsafe { thread.visit_roots(kind, visit) });
-        identity::visit_roots(visit);
-        Strength::Strong.update_all(visit);
+        let mut parts: Vec<RootPart> = Vec::new();
+        for roots in table.chunks_mut(ROOTS_IN_PART) {
+            parts.push(Box::new(|visit| roots.iter_mut().filter(|root| **root != 0).for_each(visit)));
+        }
+        let threads: Vec<_> = self.0.threads().collect();
+        for stacks in threads.chunks(THREADS_IN_PART).map(|threads| Stacks(threads.to_vec())) {
+            parts.push(Box::new(move |visit| stacks.visit(kind, visit)));
+        }
+        parts.push(Box::new(identity::visit_roots));
+        parts.push(Box::new(|visit| Strength::Strong.update_all(visit)));
+        parts
     }
 
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
@@ -42,6 +68,11 @@ impl heap::Roots for Roots<'_> {
             // SAFETY: the collector has kept the bits up to date so far.
             *bits = ObjRef::bits_of(unsafe { ObjRef::from_bits(*bits) }.and_then(&mut *relocate));
         });
+    }
+
+    fn was_reported(&self, reference: ObjRef) -> bool {
+        // SAFETY: `next` is a reference field of every `Reference`.
+        unsafe { reference.get::<u32>(NEXT.get().offset()) != 0 }
     }
 
     /// These caches of the JDK's stand for generated classes, which are never unloaded and would be made again.
@@ -92,6 +123,10 @@ fn enqueue(env: &Env, cleared: &[ObjRef]) {
     static DISCOVERED: KnownField<Reference> = REFERENCE.field("discovered");
     let head = *PENDING.lock().get_or_insert_with(Root::allocate);
     for &reference in cleared {
+        if let Some((heap::Strength::Final, _)) = reference.shape().referent() {
+            // SAFETY: `next` is a reference field of every `Reference`, and one to itself needs no barrier.
+            unsafe { reference.set(NEXT.get().offset(), Some(reference)) };
+        }
         // SAFETY: `discovered` is a reference field of every `Reference`.
         unsafe { env.thread().mutator.store_reference(reference, DISCOVERED.get().offset(), head.peek()) };
         head.cell().store(reference.bits(), std::sync::atomic::Ordering::Release);

@@ -42,7 +42,7 @@ pub struct Report {
     pub kind: CollectionKind,
     /// Whether the allocation will now succeed if it is the next one made. If not, memory has run out.
     pub satisfied: bool,
-    /// The `Reference` objects whose referents were cleared, at their new addresses, for the runtime to enqueue.
+    /// The `Reference` objects whose referents were cleared or await finalization, for the runtime to enqueue.
     pub cleared_references: Vec<ObjRef>,
     pub used_before: usize,
     pub used_after: usize,
@@ -65,18 +65,37 @@ pub struct Totals {
     pub full_time: Duration,
 }
 
+/// Visits some roots, on any thread. A root is the bits of a reference or zero, and the visitor may change it.
+pub type RootPart<'a> = Box<dyn FnOnce(&mut dyn FnMut(&mut u32)) + Send + 'a>;
+
+/// Names the objects that a [watched](crate::Shape::watched) one keeps alive without referring to them.
+/// It runs on any thread, and may be shown an object twice.
+pub type Tracer = fn(ObjRef, &mut dyn FnMut(ObjRef));
+
 /// Everything outside the heap that refers into it. The methods run inside a collection, and must not call the heap.
 pub trait Roots {
     /// Visits every mutator that has not been retired.
     fn visit_mutators(&mut self, visit: &mut dyn FnMut(&Mutator));
 
-    /// Visits every strong root exactly once. A root is the bits of a reference or zero, and `visit` may change it.
+    /// Every strong root exactly once, in parts that several threads can visit at the same time.
     /// A minor collection calls this once, and a full one twice.
-    fn visit_strong(&mut self, kind: CollectionKind, visit: &mut dyn FnMut(&mut u32));
+    fn strong_parts(&mut self, kind: CollectionKind) -> Vec<RootPart<'_>>;
+
+    /// Names further objects that a full collection must keep, as it starts to mark.
+    fn visit_implied(&mut self, _reach: &mut dyn FnMut(ObjRef)) {}
+
+    fn tracer(&self) -> Tracer {
+        |_, _| {}
+    }
 
     /// Replaces every weak root by what `relocate` makes of it: `None` if the object has died. The objects themselves
     /// must not be read, by either reference, until the collection is over. A minor one may skip roots that are old.
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>);
+
+    /// Whether an earlier collection has reported this final reference. Its referent is strong from then on.
+    fn was_reported(&self, _reference: ObjRef) -> bool {
+        false
+    }
 
     /// Whether soft references keep this object even when memory has run out.
     fn is_worth_keeping(&self, _object: ObjRef) -> bool {

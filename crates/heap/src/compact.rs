@@ -25,10 +25,12 @@ pub(crate) fn compact(
 ) {
     let top = live.assign_destinations(&spaces.occupied());
     let compactor = Compactor { live, settled_below: compress(live.find(spaces.old.range(), false)) };
-    roots.visit_strong(CollectionKind::Full, &mut |root| {
-        // SAFETY: a root is a reference or null.
-        *root = ObjRef::bits_of(unsafe { ObjRef::from_bits(*root) }.map(|object| compactor.relocate(object)));
-    });
+    for part in roots.strong_parts(CollectionKind::Full) {
+        part(&mut |root| {
+            // SAFETY: a root is a reference or null.
+            *root = ObjRef::bits_of(unsafe { ObjRef::from_bits(*root) }.map(|object| compactor.relocate(object)));
+        });
+    }
     roots.update_weak(CollectionKind::Full, &mut |object| {
         compactor.live.is_marked(object.address()).then(|| compactor.relocate(object))
     });

@@ -16,13 +16,14 @@ mod mutator;
 mod object;
 mod policy;
 mod prefetch;
+mod references;
 mod remembered;
 mod scavenge;
 mod shape;
 mod spaces;
 mod verify;
 
-pub use collection::{CollectionKind, Report, Request, Roots, Totals};
+pub use collection::{CollectionKind, Report, Request, RootPart, Roots, Totals, Tracer};
 pub use config::{Config, HeapError};
 pub use heap::Heap;
 pub use image::Image;

@@ -1,9 +1,10 @@
 //! The first half of a full collection: finds the live objects, and clears the referents that are not among them.
 
-use crate::collection::{CollectionKind, Roots};
+use crate::collection::{CollectionKind, Roots, Tracer};
 use crate::live_map::LiveMap;
-use crate::object::{ObjRef, Slots};
+use crate::object::{ObjRef, Slot, Slots};
 use crate::prefetch::prefetch;
+use crate::references::{self, Trace};
 use crate::shape::Strength;
 
 const PREFETCH_DISTANCE: usize = 16;
@@ -12,32 +13,30 @@ const DESCENDANT_DISTANCE: usize = 256;
 /// Marks all that `roots` and `cleared` reach, and adds the `Reference`s that it clears to `cleared`.
 /// Returns whether it met a soft reference that it could have cleared.
 pub(crate) fn mark(live: &mut LiveMap, roots: &mut dyn Roots, clear_soft: bool, cleared: &mut Vec<ObjRef>) -> bool {
-    let mut marker =
-        Marker { live, clear_soft, kept_soft: false, objects: Vec::new(), arrays: Vec::new(), discovered: Vec::new() };
-    // SAFETY: a root is a reference or null.
-    roots.visit_strong(CollectionKind::Full, &mut |root| marker.reach(unsafe { ObjRef::from_bits(*root) }));
-    cleared.iter().for_each(|&reference| marker.reach(Some(reference)));
+    let (objects, arrays, discovered) = Default::default();
+    let mut marker = Marker { live, tracer: roots.tracer(), clear_soft, kept_soft: false, objects, arrays, discovered };
+    for part in roots.strong_parts(CollectionKind::Full) {
+        // SAFETY: a root is a reference or null.
+        part(&mut |root| marker.reach(unsafe { ObjRef::from_bits(*root) }));
+    }
+    roots.visit_implied(&mut |object| marker.reach(Some(object)));
+    for &reference in &*cleared {
+        marker.reach(Some(reference));
+        marker.reach(reference.referent_slot().and_then(Slot::get));
+    }
     marker.drain();
-    let mut next = 0;
-    while let Some(&reference) = marker.discovered.get(next).filter(|_| clear_soft) {
-        if let Some((Strength::Soft, offset)) = reference.shape().referent() {
-            marker.reach(reference.slot(offset).get().filter(|&referent| roots.is_worth_keeping(referent)));
-            marker.drain();
-        }
-        next += 1;
-    }
-    for reference in marker.discovered {
-        let slot = reference.referent_slot().expect("only references are discovered");
-        if slot.get().is_some_and(|referent| !marker.live.is_marked(referent.address())) {
-            slot.set(None);
-            cleared.push(reference);
-        }
-    }
+    let holds = |reference: ObjRef, strength| match strength {
+        Strength::Soft => reference.referent_slot().and_then(Slot::get).is_some_and(|it| roots.is_worth_keeping(it)),
+        Strength::Final => roots.was_reported(reference),
+        Strength::Weak | Strength::Phantom => false,
+    };
+    references::settle(&mut marker, holds, cleared);
     marker.kept_soft
 }
 
 struct Marker<'a, 'map> {
     live: &'a mut LiveMap<'map>,
+    tracer: Tracer,
     clear_soft: bool,
     kept_soft: bool,
     /// The objects that have their first word marked and are still to be scanned.
@@ -45,6 +44,21 @@ struct Marker<'a, 'map> {
     arrays: Vec<Slots>,
     /// The `Reference`s whose referents have not been traced.
     discovered: Vec<ObjRef>,
+}
+
+impl Trace for Marker<'_, '_> {
+    fn take_discovered(&mut self) -> Vec<ObjRef> {
+        std::mem::take(&mut self.discovered)
+    }
+
+    fn revive(&mut self, referents: Vec<Slot>) {
+        referents.into_iter().for_each(|referent| self.reach(referent.get()));
+        self.drain();
+    }
+
+    fn retain(&mut self, referent: Slot) -> bool {
+        referent.get().is_some_and(|object| self.live.is_marked(object.address()))
+    }
 }
 
 impl Marker<'_, '_> {
@@ -86,6 +100,9 @@ impl Marker<'_, '_> {
         prefetch(object.address() + DESCENDANT_DISTANCE);
         let shape = object.shape();
         self.live.mark_extent(object, object.size());
+        if shape.is_watched() {
+            (self.tracer)(object, &mut |implied| self.reach(Some(implied)));
+        }
         if shape.is_reference_array() {
             return self.scan_elements(object.element_slots());
         }

@@ -13,6 +13,7 @@ use crate::layout::{REFERENCE_SIZE, compress, expand};
 use crate::object::{ObjRef, Slot, Slots};
 use crate::policy::Survival;
 use crate::prefetch::{prefetch, prefetch_neighbours};
+use crate::references::{self, Trace};
 use crate::remembered::{Card, RememberedSet};
 use crate::shape::{Kind, Strength};
 use crate::spaces::{COPY_OVERRUN, Spaces};
@@ -59,8 +60,11 @@ impl Scavenge<'_> {
             discovered: Vec::new(),
         };
         scavenger.trace_remembered(self.cards);
-        roots.visit_strong(CollectionKind::Minor, &mut |root| scavenger.trace_root(root));
-        scavenger.settle_referents(cleared);
+        for part in roots.strong_parts(CollectionKind::Minor) {
+            part(&mut |root| scavenger.trace_root(root));
+        }
+        let holds = |reference, strength| strength == Strength::Final && roots.was_reported(reference);
+        references::settle(&mut scavenger, holds, cleared);
         roots.update_weak(CollectionKind::Minor, &mut |object| scavenger.survivor_of(object));
 
         let Scavenger { cursors, from_survivors, cards, .. } = scavenger;
@@ -242,16 +246,25 @@ impl Scavenger {
     fn survivor_of(&self, object: ObjRef) -> Option<ObjRef> {
         if self.is_condemned(object.bits()) { forwarded(object) } else { Some(object) }
     }
+}
 
-    fn settle_referents(&mut self, cleared: &mut Vec<ObjRef>) {
-        for reference in std::mem::take(&mut self.discovered) {
-            let slot = reference.referent_slot().expect("only references are discovered");
-            slot.set(slot.get().and_then(|referent| self.survivor_of(referent)));
-            match slot.get() {
-                Some(referent) => self.remember_if_needed(slot, referent.bits(), self.young_boundary),
-                None => cleared.push(reference),
-            }
+impl Trace for Scavenger {
+    fn take_discovered(&mut self) -> Vec<ObjRef> {
+        std::mem::take(&mut self.discovered)
+    }
+
+    fn revive(&mut self, referents: Vec<Slot>) {
+        for slot in referents {
+            self.cursors.push_if_young(slot, slot.bits(), self.young_boundary);
+            self.drain();
         }
+    }
+
+    fn retain(&mut self, referent: Slot) -> bool {
+        let Some(survivor) = referent.get().and_then(|object| self.survivor_of(object)) else { return false };
+        referent.set(Some(survivor));
+        self.remember_if_needed(referent, survivor.bits(), self.young_boundary);
+        true
     }
 }
 

@@ -13,7 +13,9 @@ pub enum Strength {
     Soft = 1,
     /// Cleared when nothing stronger holds the referent.
     Weak,
-    /// Cleared along with weak references, since no collection revives an object.
+    /// Never cleared. When nothing stronger holds the referent, it is kept for its finalizer and reported.
+    Final,
+    /// Cleared when not even a finalizer can reach the referent.
     Phantom,
 }
 
@@ -39,8 +41,9 @@ pub struct Shape {
     referent_offset: u8,
     /// Bit `n` is set if there is a strong reference at offset `4 * n`.
     reference_map: u64,
+    /// The address of a count and that many further offsets, or zero.
     overflow_address: u32,
-    overflow_len: u32,
+    is_watched: bool,
 }
 
 impl Shape {
@@ -52,12 +55,12 @@ impl Shape {
         referent_offset: 0,
         reference_map: 0,
         overflow_address: 0,
-        overflow_len: 0,
+        is_watched: false,
     };
 
     /// Instances whose fields end at offset `size`, with references at `reference_offsets` (inherited ones too).
     ///
-    /// If some lie far into the object, `store_overflow` is called to copy their offsets to permanent memory below
+    /// If some lie far into the object, `store_overflow` is called to copy a list of them to permanent memory below
     /// 4 GiB and return the address.
     pub fn instance(size: u32, reference_offsets: &[u32], store_overflow: impl FnOnce(&[u32]) -> u32) -> Shape {
         let base_size = size.max(HEADER_SIZE as u32).next_multiple_of(OBJECT_ALIGNMENT as u32);
@@ -74,8 +77,8 @@ impl Shape {
         }
         if !overflow.is_empty() {
             shape.kind = Kind::Irregular;
+            overflow.insert(0, overflow.len() as u32);
             shape.overflow_address = store_overflow(&overflow);
-            shape.overflow_len = overflow.len() as u32;
         }
         shape
     }
@@ -90,6 +93,16 @@ impl Shape {
             reference_map: self.reference_map & !map_bit(offset),
             ..self
         }
+    }
+
+    /// Makes a full collection show each live object of this shape to the [`Tracer`](crate::Tracer).
+    pub const fn watched(self) -> Shape {
+        Shape { is_watched: true, ..self }
+    }
+
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
     }
 
     /// Arrays whose elements take 1, 2, 4 or 8 bytes.
@@ -143,10 +156,10 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn for_each_strong_field(&self, mut visit: impl FnMut(usize)) {
         let mut map = self.reference_map;
-        if self.overflow_len != 0 {
+        if self.overflow_address != 0 {
             let list = self.overflow_address as usize as *const u32;
-            // SAFETY: `store_overflow` put this many offsets there for good.
-            let offsets = unsafe { std::slice::from_raw_parts(list, self.overflow_len as usize) };
+            // SAFETY: `store_overflow` put the count and the offsets there for good.
+            let offsets = unsafe { std::slice::from_raw_parts(list.add(1), *list as usize) };
             offsets.iter().rev().for_each(|&offset| visit(offset as usize));
         }
         while map != 0 {

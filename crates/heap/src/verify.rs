@@ -33,7 +33,9 @@ pub(crate) fn verify(spaces: &Spaces, mut starts: LiveMap, remembered: Remembere
             );
         });
     }
-    roots.visit_strong(CollectionKind::Full, &mut |root| {
-        assert!(is_valid(*root), "a root holds @{:#x}, which is not an object", expand(*root));
-    });
+    for part in roots.strong_parts(CollectionKind::Full) {
+        part(&mut |root| {
+            assert!(is_valid(*root), "a root holds @{:#x}, which is not an object", expand(*root));
+        });
+    }
 }

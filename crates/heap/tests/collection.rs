@@ -102,6 +102,49 @@ fn a_minor_collection_clears_a_young_reference_once() {
 }
 
 #[test]
+fn finalization_comes_once_between_weak_and_phantom_references() {
+    for request in [Request::MINOR, Request::FULL] {
+        let mut vm = Vm::new(stressed(16 * MB));
+        let (object, child) = (vm.make(0, Class::Pair, 0, 10), vm.make(0, Class::Pair, 0, 11));
+        vm.store(object, 0, Some(child));
+        for (root, class, referent) in [(0, Class::Weak, child), (1, Class::Final, object), (2, Class::Phantom, child)]
+        {
+            let reference = vm.make(root, class, 0, root as u32);
+            vm.store(reference, 0, Some(referent));
+        }
+        let mut reported = vm.collect(request).cleared_references;
+        reported.sort_by_key(|&reference| tag(reference));
+        assert_eq!(reported, [vm.root(0), vm.root(1)]);
+        assert_eq!(vm.collect(request).cleared_references, []);
+        let object = load(vm.root(1), 0).unwrap();
+        assert_eq!((tag(object), load(object, 0).map(tag), load(vm.root(2), 0).map(tag)), (10, Some(11), Some(11)));
+        vm.store(vm.root(1), 0, None);
+        assert_eq!(vm.collect(Request::FULL).cleared_references, [vm.root(2)]);
+    }
+}
+
+#[test]
+fn a_collection_that_escalates_reports_a_final_reference_once() {
+    let mut vm = vm_with_reference(Class::Final, 10);
+    vm.world.strong[1] = None;
+    vm.make(2, Class::Bytes, 15 * MB + 512 * KB, 3);
+    vm.world.strong[2] = None;
+    let report = vm.collect(Request::for_allocation(900 * KB));
+    assert_eq!((report.kind, report.cleared_references), (CollectionKind::Full, vec![vm.root(0)]));
+    assert_eq!(load(vm.root(0), 0).map(tag), Some(2));
+}
+
+#[test]
+fn a_full_collection_keeps_what_the_runtime_implies() {
+    let mut vm = Vm::new(stressed(16 * MB));
+    vm.world.weak = [1, 2, 3].map(|tag| Some(vm.make(0, Class::Pair, 0, tag))).to_vec();
+    vm.make(0, Class::Watched, 0, vm.world.weak[0].unwrap().bits());
+    vm.world.implied = vm.world.weak[1];
+    vm.collect(Request::FULL);
+    assert_eq!(vm.world.weak.iter().map(|root| root.map(tag)).collect::<Vec<_>>(), [Some(1), Some(2), None]);
+}
+
+#[test]
 fn a_dead_reference_is_not_reported() {
     for request in [Request::MINOR, Request::FULL] {
         let mut vm = vm_with_reference(Class::Weak, 10);

@@ -26,7 +26,8 @@ enum Step {
 fn step() -> impl Strategy<Value = Step> {
     let (root, mutator, slot) = (|| 0..8usize, || 0..3usize, || 0..100_000usize);
     let length = prop_oneof![12 => 0..12usize, 4 => 60..300usize, 1 => 7_000..24_000usize];
-    let class = proptest::sample::select(&Class::ALL[..]);
+    let class = proptest::sample::select(&Class::ALL[..])
+        .prop_filter("not in the model", |class| !matches!(class, Class::Final | Class::Watched));
     prop_oneof![
         30 => (root(), class, length, mutator())
             .prop_map(|(root, class, length, mutator)| Step::New { root, class, length, mutator }),

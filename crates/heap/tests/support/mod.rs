@@ -5,8 +5,10 @@
 use std::sync::LazyLock;
 
 use os::memory::Region;
-use stacklift_heap::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, REFERENCE_SIZE};
-use stacklift_heap::{CollectionKind, Config, Heap, Mutator, ObjRef, Report, Request, Roots, Shape, Strength};
+use stacklift_heap::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, LOCK_WORD_OFFSET, REFERENCE_SIZE};
+use stacklift_heap::{
+    CollectionKind, Config, Heap, Mutator, ObjRef, Report, Request, RootPart, Roots, Shape, Strength, Tracer,
+};
 
 pub const KB: usize = 1 << 10;
 pub const MB: usize = 1 << 20;
@@ -22,10 +24,13 @@ pub enum Class {
     Pair,
     /// References on both sides of the limit of a shape's bitmap.
     Wide,
-    /// Slot 0 of these three is the referent, and slot 1 is strong.
+    /// Slot 0 of these four is the referent, and slot 1 is strong.
     Soft,
     Weak,
+    Final,
     Phantom,
+    /// The runtime knows of a reference in its lock word.
+    Watched,
     Bytes,
     Longs,
     Objects,
@@ -34,7 +39,7 @@ pub enum Class {
 use Class::*;
 
 impl Class {
-    pub const ALL: [Class; 9] = [Empty, Pair, Wide, Soft, Weak, Phantom, Bytes, Longs, Objects];
+    pub const ALL: [Class; 11] = [Empty, Pair, Wide, Soft, Weak, Final, Phantom, Watched, Bytes, Longs, Objects];
 
     pub fn of(object: ObjRef) -> Class {
         Class::ALL[(object.class_id() as usize - METADATA) / SHAPE_STRIDE]
@@ -66,6 +71,8 @@ impl Class {
             Wide => instance(404),
             Soft => instance(24).with_referent(Strength::Soft, 12),
             Weak => instance(24).with_referent(Strength::Weak, 12),
+            Final => instance(24).with_referent(Strength::Final, 12),
+            Watched => instance(8).watched(),
             Phantom => instance(24).with_referent(Strength::Phantom, 12),
             Bytes => Shape::primitive_array(1),
             Longs => Shape::primitive_array(8),
@@ -75,9 +82,9 @@ impl Class {
 
     fn fields(self) -> &'static [u32] {
         match self {
-            Pair | Soft | Weak | Phantom => &[12, 16],
+            Pair | Soft | Weak | Final | Phantom => &[12, 16],
             Wide => &[8, 252, 256, 400],
-            Empty | Bytes | Longs | Objects => &[],
+            Empty | Watched | Bytes | Longs | Objects => &[],
         }
     }
 
@@ -160,11 +167,15 @@ pub fn tag(object: ObjRef) -> u32 {
     tag
 }
 
+#[derive(Default)]
 pub struct World {
     pub mutators: Vec<Mutator>,
     pub strong: Vec<Option<ObjRef>>,
     pub weak: Vec<Option<ObjRef>>,
     pub strong_visits: usize,
+    /// The tags of the final references that collections have reported.
+    pub reported: Vec<u32>,
+    pub implied: Option<ObjRef>,
 }
 
 impl Roots for World {
@@ -172,14 +183,30 @@ impl Roots for World {
         self.mutators.iter().for_each(visit);
     }
 
-    fn visit_strong(&mut self, _: CollectionKind, visit: &mut dyn FnMut(&mut u32)) {
+    fn strong_parts(&mut self, _: CollectionKind) -> Vec<RootPart<'_>> {
         self.strong_visits += 1;
-        for root in &mut self.strong {
-            let mut bits = ObjRef::bits_of(*root);
-            visit(&mut bits);
-            // SAFETY: the collector leaves a good reference or null.
-            *root = unsafe { ObjRef::from_bits(bits) };
-        }
+        let parts = self.strong.iter_mut().map(|root| -> RootPart {
+            Box::new(|visit| {
+                let mut bits = ObjRef::bits_of(*root);
+                visit(&mut bits);
+                // SAFETY: the collector leaves a good reference or null.
+                *root = unsafe { ObjRef::from_bits(bits) };
+            })
+        });
+        parts.collect()
+    }
+
+    fn visit_implied(&mut self, reach: &mut dyn FnMut(ObjRef)) {
+        self.implied.take().into_iter().for_each(reach);
+    }
+
+    fn tracer(&self) -> Tracer {
+        // SAFETY: a test keeps a good reference or null there until the next full collection.
+        |object, reach| unsafe { object.get::<Option<ObjRef>>(LOCK_WORD_OFFSET) }.into_iter().for_each(reach)
+    }
+
+    fn was_reported(&self, reference: ObjRef) -> bool {
+        self.reported.contains(&tag(reference))
     }
 
     fn update_weak(&mut self, _: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
@@ -202,7 +229,7 @@ impl Vm {
     pub fn new(config: Config) -> Vm {
         let heap = Heap::new(config).unwrap();
         let mutators = (0..3).map(|_| heap.new_mutator()).collect();
-        Vm { heap, world: World { mutators, strong: vec![None; 8], weak: Vec::new(), strong_visits: 0 } }
+        Vm { heap, world: World { mutators, strong: vec![None; 8], ..World::default() } }
     }
 
     pub fn root(&self, index: usize) -> ObjRef {
@@ -211,7 +238,10 @@ impl Vm {
 
     pub fn collect(&mut self, request: Request) -> Report {
         // SAFETY: the tests keep every reference that they use across a collection in `world`.
-        unsafe { self.heap.collect(request, &mut self.world) }
+        let report = unsafe { self.heap.collect(request, &mut self.world) };
+        let finals = report.cleared_references.iter().filter(|&&reference| Class::of(reference) == Final);
+        self.world.reported.extend(finals.map(|&reference| tag(reference)));
+        report
     }
 
     /// Allocates an object, collecting if need be. `None` is out of memory.

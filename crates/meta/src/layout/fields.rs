@@ -44,6 +44,7 @@ pub fn lay_out(fields: &mut [FieldInfo], class: &str, loader: Loader, superclass
     let strength = match (loader, class) {
         (Loader::BOOT, "java/lang/ref/SoftReference") => Some(Strength::Soft),
         (Loader::BOOT, "java/lang/ref/WeakReference") => Some(Strength::Weak),
+        (Loader::BOOT, "java/lang/ref/FinalReference") => Some(Strength::Final),
         (Loader::BOOT, "java/lang/ref/PhantomReference") => Some(Strength::Phantom),
         _ => superclass.and_then(|parent| parent.shape().referent()).map(|(strength, _)| strength),
     };
