@@ -73,7 +73,9 @@ impl<'a> Attributes<'a> {
     }
 
     pub fn named(self, pool: ConstantPool<'a>, name: &'static str) -> impl Iterator<Item = &'a [u8]> {
-        self.iter().filter(move |found| pool.raw_text(found.name) == Ok(name.as_bytes())).map(|found| found.data)
+        self.iter()
+            .filter(move |found| pool.raw_text(found.name).is_ok_and(|own| own == name.as_bytes()))
+            .map(|found| found.data)
     }
 
     pub fn find(self, pool: ConstantPool<'a>, name: &'static str) -> Option<&'a [u8]> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bstr::ByteSlice;
+
 use crate::{BasicType, FormatError, Kind, Result};
 
 /// The most dimensions that an array type may have.
@@ -27,7 +29,7 @@ impl<'a> FieldType<'a> {
         let bytes = text.as_bytes();
         let dimensions = bytes.iter().position(|&byte| byte != b'[').filter(|&count| count <= MAX_DIMENSIONS)?;
         let length = match BasicType::from_letter(bytes[dimensions])? {
-            BasicType::Reference => text.find(';').filter(|&end| end > dimensions + 1)? + 1,
+            BasicType::Reference => bytes.find_byte(b';').filter(|&end| end > dimensions + 1)? + 1,
             _ => dimensions + 1,
         };
         let (text, rest) = text.split_at(length);
@@ -135,7 +137,7 @@ pub fn of_class(internal_name: &str) -> String {
 
 /// The package of a class, in internal form; empty for the unnamed package.
 pub fn package_of(internal_name: &str) -> &str {
-    internal_name.rsplit_once('/').map_or("", |(package, _)| package)
+    &internal_name[..internal_name.as_bytes().rfind_byte(b'/').unwrap_or(0)]
 }
 
 #[cfg(test)]

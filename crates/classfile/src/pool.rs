@@ -1,5 +1,7 @@
 //! The constant pool (JVMS 4.4), as a view of the class file's bytes.
 
+use bstr::ByteSlice;
+
 use crate::{FormatError, Reader, Result, text};
 
 pub(crate) mod tag {
@@ -172,9 +174,8 @@ impl<'a> ConstantPool<'a> {
 
     #[inline]
     pub fn get(&self, index: u16) -> Result<Constant<'a>> {
-        let Some(&offset @ 1..) = self.offsets.get(usize::from(index)) else { return mismatch(index, "a constant") };
-        let mut entry = Reader::new(&self.file[offset as usize..]);
-        Ok(match entry.u8()? {
+        let mut entry = Reader::new(self.entry(index));
+        Ok(match entry.u8().or_else(|_| mismatch(index, "a constant"))? {
             tag::UTF8 => Constant::Utf8(entry.u16().and_then(|length| entry.bytes(length.into()))?),
             tag::INTEGER => Constant::Integer(entry.u32()? as i32),
             tag::FLOAT => Constant::Float(f32::from_bits(entry.u32()?)),
@@ -205,14 +206,30 @@ impl<'a> ConstantPool<'a> {
 
     /// The byte that says of which kind a constant is; `None` for an unusable index.
     pub fn tag(&self, index: u16) -> Option<u8> {
-        self.offsets.get(usize::from(index)).filter(|&&offset| offset != 0).map(|&offset| self.file[offset as usize])
+        self.entry(index).first().copied()
+    }
+
+    /// The file from a constant's tag on, or nothing for an unusable index.
+    #[inline]
+    fn entry(&self, index: u16) -> &'a [u8] {
+        match self.offsets.get(usize::from(index)) {
+            Some(&offset @ 1..) => &self.file[offset as usize..],
+            _ => &[],
+        }
+    }
+
+    /// A constant's tag, and the two indices that may follow it. The common look-ups need no more of [`Self::get`].
+    #[inline]
+    pub(crate) fn references(&self, index: u16) -> Option<(u8, u16, u16)> {
+        let &[tag, a, b, c, d] = self.entry(index).first_chunk()?;
+        Some((tag, u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])))
     }
 
     /// A text in modified UTF-8.
     #[inline]
     pub fn raw_text(&self, index: u16) -> Result<&'a [u8]> {
-        match self.get(index) {
-            Ok(Constant::Utf8(bytes)) => Ok(bytes),
+        match self.entry(index) {
+            &[tag::UTF8, high, low, ref rest @ ..] => Ok(&rest[..u16::from_be_bytes([high, low]).into()]),
             _ => mismatch(index, "a name"),
         }
     }
@@ -220,7 +237,7 @@ impl<'a> ConstantPool<'a> {
     /// A name or a descriptor. Lone surrogates are replaced; string constants go through [`Self::utf16`].
     #[inline]
     pub fn text(&self, index: u16) -> Result<&'a str> {
-        std::str::from_utf8(self.raw_text(index)?).or_else(|_| self.converted_text(index))
+        self.raw_text(index)?.to_str().or_else(|_| self.converted_text(index))
     }
 
     #[cold]
@@ -240,30 +257,30 @@ impl<'a> ConstantPool<'a> {
     }
 
     pub fn class_name(&self, index: u16) -> Result<&'a str> {
-        match self.get(index) {
-            Ok(Constant::Class { name }) => self.text(name),
+        match self.references(index) {
+            Some((tag::CLASS, name, _)) => self.text(name),
             _ => mismatch(index, "a class"),
         }
     }
 
     pub fn name_and_type(&self, index: u16) -> Result<(&'a str, &'a str)> {
-        match self.get(index) {
-            Ok(Constant::NameAndType { name, descriptor }) => Ok((self.text(name)?, self.text(descriptor)?)),
+        match self.references(index) {
+            Some((tag::NAME_AND_TYPE, name, descriptor)) => Ok((self.text(name)?, self.text(descriptor)?)),
             _ => mismatch(index, "a name and type"),
         }
     }
 
     pub fn field(&self, index: u16) -> Result<MemberRef<'a>> {
-        match self.get(index) {
-            Ok(Constant::Field { class, name_and_type }) => self.member(class, name_and_type, false),
+        match self.references(index) {
+            Some((tag::FIELD, class, name_and_type)) => self.member(class, name_and_type, false),
             _ => mismatch(index, "a field"),
         }
     }
 
     pub fn method(&self, index: u16) -> Result<MemberRef<'a>> {
-        match self.get(index) {
-            Ok(Constant::Method { class, name_and_type, in_interface }) => {
-                self.member(class, name_and_type, in_interface)
+        match self.references(index) {
+            Some((tag @ (tag::METHOD | tag::INTERFACE_METHOD), class, name_and_type)) => {
+                self.member(class, name_and_type, tag == tag::INTERFACE_METHOD)
             }
             _ => mismatch(index, "a method"),
         }

@@ -7,6 +7,9 @@
 //!
 //! The sequences are not picked one by one. Each [`Family`] is every combination of a few lists.
 
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
 use classfile::{BasicType as B, BinaryOp, Condition, Kind};
 use regcode::Intrinsic;
 use runtime::linking::resolve::FieldUse;
@@ -190,6 +193,16 @@ const fn size_of_family(family: Family) -> usize {
     }
 }
 
+/// Where the opcodes of each family start.
+const FIRST_OPCODES: [usize; FAMILIES.len()] = {
+    let (mut first, mut index) = ([BASIC_OPCODES; FAMILIES.len()], 1);
+    while index < first.len() {
+        first[index] = first[index - 1] + size_of_family(FAMILIES[index - 1]);
+        index += 1;
+    }
+    first
+};
+
 /// What an opcode does. The basic operations come first, then each family, counted like digits.
 pub const fn sequence(opcode: usize) -> Sequence {
     let mut sequence = [None; 3];
@@ -243,12 +256,26 @@ impl Port {
     }
 }
 
+/// The families that have an instruction's operation in their first or second place, as bits.
+fn families_with(op: &Op, place: usize) -> u16 {
+    const IS_KNOWN: u16 = 1 << FAMILIES.len();
+    static KNOWN: [[AtomicU16; 2]; OPCODES] = [const { [const { AtomicU16::new(0) }; 2] }; _];
+    let opcode = op.opcode();
+    let known = &KNOWN[usize::from(opcode)][place];
+    if known.load(Relaxed) == 0 {
+        let has_it = |family: &Family| family[place].iter().any(|part| part.operation == Operation::of(opcode));
+        known.store(FAMILIES.iter().rfold(1, |bits, family| bits << 1 | u16::from(has_it(family))), Relaxed);
+    }
+    known.load(Relaxed) & !IS_KNOWN
+}
+
 /// The opcode of the best sequence that starts with `first`, if there is one.
 fn best_opcode(first: &'static Op) -> Option<u16> {
-    let mut base = BASIC_OPCODES;
-    FAMILIES.iter().find_map(|family| {
-        let start = base;
-        base += size_of_family(family);
+    let starting = families_with(first, 0);
+    // SAFETY: the first part of every family goes on to another instruction.
+    let likely = if starting == 0 { 0 } else { starting & families_with(unsafe { first.successor() }, 1) };
+    (0..FAMILIES.len()).filter(|index| likely >> index & 1 != 0).find_map(|index| {
+        let (family, start) = (FAMILIES[index], FIRST_OPCODES[index]);
         let mut previous: Option<&'static Op> = None;
         let number = family.iter().try_fold(0, |number, choices| {
             // SAFETY: it fitted a part that has one after it, and those all go on to another instruction.

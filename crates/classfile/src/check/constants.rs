@@ -1,6 +1,7 @@
 //! The constant pool (JVMS 4.4): each entry refers to entries of the right kinds, with legal names in them.
 
 use super::Checker;
+use crate::pool::tag;
 use crate::{Constant, HandleKind, Result, text};
 
 impl Checker<'_> {
@@ -62,13 +63,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_class_index(&self, index: u16) -> Result<()> {
-        let is_class = matches!(self.pool.get(index), Ok(Constant::Class { .. }));
+        let is_class = self.pool.tag(index) == Some(tag::CLASS);
         self.require(is_class, format_args!("Invalid constant pool index {index}"))
     }
 
     /// Checks that a name and type is that of a method or of a field, and returns the name.
     fn check_use(&self, index: u16, is_method: bool) -> Result<&[u8]> {
-        let Ok(Constant::NameAndType { name, descriptor }) = self.pool.get(index) else {
+        let Some((tag::NAME_AND_TYPE, name, descriptor)) = self.pool.references(index) else {
             return Err(self.in_file(format_args!("Invalid constant pool index {index}")));
         };
         if self.pool.raw_text(descriptor)?.starts_with(b"(") != is_method {

@@ -5,13 +5,13 @@ use crate::{FieldType, FormatError, MethodType, Result};
 
 /// Whether `name` is one or, with `slashes`, several unqualified names with `/` between them.
 fn is_unqualified(name: &str, slashes: bool) -> bool {
-    let mut previous = b'/';
-    let is_legal = |byte| match (std::mem::replace(&mut previous, byte), byte) {
-        (_, b'.' | b';' | b'[') | (b'/', b'/') => false,
-        (_, b'/') => slashes,
-        _ => true,
-    };
-    name.bytes().all(is_legal) && previous != b'/'
+    let bytes @ [first, ..] = name.as_bytes() else { return false };
+    // With no early exit, these loops run in vector registers.
+    let is_reserved = |byte| matches!(byte, b'.' | b';' | b'[') | (byte == b'/') & !slashes;
+    let has_reserved = bytes.iter().fold(false, |found, &byte| found | is_reserved(byte));
+    let has_empty_part =
+        bytes.iter().zip(&bytes[1..]).fold(false, |found, pair| found | (*pair.0 == b'/') & (*pair.1 == b'/'));
+    !has_reserved && !has_empty_part && *first != b'/' && !name.ends_with('/')
 }
 
 /// Before Java 5 a name had to be a Java identifier. Characters outside ASCII get the benefit of the doubt.
