@@ -13,8 +13,8 @@ pub enum Error {
     File { action: &'static str, path: PathBuf, cause: io::Error },
     #[error("cannot run {}: {reason}", path.display())]
     NotRunnable { path: PathBuf, reason: String },
-    #[error("cannot start {}: {cause}\nRunning a source file needs a full JDK, not only its runtime.", javac.display())]
-    NoCompiler { javac: PathBuf, cause: io::Error },
+    #[error("{} has no javac.\nRunning a source file needs a full JDK, not only its runtime.", .0.display())]
+    NoCompiler(PathBuf),
     #[error("cannot start {}: {cause}\nThe study tools are in that file. Install it beside stacklift.", path.display())]
     NoTools { path: PathBuf, cause: io::Error },
     #[error("cannot make a home folder: {0}.\nSet XDG_DATA_HOME to a folder that you can write.")]

@@ -10,7 +10,7 @@ use vm::{CacheDir, Entry, Options, Program, Verify};
 use crate::command_line::{Invocation, Target};
 use crate::error::{Error, FileContext};
 use crate::source::{self, Classes, Compiler};
-use crate::{class_file, class_path, home};
+use crate::{class_file, class_path, home, tools};
 
 pub struct Launch {
     pub options: Options,
@@ -39,7 +39,8 @@ impl Launch {
                 Entry::Class(classes.insert(assembled).main_class().to_owned())
             }
             Target::Source(file) => {
-                let compiler = Compiler::new(&jdk, &options, source_version, javac_options)?;
+                let java = tools::launcher().trying_to("find", Path::new("stacklift"))?;
+                let compiler = Compiler::new(&jdk, java, &options, source_version, javac_options)?;
                 let (compiled, root) = source::compile(&file, &compiler, CacheDir::open().as_ref())?;
                 // Since JDK 22 a source program finds its resources beside its sources.
                 let resources =

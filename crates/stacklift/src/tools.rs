@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -16,7 +16,13 @@ use crate::error::Error;
 use crate::launch::Launch;
 use crate::{output_files, source};
 
-pub const TOOLS_EXECUTABLE: &str = "stacklift-study";
+const TOOLS_EXECUTABLE: &str = "stacklift-study";
+
+/// The `stacklift` command, whether this process is that or the tools' executable.
+pub fn launcher() -> io::Result<PathBuf> {
+    let own = env::current_exe()?;
+    Ok(if own.ends_with(TOOLS_EXECUTABLE) { own.with_file_name("stacklift") } else { own })
+}
 
 /// Replaces this process by the tools' executable, which lies beside it. Returns only if that fails.
 pub fn hand_over() -> Error {

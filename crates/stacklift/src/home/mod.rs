@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::command_line::{self, Request};
 use crate::error::Error;
-use crate::tools::TOOLS_EXECUTABLE;
+use crate::tools::launcher;
 
 const USAGE: &str = "`stacklift home [--java-home <folder>]` to print a folder for JAVA_HOME";
 
@@ -48,9 +48,7 @@ struct Home<'a> {
 
 impl Home<'_> {
     fn of(jdk: &Jdk) -> io::Result<Home<'_>> {
-        let own = env::current_exe()?;
-        let executable = if own.ends_with(TOOLS_EXECUTABLE) { own.with_file_name("stacklift") } else { own };
-        Ok(Home { jdk, executable })
+        Ok(Home { jdk, executable: launcher()? })
     }
 
     /// Among the user's data or, where those cannot be written or run, among the temporary files.

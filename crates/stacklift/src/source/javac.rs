@@ -1,4 +1,4 @@
-//! Runs the JDK's javac on a source file, in a scratch folder.
+//! Runs the JDK's javac on a source file, in a child process and a scratch folder.
 //!
 //! The folder holds `overlay/`, with the source file and any neighbour that had to be adapted for javac, and `root`, a
 //! link to the real source root, whose own path javac might be unable to spell. javac searches them in that order.
@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use vm::{Jdk, Options};
@@ -22,15 +22,17 @@ use crate::{class_file, class_path, text};
 const SOURCE_MODE_OPTIONS: [&str; 4] =
     ["-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options", "-Xprefer:source"];
 
-/// javac runs briefly, so its own VM should start fast. Its progress lines are read here, so they must be English.
-const JAVAC_VM_OPTIONS: [&str; 4] =
-    ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-Duser.language=en"];
+/// javac's progress lines are read here, so they must be English. Its own class path is empty and always the same, so
+/// that every compilation uses one set of cached code.
+const JAVAC: [&str; 4] = ["-Duser.language=en", "-cp", "/dev/null", "com.sun.tools.javac.Main"];
 
 const CLASS_PATH_PREFIX: &str = "[search path for class files: ";
 const PROGRESS_PREFIXES: [&str; 6] = ["[parsing ", "[search path ", "[loading ", "[checking ", "[wrote ", "[total "];
 
 pub struct Compiler<'a> {
     jdk: &'a Jdk,
+    /// The VM that runs javac.
+    java: PathBuf,
     class_path: OsString,
     options: Vec<OsString>,
     reads_utf8: bool,
@@ -47,6 +49,7 @@ struct Report {
 impl<'a> Compiler<'a> {
     pub fn new(
         jdk: &'a Jdk,
+        java: PathBuf,
         vm_options: &Options,
         source_version: Option<u32>,
         mut options: Vec<OsString>,
@@ -66,7 +69,7 @@ impl<'a> Compiler<'a> {
         options.extend(["-encoding".into(), encoding.to_owned()]);
         let reads_utf8 = encoding.eq_ignore_ascii_case("UTF-8") || encoding.eq_ignore_ascii_case("UTF8");
         let class_path = if vm_options.class_path.is_empty() { ".".into() } else { vm_options.class_path.clone() };
-        Ok(Compiler { jdk, class_path, options, reads_utf8 })
+        Ok(Compiler { jdk, java, class_path, options, reads_utf8 })
     }
 
     /// Covers everything that is known to decide the classes before javac has run.
@@ -80,6 +83,9 @@ impl<'a> Compiler<'a> {
 
     /// Compiles into `classes`, prints javac's messages, and returns what else it read.
     pub fn compile(&self, source: &SourceFile, scratch: &Path, classes: &Path) -> Result<Vec<Input>, Error> {
+        if !self.jdk.tool("javac").exists() {
+            return Err(Error::NoCompiler(self.jdk.home().into()));
+        }
         let (overlay, root) = (scratch.join("overlay"), scratch.join("root"));
         symlink(&source.root, &root).trying_to("create", &root)?;
         let (name, text) = source.for_javac();
@@ -133,17 +139,17 @@ impl<'a> Compiler<'a> {
     }
 
     fn run(&self, file: &Path, overlay: &Path, root: &Path, classes: &Path) -> Result<Report, Error> {
-        let javac = self.jdk.tool("javac");
-        let mut command = Command::new(&javac);
-        command.args(JAVAC_VM_OPTIONS).args(SOURCE_MODE_OPTIONS).args(&self.options).arg("-verbose");
+        let mut command = Command::new(&self.java);
+        command.env("JAVA_HOME", self.jdk.home());
+        command.args(JAVAC).args(SOURCE_MODE_OPTIONS).args(&self.options).arg("-verbose");
         command.arg("-cp").arg(&self.class_path).arg("-sourcepath").arg(class_path::join([overlay, root])?);
         command.arg("-d").arg(classes).arg(file).stdin(Stdio::null());
         // In the C locale the JDK can name no file that has an accent.
         command.env("LC_ALL", "C.UTF-8");
-        for variable in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"] {
+        for variable in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"] {
             command.env_remove(variable);
         }
-        let output = command.output().map_err(|cause| Error::NoCompiler { javac, cause })?;
+        let output = command.output().trying_to("start", &self.java)?;
 
         let mut report = Report { succeeded: output.status.success(), ..Report::default() };
         let places = std::env::split_paths(&self.class_path).map(|place| Path::new(".").join(place));

@@ -29,7 +29,7 @@ impl Project {
     }
 
     fn compiler(&self, options: Vec<OsString>) -> Compiler<'_> {
-        Compiler::new(&self.jdk, &Options::default(), None, options).unwrap()
+        Compiler::new(&self.jdk, self.jdk.tool("java"), &Options::default(), None, options).unwrap()
     }
 
     fn compile(&self, file: &Path) -> Result<Classes, Error> {
@@ -85,8 +85,14 @@ fn a_new_file_that_hides_a_class_misses_the_cache() {
     project.write("other/Present.java", "package other; class Present {}");
     let source = SourceFile::read(&project.write("app/Main.java", text)).unwrap();
     let class_path = env::join_paths(["early", "first.jar", "late"].map(|entry| top.join(entry))).unwrap();
-    let compiler =
-        Compiler::new(&project.jdk, &Options { class_path, ..Options::default() }, None, Vec::new()).unwrap();
+    let compiler = Compiler::new(
+        &project.jdk,
+        project.jdk.tool("java"),
+        &Options { class_path, ..Options::default() },
+        None,
+        Vec::new(),
+    )
+    .unwrap();
     find_or_compile(&source, &compiler, Some(&project.cache)).unwrap();
     for (file, hides) in [
         ("early/lib/Tool.class", true),
