@@ -3,10 +3,14 @@
 //! What is cached gets run, so a folder that another user can write is never used. Every cache is optional:
 //! without the folder, the work is done again.
 
+mod sealed;
+
 use std::fs::{self, DirBuilder, Metadata};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+
+pub use sealed::{Contents, SealedFile};
 
 /// A folder that exists, belongs to this user, and that no other user can write.
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 pub mod linking;
 pub mod loading;
+pub mod verdicts;
 
 use execution::{Env, Obj, Slot, Value, Verify, backtrace, faults, log, objects, threads, vm};
 use meta::{

@@ -8,7 +8,7 @@ pub use execution::{
     Assertions, Config, Env, FromSlot, IntoSlot, Obj, OnOutOfMemory, Slot, StartError, Thread, Value, Verify, Vm,
     backtrace, binding, exit, faults, gc, log, native, natives, objects, threads, tiers, vm,
 };
-pub use linker::{linking, loading, prelude};
+pub use linker::{linking, loading, prelude, verdicts};
 pub use meta::{
     self, Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Reference, Result, Root, Throw, arena,
     before_fatal_error, exception, fatal, relocation, throw,

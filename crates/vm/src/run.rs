@@ -75,13 +75,18 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
     options.boot_class_path.iter().for_each(|entry| _ = runtime::loading::boot_path::append(entry));
     natives::prepare_signals();
     limits::raise_open_files();
-    jit::prepare(options.for_jit(program));
+    let for_jit = options.for_jit(program);
+    if let Some(snapshot) = runtime::snapshot::identity() {
+        runtime::verdicts::open(format!("{snapshot} {}", for_jit.program));
+    }
+    jit::prepare(for_jit);
     Ok(())
 }
 
 /// All that comes after the last.
 pub(crate) fn conclude(options: &Options, exit_code: i32) -> i32 {
     jit::save();
+    runtime::verdicts::save();
     damage::conclude(exit_code == 0 && !exit::HAS_UNCAUGHT_EXCEPTION.load(Relaxed));
     if options.stats {
         stats::print();

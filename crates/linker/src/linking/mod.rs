@@ -12,6 +12,7 @@ mod generated;
 pub mod handles;
 pub mod initialize;
 pub mod packages;
+mod questions;
 pub mod resolve;
 pub mod sites;
 pub mod verify;

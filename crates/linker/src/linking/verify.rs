@@ -4,16 +4,36 @@ use classfile::{Access, ClassFile, Member, MemberRef};
 use regcode::verify::{self, ErrorKind, Findings, Hierarchy, Unavailable};
 
 use super::access::same_package;
+use super::questions::{self, Recorder};
 use crate::objects::known::OBJECT;
+use crate::verdicts::Verdict;
 use crate::{Class, Env, Result, Throw, exception, loading};
 
 pub(super) fn verify(env: &mut Env, class: Class) -> Result<()> {
-    let file = ClassFile::parse(class.file_bytes())?;
     // With a dot in it, the name of a hidden class is one that no constant can spell.
     let hidden_name = class.is_hidden().then(|| class.name().replace('+', "."));
     let name = hidden_name.as_deref().unwrap_or(class.name());
     let mut classes = LoadedClasses { env: &mut env.scope(), class, name, failure: None };
-    verify::verify(&file, name, &mut classes).map_err(|error| match (classes.failure, error.kind()) {
+    let superclasses: Vec<&str> = class.ancestry().skip(1).map(Class::name).collect();
+    // The name of a hidden class is another in each run.
+    let verdict = if class.is_hidden() { Verdict::NONE } else { Verdict::on(class.file_bytes()) };
+    if let Some(findings) = verdict.findings() {
+        match questions::still_hold(&findings, &mut classes, &superclasses) {
+            Ok(true) => {
+                verdict.count_reuse();
+                return Ok(());
+            }
+            Ok(false) => {}
+            Err(Unavailable) => return Err(classes.failure.expect("the reason was kept")),
+        }
+    }
+    let file = ClassFile::parse(class.file_bytes())?;
+    let mut recorder = Recorder::new(&mut classes, &superclasses);
+    let outcome = verify::verify(&file, name, &mut recorder);
+    if outcome.is_ok() {
+        verdict.note(Some(recorder.findings));
+    }
+    outcome.map_err(|error| match (classes.failure, error.kind()) {
         (Some(failure), _) => failure,
         (None, ErrorKind::Format | ErrorKind::Unreadable) => exception!(ClassFormatError, "{error}"),
         (None, _) => exception!(VerifyError, "{error}"),

@@ -10,6 +10,7 @@ use super::{constraints, limits};
 use crate::arena::{self, CLASS_FILES, Text};
 use crate::linking::access;
 use crate::prelude::*;
+use crate::verdicts::Verdict;
 use crate::{Class, Env, Loader, Result, Verify, exception, faults, throw, vm};
 use meta::{ClassFlags, layout, loader};
 
@@ -42,10 +43,11 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
     let name = checked_name(&file, &definition)?;
     check_version(file.version, name.get())?;
     let is_untrusted = is_untrusted(&definition);
-    if is_untrusted {
+    if let Some(verdict) = is_untrusted.then(|| Verdict::on(file.bytes)).filter(|verdict| !verdict.is_well_formed()) {
         file.check_format()?;
         let inner_classes = file.attributes.inner_classes(file.pool())?;
         inner_classes.iter().try_for_each(|inner| refuse_module_flag(&file, inner.access))?;
+        verdict.note(None);
     }
     let (superclass, interfaces) = load_supertypes(env.as_deref_mut(), &file, loader, name.get())?;
     if loader != Loader::BOOT {
