@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use crate::{assert_fails_with, assert_has, items, json, plain, run};
+use crate::{assert_fails_with, assert_has, folder_of, items, json, plain, run, text};
 
-fn program(name: &str, body: &str) -> String {
+pub fn program(name: &str, body: &str) -> String {
     format!("public class {name} {{ public static void main(String[] args) throws Exception {{ {body} }} }}")
 }
 
@@ -56,7 +56,7 @@ fn a_suite_is_measured_in_each_row_and_exported() {
 #[test]
 fn a_plan_makes_several_comparisons_in_one_run() {
     let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("suite")).unwrap();
+    ["suite", "warm"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
     write("suite/A.java", &program("A", "System.exit(args.length - 1);"));
     write("suite/B.java", &program("B", ""));
@@ -67,11 +67,16 @@ fn a_plan_makes_several_comparisons_in_one_run() {
     let report = json(&format!("bench {at} --markdown {at}/out.md"));
     let facts = |it: &serde_json::Value| format!("{} {} {}", plain(&it["title"]), plain(&it["baseline"]), it["runs"]);
     assert_eq!(items(&report).iter().map(facts).collect::<Vec<_>>(), ["First hotspot 2", "Own interpreter 1"]);
-    assert_has(&fs::read_to_string(folder.path().join("out.md")).unwrap(), &["| First | 2 |", "## Own", "| B |"]);
+    assert_has(&fs::read_to_string(folder.path().join("out.md")).unwrap(), &[r"| First | 2 | \~", "## Own", "| B |"]);
     assert_fails_with(&format!("bench {at} --rows jit"), &["not a plan.tsv"]);
     assert_fails_with(&format!("bench --rows jit,hotspot-repeat {at}/suite/B.java"), &["needs the program in jars"]);
     let alone = json(&format!("bench {at}/suite --only B --size good --runs 1 --no-details --rows jit,hotspot"));
     assert_eq!(items(&alone["means"]).len(), 1);
+    let titles = "title\tfolder\tsize\trow\tbaseline\truns\tsection\twarm\n";
+    write("warm/A.java", &program("A", ""));
+    write("plan.tsv", &format!("{titles}No\tgone\t-\tjit\tjit\t1\ta\t-\nHot\twarm\t-\tjit\thotspot\t1\tb\t0.02"));
+    assert_has(&text(&format!("bench {at} --only b")), &["Hot 1 ~", "program speed-up a call HotSpot settled ms"]);
+    assert_fails_with(&format!("bench {at} --only c"), &["no section c. It has: a b"]);
     write("plan.tsv", &format!("{titles}First\tsuite\tgood\tjti\thotspot\t2"));
     assert_fails_with(&format!("bench {at}"), &["no row by `jti`"]);
 }
@@ -94,4 +99,94 @@ fn a_different_output_a_failure_and_an_endless_run_are_reported() {
     let (code, output) = bench("Wait", "Thread.sleep(Long.MAX_VALUE);", "--budget 0.2");
     assert_eq!(code, Some(0));
     assert_has(&output, &["Wait, hotspot: a run took more than the budget of 200ms"]);
+}
+
+#[test]
+fn a_wrong_row_is_no_baseline_and_a_dropped_one_stays_in_the_summary() {
+    let on_stacklift = r#"System.getProperty("java.vm.name").contains("Stacklift")"#;
+    let (folder, at) = folder_of(&[
+        ("Name.java", program("Name", &format!("System.out.println({on_stacklift});")).as_bytes()),
+        ("Fine.java", program("Fine", "").as_bytes()),
+    ]);
+    let options = "--runs 1 --no-details --rows hotspot,jit";
+    let outcome = run(&at(&format!("bench DIR {options} --json --html DIR/page.html")));
+    assert_eq!(outcome.exit_code(), Some(1));
+    let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let [right, wrong] = items(&report["programs"][1]["results"]) else { panic!("{report}") };
+    assert!(right["measurement"].is_object() && right["measurement"]["speedup"].is_null(), "{right}");
+    assert!(wrong["is_wrong"] == true && wrong["measurement"].is_null(), "{wrong}");
+    assert_eq!(report["means"][0]["programs"], 1);
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    assert_eq!([r#"<rect class="peer""#, r#"<rect class="method""#].map(|bar| page.matches(bar).count()), [2, 1]);
+    assert_has(&page, &[r#"<span class="problem">wrong: its output differs"#]);
+
+    let (_folder, at) = folder_of(&[("Wait.java", program("Wait", "Thread.sleep(Long.MAX_VALUE);").as_bytes())]);
+    let output = text(&at(&format!("bench DIR {options} --budget 0.1")));
+    assert_has(&output, &["Wait hotspot dropped", "all (0 of 1) hotspot - - Wait dropped", "budget of 100ms"]);
+}
+
+#[test]
+fn only_classes_with_a_main_method_are_a_suites_programs() {
+    let (_folder, at) = folder_of(&[
+        ("Helper.java", b"class Helper { static int one() { return 1; } }"),
+        ("Base.java", b"abstract class Base { public static void main(String[] args) { Helper.one(); } }"),
+        ("Heir.java", b"class Heir extends Base {}"),
+        ("Packed.java", format!("package app; {}", program("Packed", "")).as_bytes()),
+    ]);
+    let report = json(&at("bench DIR --runs 1 --no-details --rows jit"));
+    assert_eq!(
+        items(&report["programs"]).iter().map(|it| plain(&it["name"])).collect::<Vec<_>>(),
+        ["Heir", "app.Packed"]
+    );
+}
+
+#[test]
+fn each_pass_is_left_out_in_turn_and_the_direct_jit_has_a_row() {
+    let body = r#"var options = java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments();
+        try (var log = new java.io.FileWriter(args[0], true)) { log.write(options + "\n"); }"#;
+    let (folder, at) = folder_of(&[("Options.java", program("Options", body).as_bytes())]);
+    let report = json(&at("bench --passes --runs 1 --no-details --markdown DIR/out.md DIR/Options.java DIR/log"));
+    let rows: Vec<_> = items(&report["rows"]).iter().map(|facts| plain(&facts["row"])).collect();
+    assert_eq!(rows[..3], ["jit-direct", "jit", "without inlining"]);
+    let log = fs::read_to_string(folder.path().join("log")).unwrap();
+    assert_eq!(log.lines().count(), rows.len());
+    for (row, options) in rows.iter().zip(log.lines()).skip(2) {
+        assert_eq!(options, format!("[{}]", row.replace("without ", "-XX:DisablePass=")));
+    }
+    assert!(log.starts_with("[--jit") && log.contains("direct]\n[]\n") && report["baseline"] == "jit", "{log}");
+    assert_has(&fs::read_to_string(folder.path().join("out.md")).unwrap(), &["| worth |", "| hoist |"]);
+}
+
+#[test]
+fn a_bad_output_path_is_refused_before_the_runs_and_trying_one_destroys_nothing() {
+    let marks = r#"new java.io.File(args[0]).createNewFile();"#;
+    let (folder, at) = folder_of(&[("A.java", program("A", marks).as_bytes())]);
+    let bench = |options: &str| at(&format!("bench --rows jit --runs 1 --no-details {options}"));
+    for path in ["DIR/missing/out", "DIR", "DIR/A.java/out", "DIR/new/"] {
+        for option in ["--html", "--markdown"] {
+            assert_fails_with(&bench(&format!("{option} {path} DIR/A.java DIR/ran")), &["cannot write"]);
+        }
+    }
+    assert!(!folder.path().join("ran").exists());
+
+    text(&bench("--html DIR/old.html --markdown DIR/old.md DIR/A.java DIR/ran"));
+    std::os::unix::fs::symlink("nowhere", folder.path().join("link")).unwrap();
+    let state = || {
+        let paths = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        let facts =
+            |path: &std::path::Path| (fs::read(path).ok(), path.symlink_metadata().unwrap().modified().unwrap());
+        paths.map(|path| (path.clone(), facts(&path))).collect::<std::collections::BTreeMap<_, _>>()
+    };
+    let before = state();
+    // These fail after their paths have been tried.
+    for files in ["--html DIR/old.html --markdown DIR/old.md", "--html DIR/new --markdown DIR/link"] {
+        assert_fails_with(&bench(&format!("{files} --stdin DIR/gone DIR/A.java DIR/ran")), &["cannot read"]);
+        assert!(state() == before, "{files}");
+    }
+
+    // The program stands for a user who saves notes under the report's name while it is being made.
+    let writes = r#"java.nio.file.Files.writeString(java.nio.file.Path.of(args[0], "late.md"), "Mine");"#;
+    fs::write(folder.path().join("B.java"), program("B", writes)).unwrap();
+    assert_fails_with(&bench("--markdown DIR/late.md DIR/B.java DIR"), &["is left alone"]);
+    assert_eq!(fs::read_to_string(folder.path().join("late.md")).unwrap(), "Mine");
 }

@@ -11,6 +11,7 @@ mod javap;
 pub mod support;
 mod trace;
 mod tutorial;
+mod warm;
 
 use std::process::Command;
 
@@ -108,6 +109,11 @@ fn an_output_option_replaces_only_an_earlier_report_of_its_kind() {
     for _ in 0..2 {
         run(&format!("{bench} --html page.html --markdown tables.md A.java")).success();
     }
+    let tables = std::fs::read_to_string(folder.path().join("tables.md")).unwrap();
+    folder.write("edited.md", tables.replacen("- ", "- On my laptop: ", 1));
+    folder.write("table.md", "## Mine\n\n| a | b |\n| --- | --: |\n| x | 1 |\n\n- A note.\n");
+    folder.write("resaved.md", format!("\u{feff}{}", tables.replace('\n', "\r\n")));
+    run(&format!("{bench} --markdown resaved.md A.java")).success();
     run("explain A.java main --html page.html").success();
     run("trace --html /dev/null A.java").success();
     for (line, file) in [
@@ -117,6 +123,8 @@ fn an_output_option_replaces_only_an_earlier_report_of_its_kind() {
         ("trace --html tables.md A.java", "tables.md"),
         ("trace --html page.html A.java ./page.html", "page.html"),
         ("bench --markdown notes.md A.java", "notes.md"),
+        ("bench --markdown table.md A.java", "table.md"),
+        ("bench --markdown edited.md A.java", "edited.md"),
         ("bench --markdown page.html A.java", "page.html"),
         ("bench --stdin empty --markdown empty A.java", "empty"),
         ("bench --html new --markdown new A.java", "new"),

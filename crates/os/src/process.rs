@@ -52,6 +52,14 @@ pub fn all() -> io::Result<impl Iterator<Item = (i64, Status)>> {
     Ok(ids.filter_map(|id| Some((id, Status::of(id)?))))
 }
 
+/// The id and the status of each thread of a process whose name is wanted. The kernel keeps 15 bytes of a name.
+pub fn threads_of(process: i64, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (i64, Status)> {
+    fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten().filter_map(move |thread| {
+        fs::read_to_string(thread.path().join("comm")).ok().filter(|name| is_wanted(name))?;
+        Some((thread.file_name().to_str()?.parse().ok()?, Status::parse(&fs::read(thread.path().join("stat")).ok()?)?))
+    })
+}
+
 pub fn executable_of(process: i64) -> Option<OsString> {
     fs::read_link(format!("/proc/{process}/exe")).ok().map(Into::into)
 }

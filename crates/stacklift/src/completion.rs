@@ -61,7 +61,7 @@ mod tests {
             ("-XX:+PrintC", "-XX:+PrintCompilation"),
             ("bench --r", "--rows --runs"),
             ("trace -Xmx", "-Xmx"),
-            ("bench --rows jit-", "jit-repeat jit-cold"),
+            ("bench --rows jit-", "jit-repeat jit-cold jit-direct"),
             ("Main.java ", ""),
         ] {
             let found = candidates(&line.split(' ').map(OsString::from).collect::<Vec<_>>());

@@ -1,9 +1,10 @@
 //! Keeps a tool's output options from destroying a file: one may replace nothing but an earlier report of its kind.
+//! A file that cannot be written is refused before the tool runs.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::ArgMatches;
 
@@ -18,16 +19,11 @@ struct Kind {
 
 const KINDS: [Kind; 2] = [
     Kind { option: "html", description: "a page", is_report: is_page },
-    Kind { option: "markdown", description: "a file of tables", is_report: is_tables },
+    Kind { option: "markdown", description: "an unedited file of tables", is_report: study::is_markdown_report },
 ];
 
 fn is_page(text: &str) -> bool {
     text.starts_with("<!doctype html>") && text.contains(" - stacklift ")
-}
-
-fn is_tables(text: &str) -> bool {
-    let is_ours = |line: &str| line.is_empty() || ["## ", "| ", "- "].iter().any(|start| line.starts_with(start));
-    text.contains("--: |") && text.lines().all(is_ours)
 }
 
 /// `words` are all that the tool or its program is given, in any of which a file may be named as an input.
@@ -39,7 +35,7 @@ pub fn check(options: &ArgMatches, words: &[OsString]) -> Result<(), Error> {
         };
         let found = fs::metadata(file).ok();
         // Writing to a terminal or a pipe destroys nothing.
-        if found.as_ref().is_some_and(|found| !found.is_file()) {
+        if found.as_ref().is_some_and(|found| !found.is_file() && !found.is_dir()) {
             continue;
         }
         let own = identity(file);
@@ -48,6 +44,7 @@ pub fn check(options: &ArgMatches, words: &[OsString]) -> Result<(), Error> {
         if named.filter(|name| own.is_some() && identity(Path::new(name)) == own).count() > 1 {
             return refuse("this command also uses");
         }
+        try_writing(file, found.is_some()).trying_to("write", file)?;
         if found.is_some_and(|found| found.len() > 0)
             && !is_report(&String::from_utf8_lossy(&fs::read(file).trying_to("read", file)?))
         {
@@ -55,6 +52,13 @@ pub fn check(options: &ArgMatches, words: &[OsString]) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// Finds out before a long run whether its report can be saved, and leaves all as it was.
+fn try_writing(file: &Path, exists: bool) -> io::Result<()> {
+    fs::File::options().append(true).create(true).open(file)?;
+    // If the name is a link that led nowhere, the new file is at its end.
+    if exists { Ok(()) } else { fs::remove_file(file.canonicalize()?) }
 }
 
 /// What may be a file's name in `name`, `--option=name` or `-Dkey=name`.

@@ -30,6 +30,11 @@ impl Jar {
     }
 
     pub fn main_class(&self) -> Option<String> {
+        self.attribute("Main-Class").map(|class| class.replace('/', "."))
+    }
+
+    /// From the main section of the manifest.
+    pub fn attribute(&self, wanted: &str) -> Option<String> {
         let manifest = self.read(|path| path.eq_ignore_ascii_case(b"META-INF/MANIFEST.MF"))?;
         // A long line goes on after a line break and a space, which may split a character.
         let lines = manifest.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
@@ -39,8 +44,6 @@ impl Jar {
         }
         let main_section = String::from_utf8_lossy(&main_section);
         let mut attributes = main_section.lines().filter_map(|line| line.split_once(':'));
-        attributes
-            .rfind(|(name, _)| name.eq_ignore_ascii_case("Main-Class"))
-            .map(|(_, class)| class.trim().replace('/', "."))
+        attributes.rfind(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim().into())
     }
 }

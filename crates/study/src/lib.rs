@@ -18,7 +18,7 @@ mod session;
 mod terminal;
 mod trace;
 
-pub use bench::{PROBE_COMMAND, probe};
+pub use bench::{PROBE_COMMAND, is_markdown_report, probe};
 pub use error::Error;
 pub use explain::explain_installed;
 pub use session::Subject;

@@ -19,11 +19,7 @@ pub struct Subject {
 
 impl Subject {
     pub(crate) fn main_class(&self) -> Option<String> {
-        match &self.program.as_ref()?.entry {
-            Entry::Class(class) | Entry::Module { class: Some(class), .. } => Some(class.clone()),
-            Entry::Jar(jar) => Jar::open(jar).ok()?.main_class(),
-            Entry::Module { class: None, .. } => None,
-        }
+        main_class_of(&self.program.as_ref()?.entry)
     }
 
     pub(crate) fn jar(&self) -> Result<Option<Jar>> {
@@ -54,6 +50,14 @@ impl Subject {
             if goes_on { vm::run_main(env, program) } else { Ok(()) }
         })?;
         Ok((receiver.try_recv().map_err(|_| Error::new("the VM did not start"))??, code))
+    }
+}
+
+pub fn main_class_of(entry: &Entry) -> Option<String> {
+    match entry {
+        Entry::Class(class) | Entry::Module { class: Some(class), .. } => Some(class.clone()),
+        Entry::Jar(jar) => Jar::open(jar).ok()?.main_class(),
+        Entry::Module { class: None, .. } => None,
     }
 }
 

@@ -30,6 +30,7 @@ const COMMANDS = {
   paths: ["trace", "--limit", "5000", PATHS],
   awkwardTrace: ["trace", "--method", "awkward", CASES],
   bench: ["bench", "--runs", "2", "-Xbatch", SUM, "300000", "<i>"],
+  warm: ["bench", "--warm", "--seconds", "0.05", "--runs", "1", "--rows", "jit,hotspot", "-Xbatch", SUM, "300000"],
 };
 /** What each tool said on standard error, once it has written its page. */
 const messages = new Map();
@@ -224,8 +225,16 @@ for (const [kind, options] of Object.entries(BROWSERS))
       });
 
     check("the benchmark has a bar for each row and a timeline", "bench", async (page) => {
-      assert.equal((await all(page, ".chart:not(.timeline) rect")).length, 3);
+      assert.equal((await all(page, ".bars rect")).length, 4);
+      assert.match(await texts(page, ".bars .axis"), /Time of a whole process, in m?s/);
+      assert.match(await texts(page, ".legend"), /Stacklift.*HotSpot/);
       assert.match(await texts(page, ".timeline span"), /Sum\.sum\(int\[\]\)/);
       assert.match(await texts(page, "h1"), /<i>/);
+    });
+
+    check("a warmed-up benchmark has a curve for each row, with its compilations", "warm", async (page) => {
+      assert.equal((await all(page, ".plot polyline")).length, 2);
+      assert.match(await texts(page, ".plot text"), /calls a second.*Time since the first call/is);
+      for (const series of [0, 1]) assert.match(await texts(page, `.plot .series-${series} rect`), /, compiled/);
     });
   });

@@ -10,16 +10,20 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use wait4::Wait4;
 
+use super::warm::{Calls, Supervisor};
 use crate::{Error, Result};
 
 /// So much of an output is kept to show where it differs. A large parent would add to its children's peak memory.
 const KEPT_BYTES: u64 = 64 << 10;
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Run {
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub peak_bytes: u64,
     pub printed: Printed,
+    /// Of a warmed-up run.
+    pub calls: Option<Calls>,
 }
 
 #[derive(PartialEq)]
@@ -32,16 +36,37 @@ pub enum Failure {
     OverBudget,
     /// How it ended, and the first thing that it said about that.
     Ended(String),
+    /// It ended well, but was to go on calling.
+    Exited,
+}
+
+impl Failure {
+    pub fn describe(&self, budget: Duration) -> String {
+        match self {
+            Failure::OverBudget => format!("a run took more than the budget of {budget:?}"),
+            Failure::Ended(why) => format!("failed with {why}"),
+            Failure::Exited => "it calls System.exit, so name a method that returns with --method".into(),
+        }
+    }
 }
 
 /// The time ends when the process has exited and its output is closed, so work left to a child counts too.
-pub fn run(command: &mut Command, stdin: Option<&Path>, budget: Duration) -> Result<std::result::Result<Run, Failure>> {
+pub fn run(
+    command: &mut Command,
+    stdin: Option<&Path>,
+    budget: Duration,
+    supervisor: Option<Supervisor>,
+) -> Result<std::result::Result<Run, Failure>> {
     let stdin =
         stdin.map_or(Ok(Stdio::null()), |file| File::open(file).map(Stdio::from).map_err(Error::file("read", file)))?;
-    timed(command.stdin(stdin), budget).map_err(Error::file("run", command.get_program()))
+    timed(command.stdin(stdin), budget, supervisor).map_err(Error::file("run", command.get_program()))
 }
 
-fn timed(command: &mut Command, budget: Duration) -> io::Result<std::result::Result<Run, Failure>> {
+fn timed(
+    command: &mut Command,
+    budget: Duration,
+    mut supervisor: Option<Supervisor>,
+) -> io::Result<std::result::Result<Run, Failure>> {
     let mut errors = tempfile::tempfile()?;
     command.stdout(Stdio::piped()).stderr(errors.try_clone()?);
     let started = Instant::now();
@@ -53,8 +78,15 @@ fn timed(command: &mut Command, budget: Duration) -> io::Result<std::result::Res
         _ = waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
         _ = sender.send((printed, started.elapsed()));
     });
-    let Ok((printed, elapsed)) = receiver.recv_timeout(budget) else {
-        return child.kill().and_then(|()| child.wait()).map(|_| Err(Failure::OverBudget));
+    let mut calls = None;
+    let (printed, elapsed) = loop {
+        let Some(left) = budget.checked_sub(started.elapsed()) else {
+            return child.kill().and_then(|()| child.wait()).map(|_| Err(Failure::OverBudget));
+        };
+        match receiver.recv_timeout(supervisor.as_ref().map_or(left, |_| left.min(WATCH_INTERVAL))) {
+            Ok(ending) => break ending,
+            Err(_) => calls = calls.or_else(|| supervisor.as_mut()?.look(child.id().into())),
+        }
     };
     let ended = child.wait4()?;
     if !ended.status.success() {
@@ -68,8 +100,11 @@ fn timed(command: &mut Command, budget: Duration) -> io::Result<std::result::Res
             said.lines().next().unwrap_or("it said nothing")
         ))));
     }
+    if supervisor.is_some() && calls.is_none() {
+        return Ok(Err(Failure::Exited));
+    }
     let (cpu, peak_bytes) = (ended.rusage.utime + ended.rusage.stime, ended.rusage.maxrss);
-    Ok(Ok(Run { seconds: elapsed.as_secs_f64(), cpu_seconds: cpu.as_secs_f64(), peak_bytes, printed: printed? }))
+    Ok(Ok(Run { seconds: elapsed.as_secs_f64(), cpu_seconds: cpu.as_secs_f64(), peak_bytes, printed: printed?, calls }))
 }
 
 fn digest(mut output: impl Read) -> io::Result<Printed> {

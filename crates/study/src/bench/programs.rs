@@ -8,8 +8,9 @@ use std::process::Command;
 
 use vm::{Entry, Options};
 
-use super::rows::Workshop;
-use super::{Arguments, tsv};
+use super::warm::Target;
+use super::workshop::Workshop;
+use super::{Arguments, main_classes, tsv};
 use crate::{Error, Result, Subject};
 
 const TABLE: &str = "workloads.tsv";
@@ -17,9 +18,12 @@ const TABLE: &str = "workloads.tsv";
 pub struct Program {
     pub name: String,
     pub group: String,
-    /// The part of a `java` command line that names it.
-    pub launch: Vec<OsString>,
+    pub options: Vec<OsString>,
+    pub class_path: OsString,
+    pub entry: Entry,
     pub arguments: Vec<OsString>,
+    /// What a warmed-up run calls.
+    pub target: Option<Target>,
 }
 
 pub fn single(subject: &Subject, needs_jars: bool) -> Result<Program> {
@@ -30,17 +34,21 @@ pub fn single(subject: &Subject, needs_jars: bool) -> Result<Program> {
             "hotspot-repeat needs the program in jars, as HotSpot archives no classes from folders",
         ));
     }
-    let mut launch: Vec<OsString> = Vec::new();
-    if !subject.options.class_path.is_empty() {
-        launch.extend(["-cp".into(), subject.options.class_path.clone()]);
+    let (name, class_path) = (entry.name().display().to_string(), subject.options.class_path.clone());
+    Ok(Program { name, group: String::new(), options: Vec::new(), class_path, entry, arguments, target: None })
+}
+
+impl Program {
+    /// The part of a `java` command line that names it.
+    pub fn launch(&self) -> Vec<OsString> {
+        let class_path = (!self.class_path.is_empty()).then(|| ["-cp".into(), self.class_path.clone()]);
+        let kind = match self.entry {
+            Entry::Class(_) => None,
+            Entry::Jar(_) => Some("-jar".into()),
+            Entry::Module { .. } => Some("-m".into()),
+        };
+        class_path.into_iter().flatten().chain(kind).chain([self.entry.name()]).collect()
     }
-    match entry {
-        Entry::Class(_) => {}
-        Entry::Jar(_) => launch.push("-jar".into()),
-        Entry::Module { .. } => launch.push("-m".into()),
-    }
-    launch.push(entry.name());
-    Ok(Program { name: entry.name().display().to_string(), group: String::new(), launch, arguments })
 }
 
 /// Compiles the folder's sources into one jar, as programs are usually shipped, and each `Name.c` into a library.
@@ -60,18 +68,24 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
     let program = |name: &str, group: &str, words: &str| Program {
         name: name.into(),
         group: group.into(),
-        launch: (library_source(name).map(|_| library_path.clone()).into_iter())
-            .chain(["-cp".into(), class_path.clone(), name.into()])
-            .collect(),
+        options: library_source(name).map(|_| library_path.clone()).into_iter().collect(),
+        class_path: class_path.clone(),
+        entry: Entry::Class(name.into()),
+        target: None,
         arguments: words.split_whitespace().filter(|_| words != "-").map(OsString::from).collect(),
     };
+    let no_programs = || Error::new(format!("{} has no Java programs", folder.display()));
+    if sources.is_empty() {
+        return Err(no_programs());
+    }
+    let mut javac = Command::new(workshop.jdk.tool("javac"));
+    use_tool(javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes).args(&sources))?;
     let mut programs: Vec<Program> = match tsv::Table::read(&folder.join(TABLE))? {
-        Some(table) if table.has_column("group") => table
-            .columns(["name", "group", arguments.size()])?
-            .map(|[name, group, it]| program(name, group, it))
-            .collect(),
-        Some(table) => table.columns(["name", arguments.size()])?.map(|[name, it]| program(name, "", it)).collect(),
-        None => sources.iter().filter_map(|source| Some(program(source.file_stem()?.to_str()?, "", ""))).collect(),
+        Some(table) => {
+            let lines = table.columns(["name", arguments.size()])?.zip(table.optional("group"));
+            lines.map(|([name, words], group)| program(name, group, words)).collect()
+        }
+        None => main_classes::under(&classes, &workshop.jdk)?.iter().map(|name| program(name, "", "")).collect(),
     };
     let is_called = |program: &Program, name: &String| program.name == *name || program.group == *name;
     if let Some(unknown) = arguments.only.iter().find(|name| !programs.iter().any(|program| is_called(program, name))) {
@@ -79,12 +93,10 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
         return Err(Error::Name { problem, candidates: programs.into_iter().map(|program| program.name).collect() });
     }
     programs.retain(|program| arguments.only.is_empty() || arguments.only.iter().any(|name| is_called(program, name)));
-    if programs.is_empty() || sources.is_empty() {
-        return Err(Error::new(format!("{} has no Java programs", folder.display())));
+    if programs.is_empty() {
+        return Err(no_programs());
     }
-    let mut javac = Command::new(workshop.jdk.tool("javac"));
-    use_tool(javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes).args(&sources))?;
-    use_tool(Command::new(workshop.jdk.tool("jar")).arg("cf").arg(&jar).arg("-C").arg(&classes).arg("."))?;
+    pack(workshop, &classes, &jar)?;
     for (name, source) in programs.iter().filter_map(|program| Some((&program.name, library_source(&program.name)?))) {
         fs::create_dir_all(&libraries).map_err(Error::file("create", &libraries))?;
         let (mut cc, headers) = (Command::new("cc"), workshop.jdk.home().join("include"));
@@ -94,7 +106,11 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
     Ok(programs)
 }
 
-fn use_tool(command: &mut Command) -> Result<()> {
+pub fn pack(workshop: &Workshop, classes: &Path, jar: &Path) -> Result<()> {
+    use_tool(Command::new(workshop.jdk.tool("jar")).arg("cf").arg(jar).arg("-C").arg(classes).arg("."))
+}
+
+pub fn use_tool(command: &mut Command) -> Result<()> {
     let output = command.output().map_err(Error::file("run", command.get_program()))?;
     if output.status.success() {
         return Ok(());

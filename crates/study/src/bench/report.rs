@@ -1,12 +1,16 @@
 //! What `bench` reports.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 
 use serde::Serialize;
 
+use super::means::{self, Mean};
 use super::probe::Details;
-use super::rows::{Row, Workshop};
-use super::statistics::{Estimate, geometric_mean};
+use super::rows::Row;
+use super::statistics::{Estimate, Speedup};
+use super::warm::{Sample, WarmUp};
+use super::workshop::Workshop;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -14,6 +18,11 @@ pub struct Report {
     pub jdk: String,
     pub machine: String,
     pub runs: u32,
+    /// If the times are of warmed-up calls: the seconds for which each process called at least.
+    pub warm_seconds: Option<f64>,
+    /// Those given for both VMs, and for HotSpot alone.
+    pub vm_options: Vec<String>,
+    pub hotspot_options: Vec<String>,
     pub outputs_compared: bool,
     pub baseline: Row,
     pub rows: Vec<RowFacts>,
@@ -42,12 +51,14 @@ pub struct RowResult {
     pub problem: Option<String>,
     /// It failed or printed something else, and was not just slow.
     pub is_wrong: bool,
+    /// `None` if there is a problem.
     pub measurement: Option<Measurement>,
 }
 
 /// A figure without an interval is a median too.
 #[derive(Serialize)]
 pub struct Measurement {
+    /// Of a process, or of a warmed-up call.
     pub seconds: Estimate,
     pub samples: Vec<f64>,
     pub speedup: Option<Speedup>,
@@ -55,27 +66,16 @@ pub struct Measurement {
     pub cpu_seconds: f64,
     pub peak_bytes: f64,
     pub details: Option<Details>,
+    pub warming: Option<Warming>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub struct Speedup {
-    pub ratio: f64,
-    /// The two intervals do not overlap.
-    pub is_clear: bool,
-}
-
-/// Geometric means against the baseline, over the programs that both rows ran correctly.
 #[derive(Serialize)]
-pub struct Mean {
-    pub row: Row,
-    /// `None` for the whole suite.
-    pub group: Option<String>,
-    pub programs: usize,
-    pub of_programs: usize,
-    pub speedup: f64,
-    pub worst_program: String,
-    pub worst_speedup: f64,
-    pub memory_ratio: f64,
+pub struct Warming {
+    /// The seconds of calls after which the speed had settled. `None` if it did not in half of the runs.
+    pub settled_after: Option<f64>,
+    /// The batches of calls in one run: that of the details, if there are any.
+    pub curve: Vec<Sample>,
+    pub of_curve: WarmUp,
 }
 
 impl ProgramResults {
@@ -84,16 +84,25 @@ impl ProgramResults {
         format!("{} {}", self.name, self.arguments.join(" ")).trim_end().into()
     }
 
-    pub fn correct(&self, row: Row) -> Option<&Measurement> {
-        self.results.iter().find(|result| result.row == row && !result.is_wrong)?.measurement.as_ref()
+    pub fn result(&self, row: Row) -> Option<&RowResult> {
+        self.results.iter().find(|result| result.row == row)
+    }
+
+    pub fn measurement(&self, row: Row) -> Option<&Measurement> {
+        self.result(row)?.measurement.as_ref()
     }
 }
 
-impl Mean {
-    /// The speed-up, the worst program and the memory.
-    pub fn figures(&self) -> [String; 3] {
-        let worst = format!("{} {:.2}x", self.worst_program, self.worst_speedup);
-        [format!("{:.2}x", self.speedup), worst, format!("{:.2}x", self.memory_ratio)]
+impl RowResult {
+    /// What stands in place of the figures of a row that has a problem.
+    pub fn verdict(&self) -> &'static str {
+        if self.is_wrong { "wrong" } else { "dropped" }
+    }
+}
+
+impl Measurement {
+    pub fn has_settled(&self) -> bool {
+        self.warming.as_ref().is_none_or(|warming| warming.settled_after.is_some())
     }
 }
 
@@ -103,48 +112,28 @@ impl Report {
     }
 
     pub fn new(workshop: &Workshop, baseline: Row, programs: Vec<ProgramResults>) -> Report {
-        let (arguments, mut groups) = (workshop.arguments, Vec::new());
-        for group in programs.iter().map(|program| Some(&program.group)) {
-            if !groups.contains(&group) {
-                groups.push(group);
-            }
-        }
-        groups.truncate(if groups.len() > 1 { groups.len() } else { 0 });
-        groups.push(None);
-        let compared = arguments.rows.iter().filter(|&&row| row != baseline && arguments.suite.is_some());
-        let pairs = compared.flat_map(|&row| groups.iter().map(move |&group| (row, group)));
+        let arguments = workshop.arguments;
+        let facts = |&row: &Row| RowFacts { row, warm_caches: row.caches(&workshop.jdk) };
+        let compared = arguments.rows.iter().copied().filter(|&row| row != baseline && arguments.suite.is_some());
         Report {
             stacklift: env!("CARGO_PKG_VERSION"),
             jdk: workshop.jdk.version().into(),
             machine: machine(),
             runs: arguments.runs(),
+            warm_seconds: arguments.is_warm().then(|| arguments.seconds().as_secs_f64()),
+            vm_options: words(workshop.vm_arguments),
+            hotspot_options: words(&arguments.hotspot_option),
             outputs_compared: !arguments.ignore_output,
             baseline,
-            rows: arguments.rows.iter().map(|&row| RowFacts { row, warm_caches: row.caches(&workshop.jdk) }).collect(),
-            means: pairs.filter_map(|(row, group)| mean(&programs, row, baseline, group)).collect(),
+            rows: arguments.rows.iter().map(facts).collect(),
+            means: compared.flat_map(|row| means::of(&programs, row, baseline)).collect(),
             programs,
         }
     }
 }
 
-fn mean(programs: &[ProgramResults], row: Row, baseline: Row, group: Option<&String>) -> Option<Mean> {
-    let members = || programs.iter().filter(|program| group.is_none_or(|group| program.group == *group));
-    let ratios = members().filter_map(|program| {
-        let (own, other) = (program.correct(row)?, program.correct(baseline)?);
-        Some((&program.name, (own.speedup?.ratio, own.peak_bytes / other.peak_bytes)))
-    });
-    let (names, (speedups, memory)): (Vec<_>, (Vec<f64>, Vec<f64>)) = ratios.unzip();
-    let (worst_program, &worst_speedup) = names.into_iter().zip(&speedups).min_by(|a, b| a.1.total_cmp(b.1))?;
-    Some(Mean {
-        row,
-        group: group.cloned(),
-        programs: speedups.len(),
-        of_programs: members().count(),
-        speedup: geometric_mean(&speedups),
-        worst_program: worst_program.clone(),
-        worst_speedup,
-        memory_ratio: geometric_mean(&memory),
-    })
+pub fn words(words: &[OsString]) -> Vec<String> {
+    words.iter().map(|word| word.display().to_string()).collect()
 }
 
 fn machine() -> String {

@@ -24,8 +24,11 @@ impl Table {
         self.text.lines().filter(|line| !line.trim().is_empty()).map(|line| line.split('\t').map(str::trim).collect())
     }
 
-    pub fn has_column(&self, title: &str) -> bool {
-        self.lines().next().is_some_and(|titles| titles.contains(&title))
+    /// That cell of each line. It is empty if the table or the line lacks it, or if it is `-`.
+    pub fn optional(&self, title: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let mut lines = self.lines();
+        let column = lines.next().and_then(|titles| titles.iter().position(|other| *other == title));
+        lines.map(move |cells| column.and_then(|it| cells.get(it).copied()).filter(|&cell| cell != "-").unwrap_or(""))
     }
 
     /// Those cells of each line. One that a line lacks is empty.
