@@ -1,10 +1,12 @@
 //! The stack trace inside a `Throwable`: an `int[]` of methods and offsets, until someone asks to see it.
+//!
+//! If some of the methods could be unloaded, it is an `Object[]` of that array and the objects that keep them alive.
 
 use std::ops::ControlFlow;
 
-use crate::objects::known::THROWABLE;
+use crate::objects::known::{OBJECT, THROWABLE};
 use crate::threads::JavaFrame;
-use crate::{Env, Id, KnownField, Method, Obj, Reference, Result, vm};
+use crate::{Env, Id, KnownField, Method, Obj, Owner, Reference, Result, vm};
 
 static BACKTRACE: KnownField<Reference> = THROWABLE.field("backtrace");
 static DEPTH: KnownField<i32> = THROWABLE.field("depth");
@@ -23,20 +25,32 @@ pub fn fill_in(env: &mut Env, throwable: Obj) -> Result<()> {
     // The first word says whether the frame that threw was hidden.
     let mut words = Vec::with_capacity(64);
     words.push(0);
-    let mut constructing = true;
+    let (mut constructing, mut owners) = (true, Vec::new());
     env.thread().walk(|JavaFrame { method, offset }| {
         constructing = constructing && constructs(method);
         if !constructing && method.is_hidden() {
             words[0] |= i32::from(words.len() == 1);
         } else if !constructing {
             words.extend([method.bits() as i32, offset.into()]);
+            owners.extend(Some(method.owner()).filter(|owner| !owner.is_permanent() && !owners.contains(owner)));
         }
         if words.len() / 2 < max_depth { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    let backtrace = env.new_array_from(&words)?;
+    let words_array = env.new_array_from(&words)?;
+    let backtrace = if owners.is_empty() { words_array } else { with_anchors(env, words_array, &owners)? };
     throwable.set_object(env, &BACKTRACE, backtrace);
     throwable.set(&DEPTH, (words.len() / 2) as i32);
     Ok(())
+}
+
+fn with_anchors<'s>(env: &mut Env<'s>, words: Obj, owners: &[Owner]) -> Result<Obj<'s>> {
+    let array = env.new_array(OBJECT.get(), 1 + owners.len() as i32)?;
+    array.set_element(env, 0, words);
+    for (index, owner) in (1..).zip(owners) {
+        let env = &env.scope();
+        array.set_element(env, index, owner.anchor().map(|anchor| env.handle(anchor)));
+    }
+    Ok(array)
 }
 
 /// Gives a throwable whose trace nobody has seen yet that of another.
@@ -57,6 +71,7 @@ impl Backtrace {
     /// `object` is a `Throwable` or the value of its `backtrace` field; JDKs differ in which they pass.
     pub fn of(env: &Env, object: Obj) -> Option<Backtrace> {
         let array = if object.class().is_array() { object } else { object.get_object(env, &BACKTRACE)? };
+        let array = if array.class().shape().is_reference_array() { array.element(env, 0)? } else { array };
         let (&hidden, pairs) = array.elements::<i32>(env).split_first()?;
         let frame = |&[method, offset]: &[i32; 2]| JavaFrame {
             // SAFETY: only `fill_in` writes the field, which reflection cannot reach.

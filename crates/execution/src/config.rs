@@ -26,6 +26,8 @@ pub struct Config {
     pub on_out_of_memory: OnOutOfMemory,
     /// Whether `System.gc` collects.
     pub explicit_gc: bool,
+    /// The most bytes that the files of the classes which can be unloaded may have together.
+    pub max_metaspace: Option<usize>,
     /// The most frames that a `Throwable` records.
     pub max_trace_depth: usize,
     /// Whether the VM handles the signals that ask a process to end, and that for a thread dump.

@@ -9,7 +9,7 @@ use crate::objects::known::REFERENCE;
 use crate::objects::{Strength, strings};
 use crate::prelude::*;
 use crate::threads::{MovableWorld, StoppedWorld, Thread, identity, monitors};
-use crate::{Class, Env, KnownField, Obj, Reference, Root, arena, vm};
+use crate::{Env, KnownField, Obj, Reference, Root, arena, unloading, vm};
 
 /// The most bytes that any collection has found in use, and those that the last one left.
 pub static MOST_USED_BEFORE: AtomicUsize = AtomicUsize::new(0);
@@ -43,14 +43,17 @@ impl heap::Roots for Roots<'_> {
     }
 
     fn strong_parts(&mut self, kind: CollectionKind) -> Vec<RootPart<'_>> {
-        let table = arena::ROOTS.allocated();
-        // SAFETY: the arena holds nothing but roots, and the threads that write them are stopped.
-        let table = unsafe {
-            std::slice::from_raw_parts_mut(table.start as usize as *mut u32, table.len() / size_of::<AtomicU32>())
-        };
         let mut parts: Vec<RootPart> = Vec::new();
-        for roots in table.chunks_mut(ROOTS_IN_PART) {
-            parts.push(Box::new(|visit| roots.iter_mut().filter(|root| **root != 0).for_each(visit)));
+        // A full collection follows the roots of an owner only once it has found that alive.
+        let owned = (kind == CollectionKind::Minor).then(|| arena::ROOTS.owned());
+        for table in [arena::ROOTS.permanent()].into_iter().chain(owned) {
+            // SAFETY: the arena holds nothing but roots, and the threads that write them are stopped.
+            let table = unsafe {
+                std::slice::from_raw_parts_mut(table.start as usize as *mut u32, table.len() / size_of::<AtomicU32>())
+            };
+            for roots in table.chunks_mut(ROOTS_IN_PART) {
+                parts.push(Box::new(|visit| roots.iter_mut().filter(|root| **root != 0).for_each(visit)));
+            }
         }
         let threads: Vec<_> = self.0.threads().collect();
         for stacks in threads.chunks(THREADS_IN_PART).map(|threads| Stacks(threads.to_vec())) {
@@ -62,6 +65,9 @@ impl heap::Roots for Roots<'_> {
     }
 
     fn update_weak(&mut self, kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
+        if kind == CollectionKind::Full {
+            meta::owner::collection::update_roots(relocate);
+        }
         strings::update_interned(kind, relocate);
         monitors::update_objects(relocate);
         Strength::Weak.update_all(|bits| {
@@ -75,9 +81,12 @@ impl heap::Roots for Roots<'_> {
         unsafe { reference.get::<u32>(NEXT.get().offset()) != 0 }
     }
 
-    /// These caches of the JDK's stand for generated classes, which are never unloaded and would be made again.
-    fn is_worth_keeping(&self, object: ObjRef) -> bool {
-        matches!(Class::of(object).name(), "java/lang/invoke/LambdaForm" | "java/lang/Class$ReflectionData")
+    fn tracer(&self) -> fn(ObjRef, &mut dyn FnMut(ObjRef)) {
+        unloading::tracer()
+    }
+
+    fn visit_implied(&mut self, reach: &mut dyn FnMut(ObjRef)) {
+        unloading::mark_in_use(self.0, reach);
     }
 }
 
@@ -87,6 +96,7 @@ pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, caus
     // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
     let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };
     enqueue(env, &report.cleared_references);
+    unloading::free_dead(world, report.kind == CollectionKind::Full);
     MOST_USED_BEFORE.fetch_max(report.used_before, Relaxed);
     USED_AFTER.store(report.used_after, Relaxed);
     if vm().config.verbose_gc {

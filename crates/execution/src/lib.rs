@@ -2,7 +2,7 @@
 //!
 //! - [`threads`]: the thread block, frames, safepoints and monitors. Rust code acts for a thread through an [`Env`].
 //! - [`objects`]: rooted handles ([`Obj`]), allocation, strings and `Class` objects.
-//! - [`gc`]: stops the world and shows the collector its roots.
+//! - [`gc`]: stops the world and shows the collector its roots. [`unloading`]: frees the classes that it finds dead.
 //! - [`tiers`]: what this crate asks of the interpreter and the compiler, neither of which it names.
 //! - [`native`] and [`binding`]: methods that are written in Rust or C.
 
@@ -20,13 +20,14 @@ mod out_of_memory;
 mod stress;
 pub mod threads;
 pub mod tiers;
+pub mod unloading;
 mod value;
 mod vm;
 
 pub use config::{Assertions, Config, OnOutOfMemory, Verify};
 use meta::{
-    Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Reference, Result, Root, Throw, arena,
-    exception, fatal, throw,
+    Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Owner, Reference, Result, Root, Throw,
+    arena, exception, fatal, throw,
 };
 pub use objects::Obj;
 pub use threads::{Env, Thread};

@@ -2,7 +2,8 @@
 
 use regcode::{Position, Reg};
 
-use crate::{Env, Field, Method, Result, Slot, vm};
+use crate::threads::StoppedWorld;
+use crate::{Env, Field, Method, Owner, Result, Slot, vm};
 
 pub trait Interpreter: Sync {
     /// Calls a method in whatever way it runs: natively, compiled or interpreted. Initialises its class if needed.
@@ -25,6 +26,9 @@ pub trait Interpreter: Sync {
 
     /// The registers that hold references at that instruction, in ascending order.
     fn references_at(&self, method: Method, instruction: u32) -> &'static [Reg];
+
+    /// Removes the classes of [dead](Owner::is_dead) owners from its profiles. The world is stopped.
+    fn forget_dead(&self);
 }
 
 impl Env<'_> {
@@ -59,6 +63,13 @@ pub trait Compiler: Sync {
 
     /// The program has got the means to write a static final field.
     fn static_final_is_exposed(&self, field: Field);
+
+    /// Discards the code whose [roots](meta::owner::CodeRoots) are lost, and all that it knows of the classes of
+    /// [dead](Owner::is_dead) owners.
+    fn forget_dead(&self, world: &StoppedWorld);
+
+    /// The owners of the [roots](meta::owner::CodeRoots) of all code that has a frame.
+    fn running_code(&self, world: &StoppedWorld) -> Vec<Owner>;
 
     /// How long it has compiled so far.
     fn time_spent(&self) -> std::time::Duration;

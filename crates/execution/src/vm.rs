@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use heap::{Heap, HeapError};
-use os::memory::Region;
 
 use crate::binding::Libraries;
 use crate::native::NativeLookup;
@@ -23,8 +22,6 @@ pub struct Vm {
     pub libraries: &'static dyn Libraries,
     pub initialize: Initialize,
     pub started: Instant,
-    /// The memory of the arenas.
-    pub metadata: Region,
     compiler: OnceLock<&'static dyn Compiler>,
 }
 
@@ -53,7 +50,8 @@ impl Vm {
         if VM.get().is_some() {
             return Err(StartError::AlreadyRunning);
         }
-        let (started, metadata) = (Instant::now(), arena::reserve().map_err(StartError::Metadata)?);
+        let started = Instant::now();
+        arena::reserve().map_err(StartError::Metadata)?;
         let heap = Heap::new(heap)?;
         Ok(VM.get_or_init(|| Vm {
             config,
@@ -63,7 +61,6 @@ impl Vm {
             libraries,
             initialize,
             started,
-            metadata,
             compiler: OnceLock::new(),
         }))
     }

@@ -1,14 +1,14 @@
 //! Finds the C function of a native method.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::OnceLock;
 
-use parking_lot::Mutex;
 use runtime::binding::CFunction;
 use runtime::objects::known::CLASS_LOADER;
+use runtime::owner::Swept;
 use runtime::prelude::*;
-use runtime::{Env, Id, KnownMethod, Method, Result, Slot};
+use runtime::{Env, KnownMethod, Method, Result, Slot};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{calls, crash, jni, libraries};
 
@@ -61,12 +61,14 @@ fn find_symbol(env: &mut Env, method: Method, symbol: &str) -> Result<i64> {
 
 /// What to bind `method` to so that it calls `address`.
 pub fn function(env: &mut Env, method: Method, address: usize) -> Result<&'static CFunction> {
-    /// Another thread may be using one at any time, so they are never freed, and registering one again makes no more.
-    static FUNCTIONS: Mutex<BTreeMap<(u32, usize), &CFunction>> = Mutex::new(BTreeMap::new());
+    /// Another thread may be using one at any time, so they last as long as their methods, and registering one again
+    /// makes no more.
+    static FUNCTIONS: Swept<FxHashMap<(Method, usize), &CFunction>> =
+        Swept::new(FxHashMap::with_hasher(FxBuildHasher), |all| all.retain(|(method, _), _| !method.owner().is_dead()));
     method.holder().mirror(&mut env.scope())?;
     let new =
-        || &*Box::leak(Box::new(CFunction { address, mirror: method.holder().mirror_root(), stub: <_>::default() }));
-    Ok(FUNCTIONS.lock().entry((method.bits(), address)).or_insert_with(new))
+        || method.owner().adopt(CFunction { address, mirror: method.holder().mirror_root(), stub: <_>::default() });
+    Ok(FUNCTIONS.lock().entry((method, address)).or_insert_with(new))
 }
 
 /// The short name of a method's function, and the long one that tells overloads apart.

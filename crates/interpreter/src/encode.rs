@@ -6,7 +6,7 @@ use classfile::{BasicType, Kind};
 use regcode::{Body, Element, Instr, Operand, Position, Reg};
 use runtime::arena::{INSTRUCTIONS, METADATA, Slice};
 use runtime::linking::resolve::FieldUse;
-use runtime::{Class, Id};
+use runtime::{Class, Id, Owner};
 
 use crate::cells::{BranchCell, Counter, new_cells};
 use crate::op::{Op, Operands};
@@ -31,15 +31,16 @@ impl SwitchTable {
     }
 }
 
-pub fn encode(body: &Body) -> Slice<Op> {
-    INSTRUCTIONS.place(body.instrs.len(), |first, position| {
-        let (operation, operands) = Encoder { body, first }.instruction(position as Position);
+pub fn encode(body: &Body, owner: Owner) -> Slice<Op> {
+    INSTRUCTIONS.of(owner).place(body.instrs.len(), |first, position| {
+        let (operation, operands) = Encoder { body, owner, first }.instruction(position as Position);
         Op::new(operation, operands)
     })
 }
 
 struct Encoder<'a> {
     body: &'a Body,
+    owner: Owner,
     /// The address of the first instruction.
     first: u32,
 }
@@ -110,7 +111,7 @@ impl Encoder<'_> {
                 let branch = Operands {
                     a: left.0,
                     x: self.address(target),
-                    y: new_cells::<BranchCell>(1),
+                    y: new_cells::<BranchCell>(self.owner, 1),
                     ..Operands::default()
                 };
                 let (form, operands) = match right {
@@ -118,9 +119,10 @@ impl Encoder<'_> {
                     Operand::Immediate(value) if kind.slots() == 1 => {
                         (Form::Immediate, branch.with_bc(value.bits() as u32))
                     }
-                    Operand::Immediate(value) => {
-                        (Form::Immediate, branch.with_bc(METADATA.add(AtomicU64::new(value.bits())).bits()))
-                    }
+                    Operand::Immediate(value) => (
+                        Form::Immediate,
+                        branch.with_bc(METADATA.of(self.owner).add(AtomicU64::new(value.bits())).bits()),
+                    ),
                 };
                 // A compressed reference compares as its bits do.
                 let kind = if kind == Kind::Reference { Kind::Int } else { kind };
@@ -129,7 +131,7 @@ impl Encoder<'_> {
             Instr::Goto { target } => {
                 let jump = Operands { x: self.address(target), ..Operands::default() };
                 match target <= position {
-                    true => (Operation::Loop, Operands { y: new_cells::<BranchCell>(1), ..jump }),
+                    true => (Operation::Loop, Operands { y: new_cells::<BranchCell>(self.owner, 1), ..jump }),
                     false => (Operation::Goto, jump),
                 }
             }
@@ -179,19 +181,19 @@ impl Encoder<'_> {
     }
 
     fn switch(&self, key: Reg, regcode::SwitchTable { cases, default }: &regcode::SwitchTable) -> Operands {
-        let keys = METADATA.collect(cases.iter().map(|&(key, _)| key));
+        let keys = METADATA.of(self.owner).collect(cases.iter().map(|&(key, _)| key));
         let has_no_gaps = |&first: &i32| keys[keys.len() - 1].abs_diff(first) as usize == keys.len() - 1;
         let targets: Vec<u32> =
             cases.iter().map(|(_, target)| target).chain([default]).map(|&target| self.address(target)).collect();
         let table = SwitchTable {
             keys,
             dense_from: keys.first().copied().filter(has_no_gaps),
-            targets: METADATA.copy(&targets),
+            targets: METADATA.of(self.owner).copy(&targets),
         };
         Operands {
             a: key.0,
-            x: METADATA.add(table).bits(),
-            y: new_cells::<Counter>(targets.len()),
+            x: METADATA.of(self.owner).add(table).bits(),
+            y: new_cells::<Counter>(self.owner, targets.len()),
             ..Operands::default()
         }
     }

@@ -52,4 +52,8 @@ impl runtime::tiers::Interpreter for Interpreter {
     fn references_at(&self, method: Method, instruction: u32) -> &'static [Reg] {
         translation::references_at(method, instruction)
     }
+
+    fn forget_dead(&self) {
+        cells::TypeCell::forget_dead();
+    }
 }

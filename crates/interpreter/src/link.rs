@@ -34,7 +34,7 @@ unsafe impl Zeroed for SiteCell {}
 
 /// Links `op` of `method`. Without a thread, that fails where Java code would have to run.
 pub fn link(env: Option<&mut Env>, method: Method, op: &Op, what: Unlinked) -> Result<()> {
-    let (from, index) = (method.holder(), op.c);
+    let (from, owner, index) = (method.holder(), method.owner(), op.c);
     let (operation, x, y) = match what {
         Unlinked::Constant => (Operation::LoadConstant, constant_root(env, from, index)?.bits(), 0),
         Unlinked::Field(access) => {
@@ -53,10 +53,10 @@ pub fn link(env: Option<&mut Env>, method: Method, op: &Op, what: Unlinked) -> R
         }
         Unlinked::NewArray => (Operation::NewArray, resolve::class(env, from, index)?.array_class().bits(), 0),
         Unlinked::CheckCast => {
-            (Operation::CheckCast, resolve::class(env, from, index)?.bits(), new_cells::<TypeCell>(1))
+            (Operation::CheckCast, resolve::class(env, from, index)?.bits(), TypeCell::allocate(owner))
         }
         Unlinked::InstanceOf => {
-            (Operation::InstanceOf, resolve::class(env, from, index)?.bits(), new_cells::<TypeCell>(1))
+            (Operation::InstanceOf, resolve::class(env, from, index)?.bits(), TypeCell::allocate(owner))
         }
     };
     op.link(operation, x, y);
@@ -82,7 +82,11 @@ pub fn prepare(class: Class) {
 
 /// The root of a primitive dynamic constant holds a box, so its instruction gets one that stays empty.
 fn constant_root(env: Option<&mut Env>, from: Class, index: u16) -> Result<Root> {
-    if constants::is_primitive_dynamic(from, index) { Ok(Root::allocate()) } else { constants::root(env, from, index) }
+    if constants::is_primitive_dynamic(from, index) {
+        Ok(Root::owned_by(from.owner()))
+    } else {
+        constants::root(env, from, index)
+    }
 }
 
 pub fn dispatch(env: Option<&mut Env>, method: Method, op: &Op, kind: InvokeKind) -> Result<Dispatch> {
@@ -90,6 +94,7 @@ pub fn dispatch(env: Option<&mut Env>, method: Method, op: &Op, kind: InvokeKind
 }
 
 fn call(env: Option<&mut Env>, caller: Method, op: &Op, kind: InvokeKind) -> Result<(Operation, u32, u32)> {
+    let owner = caller.owner();
     let exact = |method: Method, has_receiver| match method.intrinsic() {
         Some(intrinsic) if INLINE_INTRINSICS.contains(&intrinsic) => (Operation::Inline(intrinsic), method.bits(), 0),
         Some(_) => (Operation::InvokeIntrinsic { has_receiver }, method.bits(), 0),
@@ -98,8 +103,8 @@ fn call(env: Option<&mut Env>, caller: Method, op: &Op, kind: InvokeKind) -> Res
     let selected = |operation, method: Method, named, index| {
         (
             operation,
-            METADATA.add(SelectedCall { method, holder: method.holder(), named, index }).bits(),
-            new_cells::<TypeCell>(1),
+            METADATA.of(owner).add(SelectedCall { method, holder: method.holder(), named, index }).bits(),
+            TypeCell::allocate(owner),
         )
     };
     let slots = || -> Result<u32> {
@@ -116,7 +121,7 @@ fn call(env: Option<&mut Env>, caller: Method, op: &Op, kind: InvokeKind) -> Res
             selected(Operation::InvokeInterface, method, named, method.vtable_index().unwrap_or(method.index()))
         }
         Dispatch::Site { has_receiver, .. } => {
-            (Operation::InvokeSite { has_receiver }, new_cells::<SiteCell>(1), slots()?)
+            (Operation::InvokeSite { has_receiver }, new_cells::<SiteCell>(owner, 1), slots()?)
         }
         Dispatch::Handle(call) => (Operation::InvokeHandle(call), 0, slots()?),
     })

@@ -49,7 +49,7 @@ impl Op {
     /// `address` must be that of an instruction.
     #[inline(always)]
     pub unsafe fn at(address: u32) -> &'static Op {
-        // SAFETY: instructions are never freed.
+        // SAFETY: the caller's promise.
         unsafe { &*(address as usize as *const Op) }
     }
 

@@ -3,9 +3,9 @@
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
-use parking_lot::Mutex;
 use regcode::{Handler, Liveness, Position, Reg, SlotKinds};
 use runtime::arena::{CELLS, CLASS_FILES, METADATA, Slice};
+use runtime::owner::Swept;
 use runtime::{Id, Method, Result};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -33,16 +33,17 @@ impl Translation {
             return Ok(translation);
         }
         let body = method.translate(trace::folding(method))?;
-        let ops = encode(&body);
+        let owner = method.owner();
+        let ops = encode(&body, owner);
         ops.get().iter().for_each(Op::fuse);
         let loops: Vec<Position> =
             body.positions().filter(|&position| ops[position as usize].operation() == Operation::Loop).collect();
-        let translation = METADATA.add(Translation {
+        let translation = METADATA.of(owner).add(Translation {
             ops,
-            loops: METADATA.copy(&loops),
-            offsets: CLASS_FILES.copy(&body.offsets),
-            handlers: CLASS_FILES.copy(&body.handlers),
-            thrown: CELLS.zeroed(body.instrs.len().div_ceil(8)),
+            loops: METADATA.of(owner).copy(&loops),
+            offsets: CLASS_FILES.of(owner).copy(&body.offsets),
+            handlers: CLASS_FILES.of(owner).copy(&body.handlers),
+            thrown: CELLS.of(owner).zeroed(body.instrs.len().div_ceil(8)),
             stack_base: body.stack_base(),
             frame_size: body.frame_size,
         });
@@ -94,10 +95,12 @@ impl Translation {
 
 /// The frame map of an instruction. Few instructions are ever under a collection, so each is worked out on demand.
 pub fn references_at(method: Method, instruction: u32) -> &'static [Reg] {
-    static MAPS: Mutex<FxHashMap<u32, &'static [Reg]>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
-    MAPS.lock().entry(instruction).or_insert_with(|| {
+    static MAPS: Swept<FxHashMap<(Method, u32), &[Reg]>> = Swept::new(FxHashMap::with_hasher(FxBuildHasher), |maps| {
+        maps.retain(|(method, _), _| !method.owner().is_dead());
+    });
+    MAPS.lock().entry((method, instruction)).or_insert_with(|| {
         let body = method.translate(trace::folding(method)).expect("the method has been translated before");
         let position = Translation::of_running(method).position_of(instruction);
-        SlotKinds::of(&body).references(&body, &Liveness::of(&body), position).leak()
+        CELLS.of(method.owner()).copy(&SlotKinds::of(&body).references(&body, &Liveness::of(&body), position)).get()
     })
 }

@@ -9,6 +9,7 @@ use codegen::{Backend, Installed, Job, Unit};
 use optimizer::ir::kernel::VectorUnit;
 use optimizer::vm::MethodId;
 use optimizer::{Request, Settings, Vm};
+use runtime::owner::CodeRoots;
 
 use super::Jit;
 use super::cache::Recorder;
@@ -46,12 +47,12 @@ impl Refusal {
 }
 
 impl Jit {
-    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort) -> Option<Installed> {
+    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort, roots: CodeRoots) -> Option<Installed> {
         let is_first = !effort.thorough && effort.retirements == 0;
-        if let Some(code) = is_first.then(|| self.general_code(task, id)).flatten() {
+        if let Some(code) = is_first.then(|| self.general_code(task, id, &roots)).flatten() {
             return Some(code);
         }
-        let unit = &self.new_unit(task, id);
+        let unit = &self.new_unit(task, id, roots);
         let started = Instant::now();
         match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, effort))).unwrap_or(Err(Refusal::Panic)) {
             Ok(installed) => {
@@ -68,15 +69,19 @@ impl Jit {
         }
     }
 
-    pub(super) fn new_unit(&'static self, Task { method, osr }: Task, id: u32) -> Arc<Unit> {
-        Arc::new(Unit { id, method, osr, listener: self })
+    pub(super) fn new_unit(&'static self, Task { method, osr }: Task, id: u32, roots: CodeRoots) -> Arc<Unit> {
+        Arc::new(Unit { id, method, osr, roots, listener: self })
     }
 
     pub(super) fn backend(&self) -> Result<&Backend, &codegen::Error> {
         *self.backend.get_or_init(|| Backend::shared(self.options.verify_ir))
     }
 
-    pub(super) fn prepare(&'static self, Effort { retirements, thorough }: Effort) -> (View, Settings) {
+    pub(super) fn prepare(
+        &'static self,
+        Effort { retirements, thorough }: Effort,
+        roots: CodeRoots,
+    ) -> (View, Settings) {
         let options = &self.options;
         let direct = options.jit == JitKind::Direct;
         let speculate = !direct && options.mode != ExecutionMode::Compile && retirements < 4 * PATIENCE;
@@ -84,7 +89,7 @@ impl Jit {
         let thorough = thorough || options.compile_threshold.is_some();
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
         (
-            View::new(self, retirements < PATIENCE),
+            View::new(self, retirements < PATIENCE, roots),
             Settings {
                 direct,
                 speculate,
@@ -104,7 +109,7 @@ impl Jit {
             return Err(Refusal::Excluded);
         }
         let backend = self.backend().map_err(Refusal::NoBackend)?;
-        let (view, mut settings) = self.prepare(effort);
+        let (view, mut settings) = self.prepare(effort, unit.roots.clone());
         let (watcher, mut graphs) = (journal::watcher_of(unit.method), Vec::new());
         settings.explains = watcher.is_some() || self.prints_graphs_of(unit.method);
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };

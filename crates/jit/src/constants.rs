@@ -12,11 +12,14 @@ use heap::layout::ARRAY_ELEMENTS_OFFSET;
 use optimizer::ir::Constant;
 use optimizer::vm::ObjectId;
 use runtime::objects::memory::Place;
+use runtime::owner::CodeRoots;
 use runtime::threads::without_collection;
 use runtime::{Class, Field, Loader, Root};
 
-#[derive(Default)]
-pub struct Constants(RefCell<Vec<Known>>);
+pub struct Constants {
+    pub roots: CodeRoots,
+    known: RefCell<Vec<Known>>,
+}
 
 struct Known {
     root: Root,
@@ -50,6 +53,10 @@ fn is_handle_part(class: Class) -> bool {
 }
 
 impl Constants {
+    pub fn new(roots: CodeRoots) -> Constants {
+        Constants { roots, known: RefCell::default() }
+    }
+
     /// Looks at an object while it cannot move.
     pub fn inspect<T>(&self, object: ObjectId, look: impl FnOnce(ObjRef) -> T) -> T {
         without_collection(|| look(object.handle().peek().expect("the root of a constant is never emptied")))
@@ -62,9 +69,9 @@ impl Constants {
 
     /// The collector must be held off.
     fn identify(&self, object: ObjRef, root: Option<Root>, stable_dimensions: usize) -> ObjectId {
-        let mut known = self.0.borrow_mut();
+        let mut known = self.known.borrow_mut();
         let index = known.iter().position(|known| known.root.peek() == Some(object)).unwrap_or_else(|| {
-            known.push(Known { root: root.unwrap_or_else(|| Root::pinning(object)), stable_dimensions });
+            known.push(Known { root: root.unwrap_or_else(|| self.roots.add_object(object)), stable_dimensions });
             known.len() - 1
         });
         known[index].stable_dimensions = known[index].stable_dimensions.max(stable_dimensions);
@@ -115,7 +122,7 @@ impl Constants {
     }
 
     pub fn element(&self, array: ObjectId, index: i32) -> Option<Constant> {
-        let known = self.0.borrow().iter().find(|known| known.root == array.handle())?.stable_dimensions;
+        let known = self.known.borrow().iter().find(|known| known.root == array.handle())?.stable_dimensions;
         let inner_dimensions = known.checked_sub(1)?;
         self.inspect(array, |array| {
             let ty = Class::of(array).component()?.basic()?;

@@ -4,6 +4,7 @@
 //! - [`queue`]: the requests that wait, and the threads that serve them.
 //! - [`compile`]: one compilation, from the register form to installed code.
 //! - [`units`]: the installed code, and the freeing of it.
+//! - [`unloading`]: what is discarded when classes die.
 //! - [`view`] and [`constants`]: the running program as the optimizer sees it.
 //! - [`cache`]: code that is kept between runs.
 //! - [`report`]: what is printed about all this.
@@ -23,6 +24,7 @@ pub mod replay;
 mod report;
 pub mod stats;
 mod units;
+mod unloading;
 mod view;
 
 use std::sync::OnceLock;
@@ -30,8 +32,9 @@ use std::sync::OnceLock;
 use codegen::Backend;
 use parking_lot::{Condvar, Mutex, RwLock};
 use regcode::Position;
+use runtime::threads::StoppedWorld;
 use runtime::tiers::{Compiler, LoopEntry};
-use runtime::{Env, Method, Result, Slot, vm};
+use runtime::{Env, Method, Owner, Result, Slot, vm};
 use rustc_hash::FxHashSet;
 
 pub use compile_commands::{CompileCommand, CompileCommands, Directive, MethodPattern};
@@ -89,6 +92,14 @@ impl Compiler for &'static Jit {
 
     fn static_final_is_exposed(&self, field: runtime::Field) {
         self.drop_cached_code_of(field);
+    }
+
+    fn forget_dead(&self, world: &StoppedWorld) {
+        self.forget_dead_classes(world);
+    }
+
+    fn running_code(&self, world: &StoppedWorld) -> Vec<Owner> {
+        self.owners_of_running_code(world)
     }
 
     fn method_is_called(&self, env: &mut Env, method: Method) -> u32 {

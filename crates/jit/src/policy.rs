@@ -90,6 +90,10 @@ impl Jit {
         }
     }
 
+    pub(super) fn reprofile_calls(&self) -> u32 {
+        self.call_threshold().min(REPROFILE_CALLS)
+    }
+
     pub(super) fn count_call(&'static self, env: &mut Env, method: Method) -> u32 {
         let (due, calls) = (method.state().tier.load(Relaxed).max(self.call_threshold()), method.calls());
         if calls < due {
@@ -281,7 +285,7 @@ impl Listener for Jit {
         if reason == Reason::RareCall {
             return self.promote(unit);
         }
-        if self.retire(unit, self.call_threshold().min(REPROFILE_CALLS)) {
+        if self.retire(unit, self.reprofile_calls()) {
             journal::note(unit, || Event::GuardFailed(Failure { method, position, reason }));
             self.report_retired(
                 unit,

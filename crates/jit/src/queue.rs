@@ -44,6 +44,15 @@ impl Queue {
         self.waiting.retain(|&other| other != task);
     }
 
+    pub fn is_running(&self, task: Task) -> bool {
+        self.running.contains(&task)
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&Task) -> bool) {
+        self.waiting.retain(&is_kept);
+        self.running.retain(is_kept);
+    }
+
     pub fn has(&self, method: Method) -> bool {
         self.tasks().any(|task| task.method == method)
     }
@@ -115,7 +124,8 @@ impl Jit {
             };
             state.compilations += 1;
             let (id, effort) = (state.compilations, state.methods.entry(task.method).or_default().effort(task));
-            let code = parking_lot::MutexGuard::unlocked(&mut state, || self.compile(task, id, effort));
+            let compile = || self.hold_task(task).map(|(roots, hold)| (self.compile(task, id, effort, roots), hold));
+            let Some((code, _hold)) = parking_lot::MutexGuard::unlocked(&mut state, compile) else { continue };
             self.publish(&mut state, task, code);
             state.queue.running.retain(|&other| other != task);
             self.served.notify_all();

@@ -5,6 +5,7 @@ use codegen::listing::{Architecture, Listing};
 use optimizer::ir::Entry;
 use optimizer::{Graph, Settings, Vm};
 use runtime::Method;
+use runtime::owner::{CodeRoots, Hold};
 
 use super::policy::Effort;
 use super::queue::Task;
@@ -15,18 +16,20 @@ pub struct Replay {
     jit: &'static Jit,
     method: Method,
     view: View,
+    _hold: Hold,
     /// What the JIT would give the optimizer.
     pub settings: Settings,
 }
 
 impl Replay {
-    /// `None` if the VM only interprets.
+    /// `None` if the VM only interprets. The method's class must be one that is never unloaded.
     pub fn of(method: Method) -> Option<Replay> {
         let jit = *JIT.get()?;
         let retirements = jit.state.lock().methods.get(&method).map_or(0, |history| history.retirements);
-        let (mut view, settings) = jit.prepare(Effort { retirements, thorough: true });
+        let (roots, hold) = CodeRoots::new();
+        let (mut view, settings) = jit.prepare(Effort { retirements, thorough: true }, roots);
         view.links_ahead = true;
-        Some(Replay { jit, method, view, settings })
+        Some(Replay { jit, method, view, _hold: hold, settings })
     }
 
     /// Runs the whole compiler, with its checks if they are on. Returns the size of the code, or why there is none.
@@ -36,7 +39,7 @@ impl Replay {
             state.compilations += 1;
             state.compilations
         };
-        let unit = &self.jit.new_unit(Task { method: self.method, osr: None }, id);
+        let unit = &self.jit.new_unit(Task { method: self.method, osr: None }, id, self.view.roots().clone());
         let installed = self.jit.try_to_compile(unit, Effort { retirements: 0, thorough: true });
         let installed = installed.map_err(|refusal| refusal.to_string())?;
         let size = installed.code.size;
@@ -51,7 +54,7 @@ impl Replay {
     /// The code for a graph of the method, or why there is none.
     pub fn listing(&self, graph: &Graph, architecture: Architecture) -> Result<Listing, String> {
         let osr = if let Entry::Osr { position, .. } = graph.entry { Some(position) } else { None };
-        let unit = &self.jit.new_unit(Task { method: self.method, osr }, 0);
+        let unit = &self.jit.new_unit(Task { method: self.method, osr }, 0, self.view.roots().clone());
         let backend = self.jit.backend().map_err(|error| error.to_string())?;
         let job = Job { graph, unit, stress_guards: self.jit.options.stress_guards };
         backend.listing(&job, architecture).map_err(|error| error.to_string())

@@ -5,8 +5,8 @@
 //! it later.
 
 use codegen::Installed;
-use runtime::Env;
 use runtime::threads::StoppedWorld;
+use runtime::{Env, Owner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::State;
@@ -52,13 +52,26 @@ impl State {
     }
 }
 
+/// Where each piece of code starts that has a frame.
+fn running_code(world: &StoppedWorld) -> FxHashSet<usize> {
+    let mut running = FxHashSet::default();
+    world.threads().for_each(|thread| thread.visit_running_code(|code| _ = running.insert(code)));
+    running
+}
+
 impl Jit {
+    pub(super) fn owners_of_running_code(&self, world: &StoppedWorld) -> Vec<Owner> {
+        let (running, state) = (running_code(world), self.state.lock());
+        let units = state.units.installed.values().filter(|installed| running.contains(&installed.code.address));
+        units.map(|installed| installed.unit.roots.owner()).collect()
+    }
+
     pub(super) fn sweep_if_due(&self, env: &mut Env) {
         if self.keeps_code() || !self.state.lock().is_sweep_due(self.options.stress_gc) {
             return;
         }
-        let (world, mut running) = (StoppedWorld::stop(env), FxHashSet::default());
-        world.threads().for_each(|thread| thread.visit_running_code(|code| _ = running.insert(code)));
+        let world = StoppedWorld::stop(env);
+        let running = running_code(&world);
         let is_idle = |installed: &Installed, is_in_use: bool| !is_in_use && !running.contains(&installed.code.address);
         // SAFETY: such code has no frame.
         unsafe { self.discard_where(&world, is_idle) };
@@ -78,7 +91,10 @@ impl Jit {
         let chosen = state.units.installed.values().filter(|it| is_chosen(it, state.is_in_use(&it.unit)));
         for id in chosen.map(|installed| installed.unit.id).collect::<Vec<_>>() {
             let installed = state.units.take(id);
-            state.take_out_of_use(&installed.unit, 0);
+            state.take_out_of_use(&installed.unit, self.reprofile_calls());
+            if self.keeps_code() {
+                continue;
+            }
             stats::FREED_BYTES.add(installed.code.size as u64);
             // SAFETY: the caller's promise, and nothing leads to the code any more.
             unsafe { self.backend().expect("it has installed the code").free(installed) };

@@ -22,12 +22,14 @@ use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
 use runtime::objects::boxes;
 use runtime::objects::known::{CLONEABLE, REFERENT};
+use runtime::owner::CodeRoots;
 use runtime::prelude::*;
+use runtime::threads::without_collection;
 use runtime::{Class, Field, Loader, Method};
 use rustc_hash::FxHashMap;
 
 use super::constants::{Constants, is_trusted};
-use super::{Jit, report};
+use super::{Jit, report, unloading};
 use crate::ExecutionMode;
 use crate::compile_commands::{Directive, name_of};
 
@@ -42,9 +44,21 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(jit: &'static Jit, prunes: bool) -> View {
+    pub fn new(jit: &'static Jit, prunes: bool, roots: CodeRoots) -> View {
         let links_ahead = jit.options.mode == ExecutionMode::Compile;
-        View { jit, constants: Constants::default(), prunes, links_ahead, methods: RefCell::default() }
+        View { jit, constants: Constants::new(roots), prunes, links_ahead, methods: RefCell::default() }
+    }
+
+    pub fn roots(&self) -> &CodeRoots {
+        &self.constants.roots
+    }
+
+    /// The method of a `MemberName`, unless it takes whatever it is given. No collection may be under way.
+    fn target_of(&self, member: ObjRef) -> Option<MethodId> {
+        let method = handles::names_method(member).then(|| handles::method_of(member).ok())??;
+        // The handle may get another form, and then no longer keeps this one alive.
+        self.roots().add_class(method.holder());
+        (!method.is_signature_polymorphic()).then(|| MethodId::of(method))
     }
 
     /// `None` if resolving a constant of the method's class might load a class.
@@ -117,12 +131,6 @@ fn field_info(field: Field) -> FieldInfo {
         is_trusted: field.is_trusted_final(),
         class: (field.basic() == BasicType::Reference).then(|| declared(field.holder(), field.field_type())).flatten(),
     }
-}
-
-/// The method of a `MemberName`, unless it takes whatever it is given.
-fn target_of(member: ObjRef) -> Option<MethodId> {
-    let method = handles::names_method(member).then(|| handles::method_of(member).ok())??;
-    (!method.is_signature_polymorphic()).then(|| MethodId::of(method))
 }
 
 fn profile(site: Site) -> Option<Profile> {
@@ -309,11 +317,12 @@ impl Vm for View {
     fn handle_target(&self, handle: ObjectId) -> Option<MethodId> {
         // A handle's form may be replaced, but only by its equal.
         let is_handle = |object| Class::of(object).is_subtype_of(METHOD_HANDLE.get());
-        self.constants.inspect(handle, |handle| target_of(is_handle(handle).then(|| handles::entry_of(handle))?.ok()?))
+        self.constants
+            .inspect(handle, |handle| self.target_of(is_handle(handle).then(|| handles::entry_of(handle))?.ok()?))
     }
 
     fn member_target(&self, member: ObjectId) -> Option<MethodId> {
-        self.constants.inspect(member, target_of)
+        self.constants.inspect(member, |member| self.target_of(member))
     }
 
     fn branch_counts(&self, site: Site) -> [u32; 2] {
@@ -330,10 +339,14 @@ impl Vm for View {
     }
 
     fn type_profile(&self, site: Site) -> TypeProfile {
-        let counts = profile(site).and_then(|profile| profile.types(site.position)).unwrap_or_default();
-        let classes = counts.classes.into_iter().flatten().map(|(class, count)| (ClassId::of(class), count)).collect();
-        let mut profile = TypeProfile { classes, others: counts.others, nulls: counts.nulls };
-        self.jit.earlier_profiles.add_types(site, &mut profile);
+        let mut profile = without_collection(|| {
+            let counts = profile(site).and_then(|profile| profile.types(site.position)).unwrap_or_default();
+            let classes = counts.classes.into_iter().flatten().map(|(class, count)| (ClassId::of(class), count));
+            let mut profile = TypeProfile { classes: classes.collect(), others: counts.others, nulls: counts.nulls };
+            self.jit.earlier_profiles.add_types(site, &mut profile);
+            unloading::adopt_profile(self.roots(), site, &mut profile);
+            profile
+        });
         profile.classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         profile
     }

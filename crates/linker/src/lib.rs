@@ -4,10 +4,10 @@ pub mod linking;
 pub mod loading;
 pub mod verdicts;
 
-use execution::{Env, Obj, Slot, Value, Verify, backtrace, faults, log, objects, threads, vm};
+use execution::{Env, Obj, Slot, Value, Verify, backtrace, faults, log, objects, threads, unloading, vm};
 use meta::{
-    Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Reference, Result, Root, Throw, arena,
-    exception, fatal, throw,
+    Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Owner, Reference, Result, Root, Throw,
+    arena, exception, fatal, throw,
 };
 
 /// The methods that this crate and `execution` add to the types of `meta`.

@@ -13,7 +13,7 @@ use super::member_key;
 use super::method::Methods;
 use super::supertypes::Supertypes;
 use crate::arena::{Link, Ptr, Slice, Text, Zeroed, handle};
-use crate::{Field, Id, Loader, Method, Result, Root, throw};
+use crate::{Field, Id, Loader, Method, Owner, Result, Root, throw};
 
 handle! {
     /// The address of a [`ClassInfo`], which is also the class id in the header of each instance.
@@ -30,6 +30,7 @@ pub struct ClassInfo {
     pub(crate) mirror: Root,
     pub(crate) name: Text,
     pub(crate) loader: Loader,
+    pub(crate) owner: Owner,
     pub(crate) access: Access,
     pub(crate) flags: ClassFlags,
     /// How a field of this type is stored; `None` for `void`.
@@ -142,6 +143,12 @@ impl Class {
 
     pub fn loader(self) -> Loader {
         self.info().loader
+    }
+
+    /// That of its loader, unless it, or an array's element, is a hidden class that owns itself.
+    #[inline]
+    pub fn owner(self) -> Owner {
+        self.info().owner
     }
 
     /// The flags at the top of the class file.

@@ -23,7 +23,8 @@ impl Dictionary {
         for (name, class) in classes {
             let hash = member_key(name, "");
             let free = probes(hash, table.len()).find(|&index| table[index].is_none());
-            table[free.expect("the probes never end")] = Some(Entry { class, hash, name: Text::keep(name) });
+            table[free.expect("the probes never end")] =
+                Some(Entry { class, hash, name: Text::keep(crate::Owner::PERMANENT, name) });
         }
         Dictionary(METADATA.copy(&table))
     }

@@ -1,12 +1,14 @@
 //! Classes, methods, fields and loaders as the VM keeps them. Nothing here needs a thread or runs Java code.
 //!
 //! - [`arena`]: the memory. Every handle is a 32-bit address in it, so that a snapshot can save it.
+//! - [`owner`]: whose that memory is, and when it is freed.
 //! - [`Class`], [`Method`] and [`Field`]: what each is, and the searches among them.
 //! - [`layout`]: from a parsed class file and its supertypes to a [`Class`].
 //! - [`Loader`] and [`modules`]: which class a name means.
 //! - [`Root`]: a reference from here into the heap.
 
 pub mod arena;
+pub mod census;
 mod class;
 pub mod dictionary;
 mod fatal;
@@ -18,8 +20,11 @@ pub mod loader;
 mod lookup;
 mod method;
 pub mod modules;
+pub mod owner;
+mod pointers;
 pub mod relocation;
 mod root;
+mod space;
 pub mod supertypes;
 mod throw;
 
@@ -30,6 +35,7 @@ pub use field::Field;
 pub use known::{KnownClass, KnownField, KnownMethod, Reference};
 pub use loader::Loader;
 pub use method::{Annotations, Method, MethodState};
+pub use owner::Owner;
 pub use root::Root;
 pub use throw::{Description, Result, Throw};
 

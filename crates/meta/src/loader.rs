@@ -7,10 +7,11 @@ use heap::ObjRef;
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::arena::{CELLS, Ptr};
 use crate::modules::Module;
-use crate::{Class, Root, dictionary};
+use crate::{Class, Id, Owner, Root, dictionary};
 
-/// A class loader. Like its classes, it lives until the VM ends.
+/// A class loader. Unless it is one of the JDK's three, it is an [`Owner`], and dies with its `ClassLoader`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Loader(u32);
 
@@ -25,6 +26,7 @@ enum Role {
 }
 
 pub(super) struct LoaderState {
+    owner: Owner,
     object: Option<Root>,
     role: Role,
     /// The classes that it defined, and those that it was asked for and got from another loader.
@@ -36,35 +38,25 @@ pub(super) struct LoaderState {
 }
 
 impl LoaderState {
-    const fn new(object: Option<Root>, role: Role) -> Self {
+    const fn new(owner: Owner, object: Option<Root>, role: Role) -> Self {
         let classes = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
         let packages = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
-        LoaderState { object, role, classes, packages, module_names: Mutex::new(BTreeSet::new()) }
+        LoaderState { owner, object, role, classes, packages, module_names: Mutex::new(BTreeSet::new()) }
     }
 }
 
-static BOOT: LoaderState = LoaderState::new(None, Role::Boot);
-static OTHERS: boxcar::Vec<LoaderState> = boxcar::Vec::new();
-static DEFINED: boxcar::Vec<Class> = boxcar::Vec::new();
-
-pub fn note_defined(class: Class) {
-    DEFINED.push(class);
-}
-
-/// The classes that this run has defined, numbered in order.
-pub fn defined_class(number: usize) -> Option<Class> {
-    DEFINED.get(number).copied()
-}
-
-pub fn loaded_class_count() -> usize {
-    DEFINED.count() + dictionary::classes_in_use().count()
-}
+static BOOT: LoaderState = LoaderState::new(Owner::PERMANENT, None, Role::Boot);
 
 impl Loader {
     pub const BOOT: Loader = Loader(0);
 
     pub(super) fn state(self) -> &'static LoaderState {
-        self.0.checked_sub(1).map_or(&BOOT, |index| &OTHERS[index as usize])
+        // SAFETY: that is what `add` makes the number of.
+        unsafe { Ptr::<&LoaderState>::from_optional_bits(self.0) }.map_or(&BOOT, |state| state.get())
+    }
+
+    pub fn owner(self) -> Owner {
+        self.state().owner
     }
 
     /// Whether its classes are the JDK's.
@@ -104,7 +96,9 @@ impl Loader {
         if delegates { Loader::BOOT } else { self }
     }
 
+    /// The class lives as long as this loader from now on.
     pub fn record_as(self, name: &'static str, class: Class) -> Class {
+        self.owner().keep(class.owner());
         self.loaded(name).unwrap_or_else(|| *self.state().classes.write().entry(name).or_insert(class))
     }
 
@@ -117,15 +111,19 @@ impl Loader {
         self.state().object
     }
 
-    /// A new loader, for the `ClassLoader` that `object` holds.
-    pub fn add(object: Root) -> Loader {
-        let role = match object.peek().map(Class::of).filter(|class| class.loader() == Loader::BOOT).map(Class::name) {
+    /// A new loader for a `ClassLoader`, which the calling thread must keep from moving.
+    pub fn add(object: ObjRef) -> Loader {
+        let role = match Some(Class::of(object)).filter(|class| class.loader() == Loader::BOOT).map(Class::name) {
             Some("jdk/internal/loader/ClassLoaders$PlatformClassLoader") => Role::Platform,
             Some("jdk/internal/loader/ClassLoaders$AppClassLoader") => Role::Application,
             Some("jdk/internal/reflect/DelegatingClassLoader") => Role::Reflection,
             _ => Role::Custom,
         };
-        Loader(OTHERS.push(LoaderState::new(Some(object), role)) as u32 + 1)
+        let hold =
+            if matches!(role, Role::Platform | Role::Application) { Owner::PERMANENT.hold() } else { Owner::add() };
+        let (owner, root) = (hold.owner(), Root::pinning(hold.owner(), object));
+        owner.set_anchor(root);
+        Loader(CELLS.of(owner).add(owner.adopt(LoaderState::new(owner, Some(root), role))).bits())
     }
 
     /// Zero for the boot loader.
@@ -133,8 +131,9 @@ impl Loader {
         self.0
     }
 
-    /// The inverse of [`Self::number`].
-    pub fn numbered(number: u32) -> Loader {
+    /// # Safety
+    /// It must be the [number](Self::number) of a loader that is alive.
+    pub unsafe fn numbered(number: u32) -> Loader {
         Loader(number)
     }
 }

@@ -6,12 +6,11 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 
 use classfile::{Access, Attributes, Code, Kind, MethodType};
-use parking_lot::Mutex;
 use regcode::{Body, Folding, Intrinsic};
 
 use super::{ClassFlags, InitState};
 use crate::arena::{Link, METHOD_STATES, METHODS, Slice, Text, Zeroed, handle};
-use crate::{Class, Id, Result, exception};
+use crate::{Class, Id, Owner, Result, exception};
 
 handle! {
     /// The address of a [`MethodState`]. The method's description is at the same index of another arena.
@@ -82,10 +81,11 @@ impl MethodInfo {
 pub(crate) struct Methods(Slice<MethodState>);
 
 impl Methods {
-    pub fn store(infos: Vec<MethodInfo>) -> Methods {
-        static IN_STEP: Mutex<()> = Mutex::new(());
-        let _in_step = IN_STEP.lock();
-        Methods(METHOD_STATES.zeroed(METHODS.collect(infos.into_iter()).len()))
+    pub fn store(owner: Owner, infos: Vec<MethodInfo>) -> Methods {
+        let methods = Methods(METHOD_STATES.of(owner).zeroed(infos.len()));
+        // SAFETY: the place of a description goes with that of its state, which is new.
+        methods.iter().zip(infos).for_each(|(method, info)| unsafe { method.info_place().write(info) });
+        methods
     }
 
     pub fn iter(self) -> impl ExactSizeIterator<Item = Method> + DoubleEndedIterator + Clone {
@@ -115,10 +115,19 @@ impl Method {
     }
 
     #[inline(always)]
+    fn info_place(self) -> *mut MethodInfo {
+        (METHODS.start() + (self.bits() - METHOD_STATES.start()) * INFO_TO_STATE) as usize as *mut MethodInfo
+    }
+
+    #[inline(always)]
     pub(crate) fn info(self) -> &'static MethodInfo {
-        let address = METHODS.start() + (self.bits() - METHOD_STATES.start()) * INFO_TO_STATE;
-        // SAFETY: `Methods::store` keeps the two arenas in step.
-        unsafe { &*(address as usize as *const MethodInfo) }
+        // SAFETY: `Methods::store` has written it.
+        unsafe { &*self.info_place() }
+    }
+
+    #[inline]
+    pub fn owner(self) -> Owner {
+        self.holder().owner()
     }
 
     #[inline]

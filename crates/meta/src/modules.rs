@@ -29,7 +29,7 @@ pub fn boot_unnamed_module() -> Root {
 pub fn add_module(loader: Loader, module: Module, packages: Vec<Cow<'static, str>>) -> Result<()> {
     let mut names = loader.state().module_names.lock();
     check_module(loader, &module.name, &packages, &names)?;
-    let module: &'static Module = Box::leak(Box::new(module));
+    let module = loader.owner().adopt(module);
     names.insert(&module.name);
     loader.state().packages.write().extend(packages.into_iter().map(|package| (package, module)));
     if module.name == "java.base" {

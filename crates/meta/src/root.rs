@@ -6,22 +6,28 @@ use std::sync::atomic::Ordering::Acquire;
 
 use heap::ObjRef;
 
-use crate::Id;
 use crate::arena::{ROOTS, handle};
+use crate::{Id, Owner};
 
 handle! {
-    /// A permanent slot that holds a reference or null. Every collection visits it, so a store needs no barrier.
+    /// A slot that holds a reference or null for as long as its [`Owner`] lives. Every collection visits it, so a store
+    /// needs no barrier.
     Root(AtomicU32)
 }
 
 impl Root {
+    /// A permanent one.
     pub fn allocate() -> Root {
-        Root(ROOTS.zeroed(1).pointer(0))
+        Root::owned_by(Owner::PERMANENT)
+    }
+
+    pub fn owned_by(owner: Owner) -> Root {
+        Root(ROOTS.of(owner).zeroed(1).pointer(0))
     }
 
     /// A root for a reference that no collection has passed by.
-    pub fn pinning(object: ObjRef) -> Root {
-        Root(ROOTS.add(AtomicU32::new(object.bits())))
+    pub fn pinning(owner: Owner, object: ObjRef) -> Root {
+        Root(ROOTS.of(owner).add(AtomicU32::new(object.bits())))
     }
 
     /// The reference as it is now; it goes stale at the next safepoint.

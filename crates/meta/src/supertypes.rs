@@ -6,7 +6,7 @@
 use std::mem::offset_of;
 
 use crate::arena::{Link, METADATA, Slice, Zeroed};
-use crate::{Class, Id, Method};
+use crate::{Class, Id, Method, Owner};
 
 pub const DISPLAY_LENGTH: usize = 8;
 
@@ -57,16 +57,22 @@ impl InterfaceEntry {
 impl Supertypes {
     /// Takes the display of `parent`, and every interface that it and the `direct` ones have.
     /// A class that can have instances gets room for the methods that implement them.
-    pub(crate) fn new(test: SubtypeTest, parent: Option<Class>, direct: &[Class], instantiable: bool) -> Self {
+    pub(crate) fn new(
+        owner: Owner,
+        test: SubtypeTest,
+        parent: Option<Class>,
+        direct: &[Class],
+        instantiable: bool,
+    ) -> Self {
         let interfaces = Class::interfaces_through(parent, direct);
         let (multiplier, shift) = perfect_hash(&interfaces);
-        let entries = METADATA.zeroed(1 << (u32::BITS - shift));
+        let entries = METADATA.of(owner).zeroed(1 << (u32::BITS - shift));
         let table = Supertypes { display: Default::default(), multiplier, shift, interfaces: entries, test };
         for interface in interfaces {
             let entry = table.entry(interface);
             entry.interface.set(interface);
             if instantiable && interface.methods().len() > 0 {
-                entry.methods.set(METADATA.zeroed(interface.methods().len()).pointer(0));
+                entry.methods.set(METADATA.of(owner).zeroed(interface.methods().len()).pointer(0));
             }
         }
         let ancestors = parent.iter().flat_map(|parent| &parent.info().supertypes.display).map_while(Link::get);

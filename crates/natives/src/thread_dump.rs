@@ -1,10 +1,11 @@
 //! What all threads are doing at one moment, for `ThreadMXBean` and for the dump that SIGQUIT asks for.
 
 use std::fmt::{self, Write};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Deref};
 
 use runtime::backtrace::MAX_DEPTH;
 use runtime::objects::known::THREAD;
+use runtime::owner::Hold;
 use runtime::threads::lifecycle::{self, DAEMON, PRIORITY, STATUS};
 use runtime::threads::{JavaFrame, StoppedWorld, ThreadStatus, locks};
 use runtime::{Env, KnownClass, KnownField, Obj, Reference, Thread};
@@ -16,7 +17,7 @@ pub struct Snapshot<'s> {
     pub allocated: u64,
     /// A [`ThreadStatus`].
     pub status: i32,
-    pub frames: Vec<JavaFrame>,
+    pub frames: Trace,
     /// The monitor that the thread is entering or waiting in, or what it is parked for.
     pub lock: Option<Obj<'s>>,
     pub lock_owner: Option<Obj<'s>>,
@@ -64,8 +65,22 @@ impl<'s> Snapshot<'s> {
     }
 }
 
+/// Frames whose classes stay loaded although their thread goes on.
+pub struct Trace {
+    frames: Vec<JavaFrame>,
+    _holds: Vec<Hold>,
+}
+
+impl Deref for Trace {
+    type Target = [JavaFrame];
+
+    fn deref(&self) -> &[JavaFrame] {
+        &self.frames
+    }
+}
+
 /// The thread must be the caller's own, or stopped.
-pub fn visible_frames(thread: &Thread, depth: usize) -> Vec<JavaFrame> {
+pub fn visible_frames(thread: &Thread, depth: usize) -> Trace {
     let mut frames = Vec::new();
     thread.walk(|frame| {
         if frames.len() == depth {
@@ -74,7 +89,7 @@ pub fn visible_frames(thread: &Thread, depth: usize) -> Vec<JavaFrame> {
         frames.extend((!frame.method.is_hidden()).then_some(frame));
         ControlFlow::Continue(())
     });
-    frames
+    Trace { _holds: Hold::each(frames.iter().map(|frame| frame.method.owner())), frames }
 }
 
 /// The threads that wait, through a chain of locks and their owners, for themselves.

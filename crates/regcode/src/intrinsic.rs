@@ -151,9 +151,6 @@ intrinsics! {
     "java/lang/reflect/Array" {
         NewArray = "newArray", _,
     }
-    "java/lang/invoke/Invokers" {
-        Customize = "maybeCustomize", _,
-    }
     "java/lang/invoke/MethodHandleImpl" {
         IsCompileConstant = "isCompileConstant", _,
     }

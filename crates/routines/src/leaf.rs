@@ -8,7 +8,7 @@ use heap::ObjRef;
 use heap::layout::REFERENCE_SHIFT;
 use regcode::Intrinsic;
 
-use super::{Arguments, big, bulk, digests, handles, reflection, sorting, strings};
+use super::{Arguments, big, bulk, digests, reflection, sorting, strings};
 use execution::{Slot, Thread};
 
 /// The Rust type of a routine's parameter.
@@ -153,7 +153,6 @@ routines! {
     IsInterface => reflection::is_interface [mirror],
     IsArray => reflection::is_array [mirror],
     IsPrimitive => reflection::is_primitive [mirror],
-    Customize => handles::customize [handle],
     BytesEqual => strings::equal [a b],
     Latin1Hash => strings::hash [bytes],
     Latin1Compare => strings::compare [a b],

@@ -4,7 +4,6 @@
 mod big;
 mod bulk;
 mod digests;
-mod handles;
 pub mod leaf;
 mod reflection;
 mod sorting;

@@ -6,11 +6,11 @@ pub mod snapshot;
 
 pub use execution::{
     Assertions, Config, Env, FromSlot, IntoSlot, Obj, OnOutOfMemory, Slot, StartError, Thread, Value, Verify, Vm,
-    backtrace, binding, exit, faults, gc, log, native, natives, objects, threads, tiers, vm,
+    backtrace, binding, exit, faults, gc, log, native, natives, objects, threads, tiers, unloading, vm,
 };
 pub use linker::{linking, loading, prelude, verdicts};
 pub use meta::{
-    self, Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Reference, Result, Root, Throw, arena,
-    before_fatal_error, exception, fatal, relocation, throw,
+    self, Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Owner, Reference, Result, Root, Throw,
+    arena, before_fatal_error, census, exception, fatal, owner, relocation, throw,
 };
 pub use routines as intrinsics;

@@ -43,12 +43,16 @@ impl Subject {
         let nothing = Program { entry: Entry::Class(String::new()), arguments: Vec::new() };
         let program = if runs_main { self.require_program()? } else { self.program.unwrap_or(nothing) };
         let (sender, receiver) = mpsc::channel();
-        let code = vm::run_with(self.options, program, move |env: &mut Env, program: &Program| {
-            let outcome = work(&mut env.scope());
-            let goes_on = runs_main && outcome.is_ok();
-            _ = sender.send(outcome);
-            if goes_on { vm::run_main(env, program) } else { Ok(()) }
-        })?;
+        let code = vm::run_with(
+            Options { unload_classes: false, ..self.options },
+            program,
+            move |env: &mut Env, program: &Program| {
+                let outcome = work(&mut env.scope());
+                let goes_on = runs_main && outcome.is_ok();
+                _ = sender.send(outcome);
+                if goes_on { vm::run_main(env, program) } else { Ok(()) }
+            },
+        )?;
         Ok((receiver.try_recv().map_err(|_| Error::new("the VM did not start"))??, code))
     }
 }

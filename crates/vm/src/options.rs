@@ -45,6 +45,10 @@ pub struct Options {
     pub on_out_of_memory: OnOutOfMemory,
     /// Whether `System.gc` collects.
     pub explicit_gc: bool,
+    /// Whether classes are unloaded once nothing can use them.
+    pub unload_classes: bool,
+    /// The most bytes that the files of the classes which can be unloaded may have together.
+    pub max_metaspace: Option<usize>,
     /// The stack of the main thread, and of each thread that asks for no size of its own.
     pub stack_size: Option<usize>,
     pub max_direct_memory_size: Option<usize>,
@@ -115,6 +119,8 @@ impl Default for Options {
             container_support: true,
             on_out_of_memory: OnOutOfMemory::default(),
             explicit_gc: true,
+            unload_classes: true,
+            max_metaspace: None,
             stack_size: None,
             max_direct_memory_size: None,
             active_processor_count: None,

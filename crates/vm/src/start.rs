@@ -11,6 +11,9 @@ const DEFAULT_STACK_SIZE: usize = 1 << 20;
 pub fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static Vm, StartError> {
     exit_on_panic();
     limits::spare_address_space();
+    if !options.unload_classes {
+        runtime::owner::keep_all_for_good();
+    }
     let natives: NativeLookup = |class| foreign::lookup(class).unwrap_or_else(|| natives::lookup(class));
     runtime::meta::known::load_with(|name| loading::load(None, Loader::BOOT, name));
     Vm::start(
@@ -57,6 +60,7 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
         container_support: options.container_support,
         on_out_of_memory: options.on_out_of_memory.clone(),
         explicit_gc: options.explicit_gc,
+        max_metaspace: options.max_metaspace,
         max_trace_depth: if options.stack_traces { options.max_stack_trace_depth } else { 0 },
         handles_signals: options.handles_signals,
         reports_to_stderr: options.reports_to_stderr,

@@ -92,7 +92,7 @@ pub fn print() {
         totals.minor_time + totals.full_time,
         format!("{} minor, {} full", totals.minor_collections, totals.full_collections),
     );
-    let (loaded, spared) = (runtime::loading::loaded_class_count(), runtime::verdicts::reuses());
+    let (loaded, spared) = (runtime::census::loaded_count(), runtime::verdicts::reuses());
     eprintln!("{:<24}{loaded:>9}     {spared} verified by an earlier run", "classes");
     eprintln!("{:<24}{:>9.1} MB", "peak memory", os::process::peak_kilobytes() as f64 / 1024.0);
 }

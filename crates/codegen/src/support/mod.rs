@@ -17,6 +17,7 @@ use classfile::{BasicType, Kind};
 use heap::ObjRef;
 use optimizer::ir::Reason;
 use regcode::Position;
+use runtime::owner::CodeRoots;
 use runtime::prelude::*;
 use runtime::threads::Record;
 use runtime::{Class, Env, Id, Method, Obj, Result, Slot, Thread, Value, faults};
@@ -29,6 +30,7 @@ pub struct Unit {
     pub id: u32,
     pub method: Method,
     pub osr: Option<Position>,
+    pub roots: CodeRoots,
     pub listener: &'static dyn Listener,
 }
 

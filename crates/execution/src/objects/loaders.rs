@@ -11,55 +11,29 @@ use parking_lot::Mutex;
 use super::known::CLASS_LOADER;
 use super::mirrors;
 use crate::prelude::*;
-use crate::{Class, Env, Id, KnownField, Loader, Obj, Reference, Result, Root, throw};
+use crate::{Class, Env, KnownField, Loader, Obj, Reference, Result, throw};
 
 static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
-/// For a loader without a number: an `int[]` of the classes that it has got from others, or null.
-static BORROWED: KnownField<Reference> = CLASS_LOADER.field("vmborrowed");
-const MAX_BORROWED: usize = 256;
 static NUMBERING: Mutex<()> = Mutex::new(());
 
 /// A [`Loader`] and its `ClassLoader`.
 #[ext(LoaderObjects)]
 pub impl Loader {
-    /// The loader behind a `ClassLoader`, where null is the boot loader. From now on the object is never freed.
+    /// The loader behind a `ClassLoader`, where null is the boot loader.
     fn of(object: Option<Obj>) -> Loader {
         let Some(object) = object else { return Loader::BOOT };
         let _numbering = NUMBERING.lock();
-        if object.get(&NUMBER) == 0 {
-            let loader = Loader::add(Root::holding(object));
-            borrowed_by(object).into_iter().for_each(|class| _ = loader.record_as(class.name(), class));
+        known_loader(object.raw()).unwrap_or_else(|| {
+            let loader = Loader::add(object.raw());
             object.set(&NUMBER, loader.number() as i32);
-        }
-        Loader::numbered(object.get(&NUMBER) as u32)
+            loader
+        })
     }
 
-    /// Like [`Self::of`], unless the VM has had no need to keep the object so far.
-    fn if_kept(object: Obj) -> Option<Loader> {
+    /// Like [`Self::of`], unless the VM has had nothing to do with the object so far.
+    fn if_known(object: Obj) -> Option<Loader> {
         let _numbering = NUMBERING.lock();
-        Some(object.get(&NUMBER) as u32).filter(|&number| number != 0).map(Loader::numbered)
-    }
-
-    /// [`Self::loaded`], without keeping the object.
-    fn loaded_by(object: Obj, name: &str) -> Option<Class> {
-        match Loader::if_kept(object) {
-            Some(loader) => loader.loaded(name),
-            None => borrowed_by(object).into_iter().find(|class| class.name() == name),
-        }
-    }
-
-    /// Notes a class that a loader has got from another, if that can be done without keeping the object.
-    fn borrow(env: &mut Env, object: Obj, class: Class) -> Result<bool> {
-        let before = borrowed_by(object);
-        if before.len() < MAX_BORROWED && before.iter().all(|other| other.name() != class.name()) {
-            let bits: Vec<i32> = before.iter().chain([&class]).map(|class| class.bits() as i32).collect();
-            let (after, _numbering) = (env.new_array_from(&bits)?, NUMBERING.lock());
-            if object.get(&NUMBER) == 0 && borrowed_by(object) == before {
-                object.set_object(env, &BORROWED, after);
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        known_loader(object.raw())
     }
 
     fn object<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
@@ -79,12 +53,11 @@ pub impl Loader {
     }
 }
 
-fn borrowed_by(loader: Obj) -> Vec<Class> {
-    // SAFETY: every loader has the field, and only `borrow` sets it, to an array that never changes.
+pub(crate) fn known_loader(object: ObjRef) -> Option<Loader> {
+    assert!(Class::of(object).is_subtype_of(CLASS_LOADER.get()));
+    // SAFETY: every loader has the field. Only `of` writes it, and the object keeps that loader alive.
     unsafe {
-        let Some(array) = loader.raw().get::<Option<ObjRef>>(BORROWED.get().offset()) else { return Vec::new() };
-        let bits = std::slice::from_raw_parts(array.elements::<u32>(), array.array_length() as usize);
-        bits.iter().map(|&bits| Class::from_bits(bits)).collect()
+        Some(object.get::<u32>(NUMBER.get().offset())).filter(|&number| number != 0).map(|it| Loader::numbered(it))
     }
 }
 

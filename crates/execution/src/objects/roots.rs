@@ -5,15 +5,18 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use easy_ext::ext;
 use heap::ObjRef;
 
-use crate::{Env, Obj, Root};
+use crate::{Env, Obj, Owner, Root};
 
 /// A [`Root`] as a thread sees it.
 #[ext(RootAccess)]
 pub impl Root {
+    /// A permanent one.
     fn holding(object: Obj) -> Root {
-        let root = Root::allocate();
-        root.set(object);
-        root
+        Root::holding_for(Owner::PERMANENT, object)
+    }
+
+    fn holding_for(owner: Owner, object: Obj) -> Root {
+        Root::pinning(owner, object.raw())
     }
 
     #[inline]

@@ -128,6 +128,11 @@ impl Frames {
         self.headroom.set(if is_allowed { Self::LEAST_HEADROOM } else { Self::HEADROOM });
     }
 
+    /// The methods that have frames, but for the compiled ones.
+    pub(crate) fn methods(&self) -> impl Iterator<Item = Method> {
+        self.records().iter().filter_map(|record| record.method)
+    }
+
     /// The first slot that no frame is using.
     #[inline]
     pub fn free_slots(&self) -> *mut Slot {

@@ -43,7 +43,7 @@ fn define(env: &mut Env, call: &Downcall) -> Result<Method> {
     let (name, access) = ("jdk/internal/foreign/abi/Downcall", Access::SUPER | Access::FINAL | Access::SYNTHETIC);
     let mut file = ClassWriter::new(Version::of_java(17), access, name, "java/lang/Object", &[]);
     file.method_without_code(Access::STATIC | Access::NATIVE, "call", &descriptor);
-    let (bytes, hidden) = (&file.finish(), Some(Hidden { nest_host: None, unchecked: true }));
+    let (bytes, hidden) = (&file.finish(), Some(Hidden { unchecked: true, ..Hidden::default() }));
     let class =
         loading::define(Some(env), Definition { bytes, name: None, loader: Loader::BOOT, hidden, source: name })?;
     class.initialize(env)?;

@@ -4,7 +4,7 @@ use codegen::Relocatable;
 use codegen::ids::Names;
 use optimizer::vm::{ClassId, MethodId, Site};
 use regcode::Position;
-use runtime::Method;
+use runtime::owner::CodeRoots;
 use runtime::relocation::Moves;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -29,9 +29,13 @@ impl Subject {
         Subject { class: classes.fingerprint(method.holder()), method: method.index(), osr }
     }
 
-    /// `None` until its class has been loaded.
-    pub fn task(self, classes: &Classes) -> Option<Task> {
-        Some(Task { method: classes.find(self.class)?.methods().nth(self.method as usize)?, osr: self.osr })
+    pub fn is_loaded(self, classes: &Classes) -> bool {
+        classes.has(self.class)
+    }
+
+    /// `None` unless its class is loaded. That is added to `roots`, which must be held.
+    pub fn task(self, classes: &Classes, roots: &CodeRoots) -> Option<Task> {
+        Some(Task { method: classes.find(self.class, roots)?.methods().nth(self.method as usize)?, osr: self.osr })
     }
 }
 
@@ -90,7 +94,10 @@ impl Entry {
 }
 
 /// The checking of an entry, which goes on from where it stopped as the program loads and initialises more.
+///
+/// Its roots must be held during each step.
 pub struct Check {
+    pub task: Task,
     view: View,
     bindings: Bindings,
     facts: std::iter::Peekable<std::vec::IntoIter<Fact>>,
@@ -99,11 +106,16 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn start(entry: &Entry, method: Method, view: View, classes: &mut Classes) -> Option<Check> {
+    pub fn start(entry: &Entry, task: Task, view: View, classes: &mut Classes) -> Option<Check> {
         let Assumptions { names, root, facts, needed, hints } = postcard::from_bytes(&entry.assumptions).ok()?;
-        let mut bindings = Bindings::new(names);
+        let mut bindings = Bindings::new(names, view.roots().clone());
         let facts = facts.into_iter().peekable();
-        bindings.unify(root, Thing::Method(method), classes).then_some(Check { view, bindings, facts, needed, hints })
+        let is_for_task = bindings.unify(root, Thing::Method(task.method), classes);
+        is_for_task.then_some(Check { task, view, bindings, facts, needed, hints })
+    }
+
+    pub fn roots(&self) -> &CodeRoots {
+        self.view.roots()
     }
 
     /// Once everything that the code assumed is true, where its addresses are now.
@@ -118,7 +130,7 @@ impl Check {
     }
 
     pub fn pass_on_profiles(mut self, profiles: &EarlierProfiles, classes: &Classes) {
-        profiles.remember(self.hints.into_iter().filter_map(|Hint { method, position, observation }| {
+        let observations = self.hints.into_iter().filter_map(|Hint { method, position, observation }| {
             let Thing::Method(method) = self.bindings.find(method, classes)? else { return None };
             let class = |index| {
                 if let Thing::Class(class) = self.bindings.find(index, classes)? {
@@ -128,6 +140,7 @@ impl Check {
                 }
             };
             Some((Site { method: MethodId::of(method), position }, observation.rename(class)?))
-        }));
+        });
+        profiles.remember(observations.collect());
     }
 }

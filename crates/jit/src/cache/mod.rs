@@ -20,7 +20,9 @@ use std::time::Duration;
 use cache_dir::CacheDir;
 use codegen::{Installed, Relocatable, Unit};
 use parking_lot::Mutex;
+use runtime::owner::CodeRoots;
 use runtime::relocation::Moves;
+use runtime::threads::without_collection;
 use runtime::{Field, Id, arena, vm};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,6 +58,8 @@ struct State {
     entries: Option<Vec<Entry>>,
     /// How many of them were read.
     read: usize,
+    /// The size of those that this run has compiled.
+    new_bytes: usize,
     /// The entries that may yet be installed, newest first.
     waiting: Vec<Waiting>,
     /// The compilation id that each subject's cached code got.
@@ -116,7 +120,7 @@ impl Jit {
             entries
         });
         // Until the compiler is attached, the JDK is booting, and is not to be disturbed.
-        if vm().compiler().is_none() {
+        if vm().compiler().is_none() || waiting.is_empty() {
             return !waiting.is_empty();
         }
         classes.catch_up();
@@ -126,11 +130,20 @@ impl Jit {
             if superseded.contains(&entry.subject) {
                 return false;
             }
-            let Some(task) = entry.subject.task(classes) else { return true };
-            *check = check.take().or_else(|| Check::start(entry, task.method, View::new(self, true), classes));
+            // Between two steps a check keeps nothing alive. It starts afresh if something that it has met has died.
+            let mut _hold = check.as_ref().and_then(|check| without_collection(|| check.roots().hold()));
+            if _hold.is_none() {
+                *check = None;
+                if !entry.subject.is_loaded(classes) {
+                    return true;
+                }
+                let (roots, hold) = CodeRoots::new();
+                let Some(task) = entry.subject.task(classes, &roots) else { return true };
+                (*check, _hold) = (Check::start(entry, task, View::new(self, true, roots), classes), Some(hold));
+            }
             let Some(moves) = check.as_mut().and_then(|check| check.advance(classes)) else { return check.is_some() };
             let Some(passed) = check.as_ref().filter(|check| finals.allow(check)) else { return false };
-            let Some(unit) = self.install(task, entry, moves, installed.get(&entry.subject).copied()) else {
+            let Some(unit) = self.install(passed, entry, moves, installed.get(&entry.subject).copied()) else {
                 return true;
             };
             finals.note_installed(passed, &unit);
@@ -144,11 +157,11 @@ impl Jit {
     }
 
     /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`.
-    fn install(&'static self, task: Task, entry: &Entry, moves: Moves, replacing: Option<u32>) -> Option<Arc<Unit>> {
-        let id = self.state.lock().reserve_for_cached(task, replacing)?;
-        let installed = self.restore(task, id, entry, moves)?;
+    fn install(&'static self, check: &Check, entry: &Entry, moves: Moves, replacing: Option<u32>) -> Option<Arc<Unit>> {
+        let id = self.state.lock().reserve_for_cached(check.task, replacing)?;
+        let installed = self.restore(check, id, entry, moves)?;
         let unit = installed.unit.clone();
-        self.publish(&mut self.state.lock(), task, Some(installed));
+        self.publish(&mut self.state.lock(), check.task, Some(installed));
         self.served.notify_all();
         Some(unit)
     }
@@ -156,22 +169,26 @@ impl Jit {
     pub(super) fn drop_cached_code_of(&self, field: Field) {
         let Some(cache) = &self.cache else { return };
         let units = cache.state.lock().finals.expose(field);
-        for unit in units.into_iter().filter(|unit| self.retire(unit, 0)) {
-            self.report_retired(&unit, format_args!("retired: {} may be written", field.name()));
+        for unit in units {
+            let hold = without_collection(|| unit.roots.hold());
+            if hold.is_some() && self.retire(&unit, 0) {
+                self.report_retired(&unit, format_args!("retired: {} may be written", field.name()));
+            }
         }
     }
 
-    fn restore(&'static self, task: Task, id: u32, entry: &Entry, moves: Moves) -> Option<Installed> {
+    fn restore(&'static self, check: &Check, id: u32, entry: &Entry, moves: Moves) -> Option<Installed> {
         // SAFETY: the file's name and checksum cover the build, snapshot, heap and processor, and the caller has
         // checked the entry's facts.
         let code = unsafe { Relocatable::deserialize(&entry.code, moves) }.ok()?;
-        let installed = self.backend().ok()?.install(self.new_unit(task, id), code).ok()?;
+        let installed =
+            self.backend().ok()?.install(self.new_unit(check.task, id, check.roots().clone()), code).ok()?;
         self.report_reused(&installed.unit, installed.code);
         Some(installed)
     }
 
     /// Code from the general file that is valid now. Each entry is used at most once in a run.
-    pub(super) fn general_code(&'static self, task: Task, id: u32) -> Option<Installed> {
+    pub(super) fn general_code(&'static self, task: Task, id: u32, roots: &CodeRoots) -> Option<Installed> {
         let cache = self.cache.as_ref().filter(|_| arena::is_from_snapshot(task.method.bits()))?;
         let (State { classes, entries, general, finals, .. }, features) =
             (&mut *cache.state.lock(), self.backend().ok()?.features());
@@ -180,9 +197,9 @@ impl Jit {
         let subject = Subject::of(task, classes);
         let (entry, is_tried) = general.iter_mut().find(|(entry, is_tried)| entry.subject == subject && !is_tried)?;
         *is_tried = true;
-        let mut check = Check::start(entry, task.method, View::new(self, true), classes)?;
+        let mut check = Check::start(entry, task, View::new(self, true, roots.clone()), classes)?;
         let moves = check.advance(classes).filter(|_| finals.allow(&check))?;
-        let installed = self.restore(task, id, entry, moves)?;
+        let installed = self.restore(&check, id, entry, moves)?;
         finals.note_installed(&check, &installed.unit);
         // The program's own file gets it too, so that the next run need not wait for the method to be hot.
         entries.get_or_insert_default().push(entry.clone());
@@ -192,8 +209,18 @@ impl Jit {
     /// Adds a compilation of this run.
     pub(super) fn remember(&self, task: Task, is_thorough: bool, log: Log, code: &Relocatable) {
         let Some(cache) = &self.cache else { return };
-        let State { classes, entries, .. } = &mut *cache.state.lock();
-        entries.get_or_insert_default().extend(Entry::new(task, is_thorough, log, code, classes));
+        let State { classes, entries, read, new_bytes, .. } = &mut *cache.state.lock();
+        let Some(entry) = Entry::new(task, is_thorough, log, code, classes) else { return };
+        // A program that reloads its classes compiles without end, so what the file could not hold is dropped now.
+        let entries = entries.get_or_insert_default();
+        let mut versions = (*read..entries.len()).rev().filter(|&number| entries[number].subject == entry.subject);
+        if let Some(oldest) = versions.nth(store::VERSIONS - 1) {
+            *new_bytes = new_bytes.saturating_sub(entries.remove(oldest).size());
+        }
+        if *new_bytes + entry.size() <= PROGRAM_BYTES {
+            *new_bytes += entry.size();
+            entries.push(entry);
+        }
     }
 
     /// Writes the files, if this run has compiled anything. A cache that cannot be written is done without.

@@ -1,8 +1,10 @@
 //! Names for classes, methods, fields and objects that mean the same in another run, and how that run finds them.
 
+use runtime::owner::{CodeRoots, Hold, Swept};
 use runtime::relocation::Moves;
-use runtime::{Class, Field, Id, Loader, Method, Root, arena, loading};
-use rustc_hash::{FxHashMap, FxHashSet};
+use runtime::threads::without_collection;
+use runtime::{Class, Field, Id, Loader, Method, Root, arena, census};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -73,18 +75,33 @@ impl Thing {
 /// The fingerprints of this run's classes.
 #[derive(Default)]
 pub struct Classes {
+    indexed: usize,
+}
+
+struct Known {
     fingerprints: FxHashMap<Class, Fingerprint>,
     /// Of several classes with one fingerprint, the first.
     by_fingerprint: FxHashMap<Fingerprint, Class>,
-    indexed: usize,
 }
+
+/// These have a lock of their own, since that of the cache is held while a collection is awaited.
+static KNOWN: Swept<Known> = Swept::new(
+    Known {
+        fingerprints: FxHashMap::with_hasher(FxBuildHasher),
+        by_fingerprint: FxHashMap::with_hasher(FxBuildHasher),
+    },
+    |known| {
+        known.fingerprints.retain(|class, _| !class.owner().is_dead());
+        known.by_fingerprint.retain(|_, class| !class.owner().is_dead());
+    },
+);
 
 impl Classes {
     pub fn fingerprint(&mut self, class: Class) -> Fingerprint {
         if arena::is_from_snapshot(class.bits()) {
             return class.bits().into();
         }
-        if let Some(&known) = self.fingerprints.get(&class) {
+        if let Some(&known) = KNOWN.lock().fingerprints.get(&class) {
             return known;
         }
         let (mut hash, loader) = (Xxh3::new(), class.loader());
@@ -96,23 +113,37 @@ impl Classes {
         // Which methods override which also depends on who shares a loader.
         class.ancestry().for_each(|ancestor| hash.update(&[u8::from(ancestor.loader() == loader)]));
         // The top bit keeps it apart from the addresses that stand for the snapshot's classes.
-        *self.fingerprints.entry(class).or_insert(hash.digest128() | 1 << 127)
+        *KNOWN.lock().fingerprints.entry(class).or_insert(hash.digest128() | 1 << 127)
     }
 
     /// Takes note of the classes that have been defined since the last call.
     pub fn catch_up(&mut self) {
-        while let Some(class) = loading::defined_class(self.indexed) {
+        let count = census::defined_count();
+        if count == self.indexed {
+            return;
+        }
+        let (classes, _holds) = without_collection(|| {
+            let classes = census::defined_since(std::mem::replace(&mut self.indexed, count));
+            let holds = Hold::each(classes.iter().map(|class| class.owner()));
+            (classes, holds)
+        });
+        for class in classes {
             let fingerprint = self.fingerprint(class);
-            self.by_fingerprint.entry(fingerprint).or_insert(class);
-            self.indexed += 1;
+            KNOWN.lock().by_fingerprint.entry(fingerprint).or_insert(class);
         }
     }
 
-    pub fn find(&self, fingerprint: Fingerprint) -> Option<Class> {
+    pub fn has(&self, fingerprint: Fingerprint) -> bool {
+        u32::try_from(fingerprint).is_ok() || KNOWN.lock().by_fingerprint.contains_key(&fingerprint)
+    }
+
+    /// The class is added to `roots`, which must be held.
+    pub fn find(&self, fingerprint: Fingerprint, roots: &CodeRoots) -> Option<Class> {
+        let find = || KNOWN.lock().by_fingerprint.get(&fingerprint).copied().inspect(|&class| roots.add_class(class));
         match u32::try_from(fingerprint) {
             // SAFETY: a run with this same snapshot took the fingerprint from a class in it.
             Ok(bits) => Some(unsafe { Class::from_bits(bits) }),
-            Err(_) => self.by_fingerprint.get(&fingerprint).copied(),
+            Err(_) => self.has(fingerprint).then(|| without_collection(find))?,
         }
     }
 }
@@ -165,11 +196,12 @@ pub struct Bindings {
     names: Vec<Name>,
     things: Vec<Option<Thing>>,
     taken: FxHashSet<Thing>,
+    roots: CodeRoots,
 }
 
 impl Bindings {
-    pub fn new(names: Vec<Name>) -> Bindings {
-        Bindings { things: vec![None; names.len()], names, taken: FxHashSet::default() }
+    pub fn new(names: Vec<Name>, roots: CodeRoots) -> Bindings {
+        Bindings { things: vec![None; names.len()], names, taken: FxHashSet::default(), roots }
     }
 
     fn bind(&mut self, index: Index, thing: Thing) -> Option<Thing> {
@@ -185,14 +217,17 @@ impl Bindings {
             return Some(thing);
         }
         let Name { kind, addresses: [old, _] } = self.names[index as usize];
-        let mut class = |index| if let Thing::Class(class) = self.find(index, classes)? { Some(class) } else { None };
+        let class = |this: &mut Self, index| match this.find(index, classes)? {
+            Thing::Class(class) => Some(class),
+            _ => None,
+        };
         let thing = match kind {
             Kind::Class { fingerprint, is_guess } if is_guess || arena::is_from_snapshot(old) => {
-                Thing::Class(classes.find(fingerprint)?)
+                Thing::Class(classes.find(fingerprint, &self.roots)?)
             }
-            Kind::Array { component } => Thing::Class(class(component)?.array_class()),
-            Kind::Method { holder, number } => Thing::Method(class(holder)?.methods().nth(number as usize)?),
-            Kind::Field { holder, number } => Thing::Field(class(holder)?.fields().nth(number as usize)?),
+            Kind::Array { component } => Thing::Class(class(self, component)?.array_class()),
+            Kind::Method { holder, number } => Thing::Method(class(self, holder)?.methods().nth(number as usize)?),
+            Kind::Field { holder, number } => Thing::Field(class(self, holder)?.fields().nth(number as usize)?),
             Kind::Class { .. } | Kind::Object => return None,
         };
         self.bind(index, thing)

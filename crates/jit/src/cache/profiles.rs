@@ -3,6 +3,7 @@
 //! A method whose code came from the cache has hardly been interpreted. If it is compiled again, or inlined, what
 //! earlier runs saw is added to the little that this one has.
 
+use codegen::ids::Names;
 use optimizer::ir::Reason;
 use optimizer::vm::{ClassId, Site, TypeProfile};
 use parking_lot::RwLock;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::names::Index;
+use crate::unloading;
 
 /// `C` names a class.
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,7 +62,7 @@ pub struct EarlierProfiles(RwLock<FxHashMap<Site, Vec<Observation<ClassId>>>>);
 
 impl EarlierProfiles {
     /// The first observation of each kind at a site is kept.
-    pub fn remember(&self, observations: impl Iterator<Item = (Site, Observation<ClassId>)>) {
+    pub fn remember(&self, observations: Vec<(Site, Observation<ClassId>)>) {
         let mut sites = self.0.write();
         for (site, observation) in observations {
             let is_same_kind = |other: &Observation<ClassId>| match (other, &observation) {
@@ -70,6 +72,16 @@ impl EarlierProfiles {
             let known = sites.entry(site).or_default();
             if !known.iter().any(is_same_kind) {
                 known.push(observation);
+            }
+        }
+    }
+
+    pub fn forget_dead(&self) {
+        let mut sites = self.0.write();
+        sites.retain(|site, _| !unloading::is_dead(site));
+        for observation in sites.values_mut().flatten() {
+            if let Observation::Types { classes, .. } = observation {
+                classes.retain(|(class, _)| !class.handle().owner().is_dead());
             }
         }
     }

@@ -10,7 +10,7 @@ use super::entry::Entry;
 const FOLDER: &str = "code";
 const FOLDER_BOUND: u64 = 256 << 20;
 /// A method's code may differ between the phases of a program, so a few versions are kept.
-const VERSIONS: usize = 3;
+pub const VERSIONS: usize = 3;
 const MAX_AGE: u8 = 8;
 
 pub struct Store {

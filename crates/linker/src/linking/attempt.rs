@@ -3,12 +3,12 @@
 //! Only a `LinkageError` is such an outcome: after running out of stack or memory, the next attempt starts afresh.
 //! Fields and methods need none of this, since looking for one in a resolved class always ends the same way.
 
-use parking_lot::Mutex;
+use meta::owner::Swept;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::objects::known::LINKAGE_ERROR;
 use crate::prelude::*;
-use crate::{Class, Env, Method, Result, Root, Throw, exception};
+use crate::{Class, Env, Method, Owner, Result, Root, Throw, exception};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Attempt {
@@ -19,9 +19,21 @@ pub(super) enum Attempt {
 }
 
 /// A copy of each first error, which no program has had the chance to change. Held while an outcome is settled.
-static FAILURES: Mutex<FxHashMap<Attempt, Root>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+static FAILURES: Swept<FxHashMap<Attempt, Root>> = Attempt::table();
 
 impl Attempt {
+    /// Its entries go with their classes.
+    pub const fn table<T: Send>() -> Swept<FxHashMap<Attempt, T>> {
+        Swept::new(FxHashMap::with_hasher(FxBuildHasher), |table| table.retain(|it, _| !it.owner().is_dead()))
+    }
+
+    pub fn owner(self) -> Owner {
+        match self {
+            Attempt::Constant(class, _) => class.owner(),
+            Attempt::Site(method, _) => method.owner(),
+        }
+    }
+
     pub fn has_failed(self) -> bool {
         FAILURES.lock().contains_key(&self)
     }
@@ -62,7 +74,7 @@ impl Attempt {
         if is_resolved() {
             return Ok(());
         }
-        let earlier = *failures.entry(self).or_insert_with(|| Root::holding(copy));
+        let earlier = *failures.entry(self).or_insert_with(|| Root::holding_for(self.owner(), copy));
         drop(failures);
         Err(if earlier.get(env) == Some(copy) { env.throw(error) } else { fail_again(Some(env), earlier) })
     }

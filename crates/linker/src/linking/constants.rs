@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use classfile::{BasicType, Constant, FieldType, HandleKind, MemberRef, MethodType};
-use parking_lot::Mutex;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use meta::owner::Swept;
+use rustc_hash::FxHashMap;
 
 use super::attempt::Attempt;
 use super::handles::{self, Requester};
@@ -18,7 +18,7 @@ use crate::{
 pub(super) static LINKER: KnownClass = KnownClass::new("java/lang/invoke/MethodHandleNatives");
 
 /// The dynamic constants that came out as null, which an empty root cannot tell from those not yet resolved.
-static NULL_CONSTANTS: Mutex<FxHashSet<Root>> = Mutex::new(FxHashSet::with_hasher(FxBuildHasher));
+static NULL_CONSTANTS: Swept<FxHashMap<Attempt, ()>> = Attempt::table();
 
 /// The root that holds a constant once it has been loaded; for a dynamic constant of primitive type, its box.
 pub fn root(env: Option<&mut Env>, from: Class, index: u16) -> Result<Root> {
@@ -30,7 +30,7 @@ pub fn root(env: Option<&mut Env>, from: Class, index: u16) -> Result<Root> {
         | Constant::Dynamic { .. } => {
             let cell = resolve::cell(from, index);
             if cell.load(Acquire) == 0 {
-                _ = cell.compare_exchange(0, Root::allocate().bits(), AcqRel, Acquire);
+                _ = cell.compare_exchange(0, Root::owned_by(from.owner()).bits(), AcqRel, Acquire);
             }
             // SAFETY: constants of these kinds resolve to nothing but a root.
             Ok(unsafe { Root::from_bits(cell.load(Acquire)) })
@@ -71,14 +71,14 @@ pub fn load_object<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Opt
         Constant::Class { .. } => return resolve::class(Some(env), from, index)?.mirror(env).map(Some),
         other => other,
     };
-    let root = root(None, from, index)?;
-    let is_resolved = || root.peek().is_some() || NULL_CONSTANTS.lock().contains(&root);
+    let (root, attempt) = (root(None, from, index)?, Attempt::Constant(from, index));
+    let is_resolved = || root.peek().is_some() || NULL_CONSTANTS.lock().contains_key(&attempt);
     if let Constant::String { text } = constant
         && root.peek().is_none()
     {
         root.set(env.intern_utf16(&pool.utf16(text)?)?);
     } else if !is_resolved() {
-        let (env, attempt) = (&mut env.scope(), Attempt::Constant(from, index));
+        let env = &mut env.scope();
         attempt.begin(Some(env))?;
         let outcome = match constant {
             Constant::MethodType { descriptor } => method_type(env, from, pool.text(descriptor)?).map(Some),
@@ -87,7 +87,7 @@ pub fn load_object<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Opt
         };
         attempt.end(Some(env), outcome, is_resolved, |value| match value {
             Some(value) => root.set(value),
-            None => _ = NULL_CONSTANTS.lock().insert(root),
+            None => _ = NULL_CONSTANTS.lock().insert(attempt, ()),
         })?;
     }
     Ok(root.get(env))

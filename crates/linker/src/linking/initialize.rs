@@ -9,13 +9,15 @@ use super::{agreement, constants, verify};
 use crate::prelude::*;
 use crate::threads::Waker;
 use crate::{Class, Env, Field, KnownClass, Obj, Result, Root, Throw, Value, backtrace, exception, faults, throw};
+use meta::owner::Swept;
 use meta::{ClassFlags, InitState};
 
 static ERROR: KnownClass = KnownClass::new("java/lang/Error");
 static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInInitializerError");
 
 /// Guards every change of state, and holds why each failed class failed. It is never held across a safepoint.
-static FAILURES: Mutex<Vec<(Class, Root)>> = Mutex::new(Vec::new());
+static FAILURES: Swept<Vec<(Class, Root)>> =
+    Swept::new(Vec::new(), |failures| failures.retain(|(class, _)| !class.owner().is_dead()));
 /// The threads that wait for another to initialise a class. It is locked only while `FAILURES` is.
 static WAITERS: Mutex<Vec<(Class, Waker)>> = Mutex::new(Vec::new());
 
@@ -91,7 +93,7 @@ fn initialize_slowly(class: Class, env: &mut Env) -> Result<()> {
     let exception = outcome.err().map(|throw| env.catch(throw));
     let record = exception.filter(|_| state == InitState::Failed).and_then(|error| record_of_failure(env, error));
     let mut states = FAILURES.lock();
-    states.extend(record.map(|record| (class, Root::holding(record))));
+    states.extend(record.map(|record| (class, Root::holding_for(class.owner(), record))));
     class.set_init_state(state);
     initializer.store(0, Relaxed);
     WAITERS.lock().extract_if(.., |(other, _)| *other == class).for_each(|(_, waker)| waker.wake());

@@ -1,15 +1,15 @@
 //! Call sites that the class library links: `invokedynamic`, and calls of method handles and variable handles.
 
 use classfile::HandleKind;
-use parking_lot::RwLock;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use meta::owner::Swept;
+use rustc_hash::FxHashMap;
 
 use super::attempt::Attempt;
 use super::constants::{self, LINKER};
 use super::handles::method_of;
 use crate::objects::known::OBJECT;
 use crate::prelude::*;
-use crate::{Class, Env, KnownMethod, Method, Obj, Result, Root, Value, exception};
+use crate::{Class, Env, KnownMethod, Method, Obj, Owner, Result, Root, Value, exception};
 
 /// A static method that takes the call's arguments, and then the appendix if there is one.
 #[derive(Clone, Copy, Debug)]
@@ -18,17 +18,17 @@ pub struct Site {
     pub appendix: Option<Root>,
 }
 
-static SITES: RwLock<FxHashMap<Attempt, Site>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+static SITES: Swept<FxHashMap<Attempt, Site>> = Attempt::table();
 
 fn cached(env: Option<&mut Env>, attempt: Attempt, link: impl FnOnce(&mut Env) -> Result<Site>) -> Result<Site> {
-    let known = || SITES.read().get(&attempt).copied();
+    let known = || SITES.lock().get(&attempt).copied();
     if let Some(site) = known() {
         return Ok(site);
     }
     let env = &mut env.ok_or_else(|| exception!(LinkageError))?.scope();
     attempt.begin(Some(env))?;
     let outcome = link(env);
-    attempt.end(Some(env), outcome, || known().is_some(), |site| _ = SITES.write().insert(attempt, site))?;
+    attempt.end(Some(env), outcome, || known().is_some(), |site| _ = SITES.lock().insert(attempt, site))?;
     Ok(known().expect("the attempt has succeeded"))
 }
 
@@ -43,7 +43,7 @@ pub fn dynamic(env: Option<&mut Env>, caller: Method, offset: u16, index: u16) -
         let appendix = env.new_array(OBJECT.get(), 1)?;
         let arguments = [bootstrap.into(), name.into(), ty.into(), static_arguments.into(), appendix.into()];
         let member = constants::call_linker(env, LINK.get(), from, index, &arguments)?;
-        linked(env, member, appendix)
+        linked(env, from.owner(), member, appendix)
     })
 }
 
@@ -56,12 +56,13 @@ pub fn polymorphic(env: Option<&mut Env>, from: Class, index: u16, method: Metho
         let kind = Value::from(HandleKind::InvokeVirtual as i32);
         let member =
             env.call(LINK.get(), &[caller.into(), kind, holder.into(), name.into(), ty.into(), appendix.into()])?;
-        linked(env, member, appendix)
+        linked(env, from.owner(), member, appendix)
     })
 }
 
-fn linked(env: &mut Env, member: Option<Obj>, appendix: Obj) -> Result<Site> {
+fn linked(env: &mut Env, owner: Owner, member: Option<Obj>, appendix: Obj) -> Result<Site> {
     let target = method_of(member.ok_or_else(|| exception!(LinkageError, "the call site was not linked"))?.raw())?;
+    owner.keep(target.owner());
     target.holder().initialize(env)?;
-    Ok(Site { target, appendix: appendix.element(env, 0).map(Root::holding) })
+    Ok(Site { target, appendix: appendix.element(env, 0).map(|appendix| Root::holding_for(owner, appendix)) })
 }

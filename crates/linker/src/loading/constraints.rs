@@ -4,16 +4,16 @@
 //! the same class by that name, whether they have loaded it yet or not.
 
 use classfile::{FieldType, MethodType};
-use parking_lot::Mutex;
+use meta::owner::Swept;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::prelude::*;
 use crate::{Class, Loader, Result, throw};
 
-/// For each name, the disjoint groups of loaders that must agree on it, as a union-find forest.
+/// For one name, the disjoint groups of loaders that must agree on it, as a union-find forest.
+#[derive(Default)]
 struct Groups {
-    /// The node of each loader that is constrained in a name.
-    members: FxHashMap<(&'static str, Loader), usize>,
+    members: FxHashMap<Loader, usize>,
     nodes: Vec<Node>,
 }
 
@@ -25,26 +25,51 @@ struct Node {
 }
 
 /// Held while a loader binds a name.
-static GROUPS: Mutex<Groups> = Mutex::new(Groups { members: FxHashMap::with_hasher(FxBuildHasher), nodes: Vec::new() });
+static GROUPS: Swept<FxHashMap<Box<str>, Groups>> = Swept::new(FxHashMap::with_hasher(FxBuildHasher), |names| {
+    names.values_mut().for_each(Groups::forget_dead);
+    names.retain(|_, groups| groups.members.len() > 1);
+});
 
 impl Groups {
-    /// The root of the loader's group, if it is in one. Each search halves the path.
-    fn find(&mut self, name: &'static str, loader: Loader) -> Option<usize> {
-        let mut node = *self.members.get(&(name, loader))?;
+    /// Each search halves the path.
+    fn root_of(&mut self, mut node: usize) -> usize {
         while self.nodes[node].parent != node {
             self.nodes[node].parent = self.nodes[self.nodes[node].parent].parent;
             node = self.nodes[node].parent;
         }
-        Some(node)
+        node
     }
 
-    fn find_or_add(&mut self, name: &'static str, loader: Loader) -> usize {
-        self.find(name, loader).unwrap_or_else(|| {
-            let node = self.nodes.len();
-            self.nodes.push(Node { parent: node, class: loader.loaded(name) });
-            self.members.insert((name, loader), node);
+    /// The root of the loader's group, if it is in one.
+    fn find(&mut self, loader: Loader) -> Option<usize> {
+        self.members.get(&loader).copied().map(|node| self.root_of(node))
+    }
+
+    fn add_group(&mut self, class: Option<Class>) -> usize {
+        self.nodes.push(Node { parent: self.nodes.len(), class });
+        self.nodes.len() - 1
+    }
+
+    fn find_or_add(&mut self, name: &str, loader: Loader) -> usize {
+        self.find(loader).unwrap_or_else(|| {
+            let node = self.add_group(loader.loaded(name));
+            self.members.insert(loader, node);
             node
         })
+    }
+
+    /// A dead class was bound only by dead loaders, so the rest of its group are free to agree on another.
+    fn forget_dead(&mut self) {
+        if self.members.keys().all(|loader| !loader.owner().is_dead()) {
+            return;
+        }
+        let (mut old, mut roots) = (std::mem::take(self), FxHashMap::default());
+        for (loader, node) in std::mem::take(&mut old.members).into_iter().filter(|(it, _)| !it.owner().is_dead()) {
+            let root = old.root_of(node);
+            let class = old.nodes[root].class.filter(|class| !class.owner().is_dead());
+            let group = *roots.entry(root).or_insert_with(|| self.add_group(class));
+            self.members.insert(loader, group);
+        }
     }
 }
 
@@ -70,8 +95,8 @@ pub(crate) fn are_in_force(first: Loader, second: Loader, descriptor: &'static s
     let is_settled = |name| {
         let loaders = [first, second].map(|loader| loader.answering_for(name));
         let in_one_group = || {
-            let groups = &mut *GROUPS.lock();
-            groups.find(name, loaders[0]).is_some_and(|root| groups.find(name, loaders[1]) == Some(root))
+            let roots = GROUPS.lock().get_mut(name).map(|groups| loaders.map(|loader| groups.find(loader)));
+            matches!(roots, Some([Some(first), Some(second)]) if first == second)
         };
         loaders[0].loaded(name).is_some_and(|class| loaders[1].loaded(name) == Some(class)) || in_one_group()
     };
@@ -84,7 +109,8 @@ fn always_agree(first: Loader, second: Loader) -> bool {
 }
 
 fn join(name: &'static str, loaders: [Loader; 2]) -> Option<()> {
-    let groups = &mut *GROUPS.lock();
+    let names = &mut *GROUPS.lock();
+    let groups = names.entry(name.into()).or_default();
     let [first, second] = loaders.map(|loader| groups.find_or_add(name, loader.answering_for(name)));
     let classes = [first, second].map(|root| groups.nodes[root].class);
     if matches!(classes, [Some(one), Some(other)] if one != other) {
@@ -98,8 +124,10 @@ fn join(name: &'static str, loaders: [Loader; 2]) -> Option<()> {
 
 /// Binds a class's name to it, unless the name is bound already. Returns what the name means from now on.
 pub(super) fn record(loader: Loader, class: Class) -> Result<Class> {
-    let (name, groups) = (class.name(), &mut *GROUPS.lock());
-    let agreed = groups.find(name, loader).map(|root| *groups.nodes[root].class.get_or_insert(class));
+    let (name, names) = (class.name(), &mut *GROUPS.lock());
+    let bound = loader.loaded(name).unwrap_or(class);
+    let agree = |groups: &mut Groups| groups.find(loader).map(|root| *groups.nodes[root].class.get_or_insert(bound));
+    let agreed = names.get_mut(name).and_then(agree);
     if let Some(rival) = agreed.filter(|&agreed| agreed != class && loader.loaded(name).is_none()) {
         let kind = if class.is_interface() { "interface" } else { "class" };
         throw!(

@@ -7,12 +7,14 @@ use classfile::{Access, ClassFile, Version, descriptor};
 use parking_lot::Mutex;
 
 use super::{constraints, limits};
-use crate::arena::{self, CLASS_FILES, Text};
+use crate::arena::{CLASS_FILES, Text};
 use crate::linking::access;
 use crate::prelude::*;
 use crate::verdicts::Verdict;
-use crate::{Class, Env, Loader, Result, Verify, exception, faults, throw, vm};
-use meta::{ClassFlags, layout, loader};
+use crate::{Class, Env, Loader, Owner, Result, Verify, exception, throw, unloading, vm};
+use meta::layout::{self, Identity};
+use meta::owner::Hold;
+use meta::{ClassFlags, census};
 
 pub struct Definition<'a> {
     pub bytes: &'a [u8],
@@ -31,16 +33,20 @@ pub struct Hidden {
     pub nest_host: Option<Class>,
     /// The VM wrote the class itself, so it needs no verifying and no access checks.
     pub unchecked: bool,
+    /// It can be unloaded while its loader lives. Defining such a class takes a thread.
+    pub owns_itself: bool,
 }
 
 pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class> {
     let Definition { bytes, loader, hidden, source, .. } = definition;
     limits::check_file_size(bytes.len(), definition.name)?;
-    if !arena::has_room_for_class(bytes.len()) {
-        return Err(faults::vm_out_of_memory("Metaspace"));
-    }
-    let file = ClassFile::parse(CLASS_FILES.copy(bytes).get())?;
-    let name = checked_name(&file, &definition)?;
+    let owns_itself = hidden.is_some_and(|hidden| hidden.owns_itself);
+    unloading::make_room_for_class(env.as_deref_mut(), bytes.len(), owns_itself || !loader.owner().is_permanent())?;
+    let hold = owns_itself.then(Owner::add);
+    let owner = hold.as_ref().map_or(loader.owner(), Hold::owner);
+    owner.keep(loader.owner());
+    let file = ClassFile::parse(CLASS_FILES.of(owner).copy(bytes).get())?;
+    let name = checked_name(&file, &definition, owner)?;
     check_version(file.version, name.get())?;
     let is_untrusted = is_untrusted(&definition);
     if let Some(verdict) = is_untrusted.then(|| Verdict::on(file.bytes)).filter(|verdict| !verdict.is_well_formed()) {
@@ -62,10 +68,11 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
         flags |= ClassFlags::UNCHECKED;
     }
     flags.set(ClassFlags::UNTRUSTED, is_untrusted && !flags.contains(ClassFlags::UNCHECKED));
-    let class = layout::assemble(&file, name, loader, flags, superclass, &interfaces)?;
+    let class = layout::assemble(&file, Identity { name, loader, owner }, flags, superclass, &interfaces)?;
     access::check_supertypes(env.as_deref_mut(), class)?;
     if let Some(hidden) = hidden {
         class.nest_host_cell().set(hidden.nest_host.unwrap_or(class));
+        hidden.nest_host.inspect(|host| owner.keep(host.owner()));
     } else if let first = constraints::record(loader, class)?
         && first != class
     {
@@ -79,7 +86,12 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
             "loader {loader} attempted duplicate class definition for {first}. ({first} is in {home})"
         );
     }
-    loader::note_defined(class);
+    if let Some(env) = env.filter(|_| owns_itself) {
+        owner.set_anchor(class.mirror_root());
+        // The handle keeps it alive for the caller.
+        class.mirror(env)?;
+    }
+    census::note_defined(class);
     if vm().config.verbose_class {
         crate::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
     }
@@ -97,13 +109,13 @@ fn is_untrusted(&Definition { loader, hidden, source, .. }: &Definition) -> bool
     }
 }
 
-fn checked_name(file: &ClassFile, definition: &Definition) -> Result<Text> {
+fn checked_name(file: &ClassFile, definition: &Definition, owner: Owner) -> Result<Text> {
     static HIDDEN_CLASSES: AtomicU64 = AtomicU64::new(0);
     let declared = file.name()?;
     if definition.hidden.is_some() {
         // An address, unlike a count of this run, cannot repeat the name of a class from a snapshot.
         let unique = (file.bytes.as_ptr() as u64) << 8 | HIDDEN_CLASSES.fetch_add(1, Relaxed) & 0xff;
-        return Ok(Text::keep(&format!("{}+{unique:#018x}", definition.name.unwrap_or(declared))));
+        return Ok(Text::keep(owner, &format!("{}+{unique:#018x}", definition.name.unwrap_or(declared))));
     }
     if let Some(expected) = definition.name.filter(|&expected| expected != declared) {
         match vm().config.java_release {
@@ -115,7 +127,7 @@ fn checked_name(file: &ClassFile, definition: &Definition) -> Result<Text> {
         throw!(SecurityException, "Prohibited package name: {}", descriptor::dotted(descriptor::package_of(declared)));
     }
     refuse_module_flag(file, file.access)?;
-    Ok(Text::keep(declared))
+    Ok(Text::keep(owner, declared))
 }
 
 fn refuse_module_flag(file: &ClassFile, access: Access) -> Result<()> {

@@ -17,7 +17,6 @@ pub use define::{Definition, Hidden, define};
 pub use execution::objects::loaders::define_module;
 pub use image::Image;
 pub use meta::known::require_boot_class;
-pub use meta::loader::{defined_class, loaded_class_count};
 pub use meta::modules::{Module, boot_unnamed_module, open_package};
 
 use classfile::FieldType;
@@ -84,22 +83,6 @@ pub fn already_loaded(loader: Loader, name: &str) -> Option<Class> {
     };
     let primitive = || Some(Class::primitive(Some(component.basic())));
     component.class_name().map_or_else(primitive, |name| already_loaded(loader, name)).map(Class::array_class)
-}
-
-/// [`find`] for a `ClassLoader`, which can still be freed afterwards if it has defined nothing.
-pub fn find_through(env: &mut Env, loader: Option<Obj>, name: &str) -> Result<Option<Class>> {
-    let object = match loader.map(|object| (object, Loader::if_kept(object))) {
-        Some((_, Some(kept))) => return find(Some(env), kept, name),
-        Some((object, None)) if !name.starts_with('[') => object,
-        _ => return find(Some(env), Loader::of(loader), name),
-    };
-    if let Some(class) = Loader::loaded_by(object, name) {
-        return Ok(Some(class));
-    }
-    match ask_loader(env, object, name)? {
-        Some(class) if !Loader::borrow(env, object, class)? => constraints::record(Loader::of(loader), class).map(Some),
-        found => Ok(found),
-    }
 }
 
 fn ask_loader(env: &mut Env, object: Obj, name: &str) -> Result<Option<Class>> {

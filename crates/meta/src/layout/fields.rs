@@ -4,6 +4,7 @@ use classfile::{Access, BasicType};
 use heap::layout::HEADER_SIZE;
 use heap::{Shape, Strength};
 
+use super::Identity;
 use crate::arena::{CELLS, METADATA};
 use crate::field::FieldInfo;
 use crate::known::REFERENT;
@@ -16,11 +17,15 @@ pub struct Layout {
 }
 
 /// Packs the fields after those of `superclass`, widest first, letting narrower ones fill any gap before that.
-pub fn lay_out(fields: &mut [FieldInfo], class: &str, loader: Loader, superclass: Option<Class>) -> Layout {
+pub fn lay_out(fields: &mut [FieldInfo], identity: Identity, superclass: Option<Class>) -> Layout {
+    let (class, Identity { loader, owner, .. }) = (identity.name.get(), identity);
     let (statics, mut own): (Vec<_>, Vec<_>) =
         fields.iter_mut().partition(|field| field.access.contains(Access::STATIC));
     for field in statics {
-        field.offset = if field.basic == BasicType::Reference { Root::allocate().bits() } else { CELLS.allocate(8) };
+        field.offset = match field.basic {
+            BasicType::Reference => Root::owned_by(owner).bits(),
+            _ => CELLS.of(owner).allocate(8),
+        };
     }
     let inherited = superclass.into_iter().flat_map(Class::ancestry).flat_map(Class::fields);
     let inherited = inherited.filter(|field| !field.is_static() && field.basic() == BasicType::Reference);
@@ -40,7 +45,11 @@ pub fn lay_out(fields: &mut [FieldInfo], class: &str, loader: Loader, superclass
         end += field.basic.size();
     }
 
-    let shape = Shape::instance(end, &references, |offsets| METADATA.copy(offsets).address());
+    let shape = Shape::instance(end, &references, |offsets| METADATA.of(owner).copy(offsets).address());
+    // Such an object may keep an owner alive.
+    let is_anchor = loader == Loader::BOOT && matches!(class, "java/lang/Class" | "java/lang/ClassLoader");
+    let is_watched = is_anchor || superclass.is_some_and(|parent| parent.shape().is_watched());
+    let shape = if is_watched { shape.watched() } else { shape };
     let strength = match (loader, class) {
         (Loader::BOOT, "java/lang/ref/SoftReference") => Some(Strength::Soft),
         (Loader::BOOT, "java/lang/ref/WeakReference") => Some(Strength::Weak),

@@ -3,11 +3,12 @@
 use classfile::{Access, ClassFile, FieldType, Member, MethodType};
 use regcode::Intrinsic;
 
+use super::Identity;
 use crate::arena::{Link, Slice, Text};
 use crate::field::FieldInfo;
 use crate::member_key;
 use crate::method::MethodInfo;
-use crate::{Loader, Result, throw};
+use crate::{Loader, Owner, Result, throw};
 
 /// The fields that the VM keeps in the JDK's objects. One that this JDK declares itself is not added again.
 fn injected_fields(class: &str) -> &'static [(&'static str, &'static str)] {
@@ -15,8 +16,7 @@ fn injected_fields(class: &str) -> &'static [(&'static str, &'static str)] {
     match class {
         "java/lang/Class" => &[("vmclass", "I"), ("protectionDomain", OBJECT), ("signers", OBJECT)],
         "java/lang/Thread" => &[("vmScopedValueCache", OBJECT)],
-        "java/lang/invoke/MethodHandle" => &[("vmcalls", "I")],
-        "java/lang/ClassLoader" => &[("vmloader", "I"), ("vmborrowed", OBJECT)],
+        "java/lang/ClassLoader" => &[("vmloader", "I")],
         "java/lang/invoke/MemberName" | "java/lang/invoke/ResolvedMethodName" => &[("vmtarget", "I")],
         _ => &[],
     }
@@ -32,13 +32,13 @@ fn is_made_native(class: &str, method: &str) -> bool {
     }
 }
 
-fn field(name: &str, descriptor: &str, member: Option<&Member>) -> Result<FieldInfo> {
+fn field(owner: Owner, name: &str, descriptor: &str, member: Option<&Member>) -> Result<FieldInfo> {
     Ok(FieldInfo {
         holder: Link::empty(),
         offset: 0,
-        name: Text::keep(name),
-        descriptor: Text::keep(descriptor),
-        attributes: member.map(|member| Slice::keep(member.attributes.bytes())).unwrap_or_default(),
+        name: Text::keep(owner, name),
+        descriptor: Text::keep(owner, descriptor),
+        attributes: member.map(|member| Slice::keep(owner, member.attributes.bytes())).unwrap_or_default(),
         access: member.map_or(Access::PRIVATE, |member| member.access),
         constant: 0,
         basic: FieldType::parse(descriptor)?.basic(),
@@ -46,27 +46,27 @@ fn field(name: &str, descriptor: &str, member: Option<&Member>) -> Result<FieldI
     })
 }
 
-pub fn fields(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<FieldInfo>> {
-    let pool = file.pool();
+pub fn fields(file: &ClassFile, Identity { name, loader, owner }: Identity) -> Result<Vec<FieldInfo>> {
+    let (class, pool) = (name.get(), file.pool());
     let declared = |member: &Member| {
         let constant =
             member.attributes.index(pool, "ConstantValue")?.filter(|_| member.access.contains(Access::STATIC));
         Ok(FieldInfo {
             constant: constant.unwrap_or(0),
-            ..field(pool.text(member.name)?, pool.text(member.descriptor)?, Some(member))?
+            ..field(owner, pool.text(member.name)?, pool.text(member.descriptor)?, Some(member))?
         })
     };
     let mut fields = file.fields.iter().map(declared).collect::<Result<Vec<_>>>()?;
     for &(name, descriptor) in injected_fields(class).iter().filter(|_| loader == Loader::BOOT) {
         if fields.iter().all(|field| field.name.get() != name) {
-            fields.push(field(name, descriptor, None)?);
+            fields.push(field(owner, name, descriptor, None)?);
         }
     }
     Ok(fields)
 }
 
-pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<MethodInfo>> {
-    let pool = file.pool();
+pub fn methods(file: &ClassFile, Identity { name, loader, owner }: Identity) -> Result<Vec<MethodInfo>> {
+    let (class, pool) = (name.get(), file.pool());
     let intrinsics = Intrinsic::of_class(class).filter(|_| loader == Loader::BOOT);
     let method = |member: &Member| {
         let (name, descriptor) = (pool.text(member.name)?, pool.text(member.descriptor)?);
@@ -82,9 +82,9 @@ pub fn methods(file: &ClassFile, class: &str, loader: Loader) -> Result<Vec<Meth
         Ok(MethodInfo {
             holder: Link::empty(),
             key: member_key(name, descriptor),
-            name: Text::keep(name),
-            descriptor: Text::keep(descriptor),
-            attributes: Slice::keep(member.attributes.bytes()),
+            name: Text::keep(owner, name),
+            descriptor: Text::keep(owner, descriptor),
+            attributes: Slice::keep(owner, member.attributes.bytes()),
             access,
             argument_slots,
             result: signature.result.map(|result| result.kind()),

@@ -13,21 +13,28 @@ use crate::arena::{CELLS, CLASS_FILES, Link, METADATA, Slice, Text};
 use crate::class::StoredFile;
 use crate::method::Methods;
 use crate::supertypes::{DISPLAY_LENGTH, SubtypeTest, Supertypes};
-use crate::{Class, ClassFlags, ClassInfo, Id, Loader, Method, Result, Root};
+use crate::{Class, ClassFlags, ClassInfo, Id, Loader, Method, Owner, Result, Root};
+
+/// What a new class is called, and whose it is.
+#[derive(Clone, Copy)]
+pub struct Identity {
+    pub name: Text,
+    pub loader: Loader,
+    pub owner: Owner,
+}
 
 /// Makes a class of a file that lies in the arenas, and whose supertypes have been loaded. No loader knows it yet.
 pub fn assemble(
     file: &ClassFile,
-    name: Text,
-    loader: Loader,
+    identity @ Identity { name, loader, owner }: Identity,
     mut flags: ClassFlags,
     superclass: Option<Class>,
     interfaces: &[Class],
 ) -> Result<Class> {
     let is_interface = file.access.contains(Access::INTERFACE);
-    let mut fields = members::fields(file, name.get(), loader)?;
-    let layout = fields::lay_out(&mut fields, name.get(), loader, superclass);
-    let mut methods = members::methods(file, name.get(), loader)?;
+    let mut fields = members::fields(file, identity)?;
+    let layout = fields::lay_out(&mut fields, identity, superclass);
+    let mut methods = members::methods(file, identity)?;
     let vtable = vtable::plan(&mut methods, name.get(), loader, file.access, superclass)?;
     if is_interface && methods.iter().any(|method| !method.access.intersects(Access::ABSTRACT | Access::STATIC)) {
         flags |= ClassFlags::HAS_DEFAULT_METHODS;
@@ -37,32 +44,34 @@ pub fn assemble(
         depth @ ..DISPLAY_LENGTH => SubtypeTest::Display(depth as u8),
         _ => SubtypeTest::General,
     };
-    let methods = Methods::store(methods);
+    let methods = Methods::store(owner, methods);
+    let (metadata, class_files) = (METADATA.of(owner), CLASS_FILES.of(owner));
     let info = ClassInfo {
         shape: layout.shape,
         supertypes: Supertypes::new(
+            owner,
             test,
             superclass,
             interfaces,
             !file.access.intersects(Access::INTERFACE | Access::ABSTRACT),
         ),
         superclass,
-        interfaces: METADATA.copy(interfaces),
-        fields: METADATA.collect(fields.into_iter()),
+        interfaces: metadata.copy(interfaces),
+        fields: metadata.collect(fields.into_iter()),
         methods,
         initializer: methods.iter().find(|method| method.name() == "<clinit>" && method.descriptor() == "()V"),
         fields_end: layout.end,
         flags,
         file: StoredFile {
-            bytes: Slice::keep(file.bytes),
-            pool_offsets: CLASS_FILES.copy(&file.index.offsets),
-            pool_converted: CLASS_FILES.copy(&file.index.converted),
-            resolved: METADATA.zeroed(file.index.offsets.len()),
-            attributes: Slice::keep(file.attributes.bytes()),
+            bytes: Slice::keep(owner, file.bytes),
+            pool_offsets: class_files.copy(&file.index.offsets),
+            pool_converted: class_files.copy(&file.index.converted),
+            resolved: metadata.zeroed(file.index.offsets.len()),
+            attributes: Slice::keep(owner, file.attributes.bytes()),
             version: file.version,
             this_class: file.this_class,
         },
-        ..blank(name, loader, file.access, Some(BasicType::Reference), layout.shape)
+        ..blank(identity, file.access, Some(BasicType::Reference), layout.shape)
     };
     let class = publish(info, &vtable.complete(methods));
     class.info().file.resolved[usize::from(file.this_class)].store(class.bits(), Relaxed);
@@ -70,15 +79,17 @@ pub fn assemble(
 }
 
 /// A class with no supertypes, members or file.
-fn blank(name: Text, loader: Loader, access: Access, basic: Option<BasicType>, shape: heap::Shape) -> ClassInfo {
+fn blank(identity: Identity, access: Access, basic: Option<BasicType>, shape: heap::Shape) -> ClassInfo {
+    let Identity { name, loader, owner } = identity;
     ClassInfo {
         shape,
-        supertypes: Supertypes::new(SubtypeTest::Display(0), None, &[], false),
+        supertypes: Supertypes::new(owner, SubtypeTest::Display(0), None, &[], false),
         component: None,
-        state: CELLS.zeroed(1).pointer(0),
-        mirror: Root::allocate(),
+        state: CELLS.of(owner).zeroed(1).pointer(0),
+        mirror: Root::owned_by(owner),
         name,
         loader,
+        owner,
         access,
         flags: ClassFlags::empty(),
         basic,
@@ -97,8 +108,10 @@ fn blank(name: Text, loader: Loader, access: Access, basic: Option<BasicType>, s
 
 /// Gives a class its address, and fills in what refers to that.
 fn publish(info: ClassInfo, vtable: &[Method]) -> Class {
-    let info = ClassInfo { vtable_length: vtable.len() as u32, ..info };
-    let class = Class(METADATA.collect_with_room([info].into_iter(), size_of_val(vtable)).pointer(0));
+    // An instance keeps its class alive.
+    let shape = if info.owner.is_permanent() { info.shape } else { info.shape.watched() };
+    let info = ClassInfo { shape, vtable_length: vtable.len() as u32, ..info };
+    let class = Class(METADATA.of(info.owner).collect_with_room([info].into_iter(), size_of_val(vtable)).pointer(0));
     class.vtable().iter().zip(vtable).for_each(|(slot, &method)| slot.set(method));
     class.methods().for_each(|method| method.info().holder.set(class));
     class.info().fields.iter().for_each(|field| field.holder.set(class));

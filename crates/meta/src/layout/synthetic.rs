@@ -3,12 +3,12 @@
 use classfile::{Access, BasicType};
 use heap::Shape;
 
-use super::{blank, publish};
+use super::{Identity, blank, publish};
 use crate::ClassInfo;
 use crate::arena::{Link, METADATA, Text};
 use crate::known::{CLONEABLE, OBJECT, SERIALIZABLE};
 use crate::supertypes::{SubtypeTest, Supertypes};
-use crate::{Class, Loader, Method};
+use crate::{Class, Loader, Method, Owner};
 
 const UNINSTANTIABLE: Access = Access::ABSTRACT.union(Access::FINAL);
 
@@ -23,8 +23,9 @@ impl Class {
         }
         let index = basic.map_or(KEYS.len() - 1, |basic| basic as usize);
         let create = || {
-            let name = Text::keep(basic.map_or("void", BasicType::name));
-            let info = blank(name, Loader::BOOT, Access::PUBLIC | UNINSTANTIABLE, basic, *OBJECT.get().shape());
+            let name = Text::keep(Owner::PERMANENT, basic.map_or("void", BasicType::name));
+            let identity = Identity { name, loader: Loader::BOOT, owner: Owner::PERMANENT };
+            let info = blank(identity, Access::PUBLIC | UNINSTANTIABLE, basic, *OBJECT.get().shape());
             Loader::BOOT.record_as(KEYS[index], publish(info, &[]))
         };
         CLASSES[index].get_or_settle(|| Loader::BOOT.loaded(KEYS[index]).unwrap_or_else(create))
@@ -38,21 +39,21 @@ impl Class {
 
     #[cold]
     fn create_array_class(self) -> Class {
-        let object = OBJECT.get();
+        let (object, owner) = (OBJECT.get(), self.owner());
         let (shape, parent, test) = match self.basic().filter(|_| self.is_primitive()) {
             Some(primitive) => (Shape::primitive_array(primitive.size()), object, SubtypeTest::Display(1)),
             None if self == object => (Shape::reference_array(), object, SubtypeTest::Display(1)),
             None => (Shape::reference_array(), object.array_class(), SubtypeTest::General),
         };
         let interfaces = [CLONEABLE.get(), SERIALIZABLE.get()];
-        let name = Text::keep(&format!("[{}", self.descriptor()));
+        let name = Text::keep(owner, &format!("[{}", self.descriptor()));
         let access = self.access() & Access::PUBLIC | UNINSTANTIABLE;
         let info = ClassInfo {
-            supertypes: Supertypes::new(test, Some(parent), &interfaces, true),
+            supertypes: Supertypes::new(owner, test, Some(parent), &interfaces, true),
             component: Some(self),
             superclass: Some(object),
-            interfaces: METADATA.copy(&interfaces),
-            ..blank(name, self.loader(), access, Some(BasicType::Reference), shape)
+            interfaces: METADATA.of(owner).copy(&interfaces),
+            ..blank(Identity { name, loader: self.loader(), owner }, access, Some(BasicType::Reference), shape)
         };
         publish(info, &object.vtable().iter().filter_map(Link::get).collect::<Vec<Method>>())
     }

@@ -73,9 +73,13 @@ fn for_name(
     caller: Option<Class>,
 ) -> Result<Class> {
     let internal = internal_name(&name);
-    let Some(class) = internal.as_ref().map_or(Ok(None), |name| loading::find_through(env, loader, name))? else {
+    if loader.is_some_and(|loader| Loader::if_known(loader).is_none()) {
+        runtime::unloading::collect_if_due(env);
+    }
+    let asked = Loader::of(loader);
+    let Some(class) = internal.as_ref().map_or(Ok(None), |name| loading::find(Some(env), asked, name))? else {
         // `find` answers for the JDK's loaders, which name a missing class, or element, with dots.
-        if internal.is_some() && loader.and_then(Loader::if_kept).is_some_and(Loader::is_built_in) {
+        if internal.is_some() && loader.is_some() && asked.is_built_in() {
             let element = name.rsplit_once("[L").map_or(&*name, |(_, element)| element.trim_end_matches(';'));
             throw!(ClassNotFoundException, "{element}");
         }

@@ -107,10 +107,12 @@ fn define_for_lookup(
 ) -> Result<Class> {
     const NESTMATE: i32 = 1;
     const HIDDEN: i32 = 2;
+    const STRONG: i32 = 4;
     static CLASS_DATA: KnownField<Reference> = CLASS.field("classData");
     let bytes = class_bytes(env, array, offset, length)?;
     let nest_host = (flags & NESTMATE != 0).then(|| nest_host(env, lookup)).transpose()?;
-    let hidden = (flags & HIDDEN != 0).then_some(Hidden { nest_host, ..Hidden::default() });
+    let hidden =
+        (flags & HIDDEN != 0).then_some(Hidden { nest_host, owns_itself: flags & STRONG == 0, ..Hidden::default() });
     let class = Request { loader, name, domain, source: Some(lookup.to_string()) }.define(env, &bytes, hidden)?;
     class.mirror(env)?.set_object(env, &CLASS_DATA, class_data);
     if initialize { class.initialize(env) } else { class.link(env) }.map(|()| class)
@@ -121,7 +123,7 @@ fn find_bootstrap_class(env: &mut Env, name: Option<String>) -> Result<Option<Cl
 }
 
 fn find_loaded_class(_: &mut Env, this: Obj, name: Option<String>) -> Result<Option<Class>> {
-    Ok(name.as_deref().and_then(internal_name).and_then(|name| Loader::loaded_by(this, &name)))
+    Ok(name.as_deref().and_then(internal_name).and_then(|name| Loader::if_known(this)?.loaded(&name)))
 }
 
 fn assertion_directives<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {

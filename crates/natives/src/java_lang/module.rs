@@ -37,5 +37,6 @@ fn define(
     let packages = packages.iter().flat_map(|array| (0..array.length()).filter_map(|index| array.element(env, index)));
     let packages = packages.map(|package| package.to_rust_string().replace('.', "/").into()).collect();
     let loader = Loader::of(object.get_object(env, &LOADER));
-    loading::define_module(env, loader, Module { name, version, location, object: Root::holding(object) }, packages)
+    let object = Root::holding_for(loader.owner(), object);
+    loading::define_module(env, loader, Module { name, version, location, object }, packages)
 }

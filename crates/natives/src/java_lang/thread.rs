@@ -7,11 +7,11 @@ use std::time::Duration;
 use runtime::backtrace::MAX_DEPTH;
 use runtime::native::{Native, nothing};
 use runtime::objects::known::THREAD;
-use runtime::threads::{JavaFrame, StoppedThread, StoppedWorld, lifecycle};
+use runtime::threads::{StoppedThread, StoppedWorld, lifecycle};
 use runtime::{Env, KnownField, Obj, Reference, Result, Thread, exception, natives, throw, vm};
 
 use super::stack_trace;
-use crate::thread_dump::visible_frames;
+use crate::thread_dump::{Trace, visible_frames};
 
 pub static NATIVES: &[Native] = natives![
     "currentCarrierThread" => current_thread,
@@ -79,7 +79,7 @@ pub fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
 }
 
 /// The visible frames of a stopped thread, if it still is that object's.
-fn frames_of(thread: Option<&Thread>, object: Obj) -> Option<Vec<JavaFrame>> {
+fn frames_of(thread: Option<&Thread>, object: Obj) -> Option<Trace> {
     thread.filter(|thread| thread.raw_object() == Some(object.raw())).map(|thread| visible_frames(thread, MAX_DEPTH))
 }
 

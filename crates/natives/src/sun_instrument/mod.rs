@@ -51,7 +51,7 @@ fn refuse(feature: &str) -> Result<()> {
 }
 
 fn loaded_classes<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
-    let defined = (0..).map_while(loading::defined_class);
+    let defined = runtime::census::defined_since(0).into_iter();
     let others = defined.filter(|class| class.loader() != Loader::BOOT || class.is_hidden());
     mirrors(env, Loader::BOOT.classes().into_iter().chain(others))
 }
@@ -62,6 +62,7 @@ fn initiated_classes<'s>(env: &mut Env<'s>, _this: Obj, _agent: i64, loader: Opt
 
 fn mirrors<'s>(env: &mut Env<'s>, classes: impl IntoIterator<Item = Class>) -> Result<Obj<'s>> {
     let classes: Vec<Class> = classes.into_iter().filter(|class| !class.is_primitive()).collect();
+    let _holds = runtime::owner::Hold::each(classes.iter().map(|class| class.owner()));
     env.new_array_of(CLASS.get(), &classes, |env, class| class.mirror(env).map(Some))
 }
 

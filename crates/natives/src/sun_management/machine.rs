@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use runtime::native::{Native, nothing};
 use runtime::prelude::*;
 use runtime::threads::lifecycle;
-use runtime::{Env, KnownClass, Obj, Result, loading, natives, throw, vm};
+use runtime::{Env, KnownClass, Obj, Result, census, natives, throw, vm};
 
 use super::threads::{MEASURES_ALLOCATION, MEASURES_TIME};
 use crate::text::platform_strings;
@@ -21,9 +21,9 @@ pub static NATIVES: &[Native] = natives![
     "getVerboseClass" => |_: &mut Env| Ok(vm().config.verbose_class),
     "getVerboseGC" => |_: &mut Env| Ok(vm().config.verbose_gc),
     "setVerboseClass" => |_: &mut Env, on: bool| keep_option("-verbose:class", vm().config.verbose_class, on),
-    "getTotalClassCount" => |_: &mut Env| Ok(loading::loaded_class_count() as i64),
+    "getTotalClassCount" => |_: &mut Env| Ok(census::loaded_count() as i64),
     "getTotalCompileTime" => |_: &mut Env| Ok(vm().compiler().map_or(0, |jit| jit.time_spent().as_millis() as i64)),
-    "getUnloadedClassCount" => |_: &mut Env| Ok(0i64),
+    "getUnloadedClassCount" => |_: &mut Env| Ok(census::unloaded_count() as i64),
     "getLiveThreadCount" => |_: &mut Env| Ok(lifecycle::counts().live as i32),
     "getDaemonThreadCount" => |_: &mut Env| Ok(lifecycle::counts().daemons as i32),
     "getPeakThreadCount" => |_: &mut Env| Ok(lifecycle::counts().peak as i32),

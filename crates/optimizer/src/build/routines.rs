@@ -25,7 +25,7 @@ fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
         MultiplyToLen | SquareToLen | MulAdd | MontgomeryMultiply | MontgomerySquare => (ints, ints),
         ShiftWordsLeft | ShiftWordsRight => (ints, ints),
         Sha1Block | Sha256Block | Md5Block => (Memory::Any, ints),
-        ArrayCopy | NanoTime | Customize | Sha512Block | SortInts | SortLongs | SortFloats | SortDoubles => {
+        ArrayCopy | NanoTime | Sha512Block | SortInts | SortLongs | SortFloats | SortDoubles => {
             (Memory::Any, Memory::Any)
         }
         _ => return None,

@@ -79,7 +79,7 @@ impl Header {
     }
 
     /// Each shareable arena with its offset in the file and its length.
-    fn sections(self) -> impl Iterator<Item = (&'static Arena, usize, usize)> {
+    fn sections(self) -> impl Iterator<Item = (Arena, usize, usize)> {
         let shareable = arena::ALL.into_iter().zip(self.used).filter(|(arena, _)| arena.is_shareable());
         shareable.scan(ALIGNMENT, |next, (arena, used)| {
             let offset = std::mem::replace(next, (*next + used as usize).next_multiple_of(ALIGNMENT));
@@ -93,13 +93,12 @@ impl Header {
 
     /// Returns the address of the contents.
     pub(super) fn map_arenas(self, file: &File) -> u32 {
-        for (arena, offset, length) in self.sections() {
-            let mapped = vm().metadata.map_file(arena.start() as usize, file, offset as u64, length);
-            mapped.unwrap_or_else(|error| {
+        for (arena, used) in arena::ALL.into_iter().zip(self.used) {
+            let section = self.sections().find(|(other, ..)| other.start() == arena.start());
+            arena.restore(used as u32, section.map(|(_, offset, _)| (file, offset as u64))).unwrap_or_else(|error| {
                 fatal(format_args!("cannot map the start-up snapshot: {error}. Try -Xshare:off."))
             });
         }
-        arena::ALL.iter().zip(self.used).for_each(|(arena, used)| arena.skip_to(used as usize));
         self.contents as u32
     }
 
@@ -116,7 +115,7 @@ fn add_to_checksum(checksum: u64, chunk: &[u8]) -> u64 {
 }
 
 pub fn write(key: Key, contents: u32, image: &Image) -> Vec<u8> {
-    let used = arena::ALL.map(|arena| arena.allocated().len() as u64);
+    let used = arena::ALL.map(|arena| arena.permanent().len() as u64);
     let header = Header {
         key,
         checksum: 0,

@@ -22,7 +22,7 @@ use crate::objects::memory::Place;
 use crate::objects::strings;
 use crate::prelude::*;
 use crate::threads::{StoppedWorld, locks};
-use crate::{Class, Env, Field, Id, Loader, Obj, Result, Root, Slot, throw, vm};
+use crate::{Class, Env, Field, Id, Loader, Obj, Owner, Result, Root, Slot, throw, vm};
 
 #[derive(Clone, Copy)]
 pub(super) struct Archive {
@@ -123,8 +123,9 @@ pub(super) fn export(env: &mut Env) -> Result<(Archive, Image)> {
     let (mut roots, mut enums, mut graphs) = (string_constants(), Vec::new(), Vec::new());
     for owner in OWNERS.lock().take().unwrap_or_default() {
         let fields = owner.fields().filter(|field| !field.is_final());
-        let fields: Vec<(Field, Root)> =
-            fields.filter_map(|field| Some((field, Root::pinning(root_of(field)?.peek()?)))).collect();
+        let fields: Vec<(Field, Root)> = fields
+            .filter_map(|field| Some((field, Root::pinning(Owner::PERMANENT, root_of(field)?.peek()?))))
+            .collect();
         let classes = classes_reached(fields.iter().map(|&(_, root)| root), &mut enums)?;
         roots.extend(fields.iter().map(|&(_, root)| root));
         graphs.push(Graph { owner, fields: METADATA.copy(&fields), classes: METADATA.copy(&classes) });
@@ -220,12 +221,13 @@ fn classes_reached(roots: impl Iterator<Item = Root>, enums: &mut Vec<Class>) ->
 }
 
 fn archive_modules(loader: Loader) -> Slice<ArchivedModule> {
+    let keep = |text: &str| Text::keep(Owner::PERMANENT, text);
     let archive = |(module, packages): (&Module, Vec<String>)| ArchivedModule {
-        name: Text::keep(&module.name),
-        version: module.version.as_deref().map(Text::keep),
-        location: module.location.as_deref().map(Text::keep),
+        name: keep(&module.name),
+        version: module.version.as_deref().map(keep),
+        location: module.location.as_deref().map(keep),
         object: module.object,
-        packages: METADATA.copy(&packages.iter().map(|package| Text::keep(package)).collect::<Vec<_>>()),
+        packages: METADATA.copy(&packages.iter().map(|package| keep(package)).collect::<Vec<_>>()),
     };
     METADATA.collect(loader.modules().into_iter().map(archive).collect::<Vec<_>>().into_iter())
 }

@@ -7,7 +7,7 @@
 /// With this flag every unknown option counts as a tuning option.
 pub const IGNORE_UNKNOWN: &str = "-XX:+IgnoreUnrecognizedVMOptions";
 
-const PLAIN_OPTIONS: &str = "-server -client -d64 -Xnoclassgc -Xincgc";
+const PLAIN_OPTIONS: &str = "-server -client -d64 -Xincgc";
 
 const PREFIXES: &str = "-Xmn --illegal-access= --finalization=";
 

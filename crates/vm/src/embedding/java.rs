@@ -23,7 +23,7 @@ impl Java<'_> {
 
     /// Loads and initialises a class, such as `pkg.Main`, from the class path or the JDK.
     pub fn class(&mut self, name: &str) -> Result<Class> {
-        self.run(|env| find_class(env, name).map(Class))
+        self.run(|env| find_class(env, name).map(Class::keep))
     }
 
     /// Strings and arrays are copied, so what Java does to an array is not seen in Rust.
@@ -77,7 +77,7 @@ impl Java<'_> {
     }
 
     pub fn class_of(&mut self, object: &Object) -> Class {
-        self.0.resume(|env| Class(object.get(env).class()))
+        self.0.resume(|env| Class::keep(object.get(env).class()))
     }
 
     pub fn is_instance(&mut self, object: &Object, class: Class) -> bool {

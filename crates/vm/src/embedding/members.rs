@@ -81,6 +81,12 @@ fn fit(rust: Option<runtime::Class>, declared: Option<FieldType>) -> Option<Fit>
 }
 
 impl Class {
+    /// The host may copy it freely, so it is never unloaded.
+    pub(super) fn keep(class: runtime::Class) -> Class {
+        runtime::Owner::PERMANENT.keep(class.owner());
+        Class(class)
+    }
+
     /// The static method of this name whose parameters and result are the Java types of `A` and `R`.
     ///
     /// Where that leaves a choice, add the start of the descriptor to the name, as in `valueOf([C)`.

@@ -73,7 +73,7 @@ pub fn link(mut env: Option<&mut Env>, caller: Method, offset: u16, index: u16) 
     };
     let _linking = LINKING.lock();
     Ok(known().or_else(|| {
-        let site = METADATA.add(Linked { caller, offset, target, earlier: linked_sites(host, index) });
+        let site = METADATA.of(host.owner()).add(Linked { caller, offset, target, earlier: linked_sites(host, index) });
         resolve::cell(host, index).store(site.bits(), std::sync::atomic::Ordering::Release);
         Some(target)
     }))
@@ -130,7 +130,8 @@ fn generate(mut env: Option<&mut Env>, host: Class, site: classfile::DynamicRef<
     };
     let Some(bytes) = bytes else { return Ok(None) };
     let nest_host = host.nest_host(env.as_deref_mut())?;
-    let (hidden, source) = (Some(Hidden { nest_host: Some(nest_host), unchecked: true }), &host.to_string());
+    let (hidden, source) =
+        (Some(Hidden { nest_host: Some(nest_host), unchecked: true, ..Hidden::default() }), &host.to_string());
     let class = loading::define(env, Definition { bytes: &bytes, name: None, loader: host.loader(), hidden, source })?;
     Ok(class.declared_method(ENTRY, descriptor))
 }
