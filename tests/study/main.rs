@@ -7,6 +7,7 @@ mod explain;
 mod inspect;
 mod jasmin;
 mod javap;
+mod profile;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod trace;
@@ -85,6 +86,8 @@ fn a_wrong_name_lists_the_candidates() {
         assert_fails_with(&line("HashMap.get"), &["no class HashMap", "java.util.HashMap"]);
     }
     assert_fails_with("explain java.lang.Object.hashCode", &["has no bytecode"]);
+    assert_fails_with("profile", &["name the program"]);
+    assert_fails_with("profile --alloc --wall Main", &["--alloc", "cannot be used with", "--wall"]);
     assert_fails_with("trace --limt 5 Main", &["--limit"]);
 }
 
@@ -115,6 +118,9 @@ fn an_output_option_replaces_only_an_earlier_report_of_its_kind() {
     folder.write("resaved.md", format!("\u{feff}{}", tables.replace('\n', "\r\n")));
     run(&format!("{bench} --markdown resaved.md A.java")).success();
     run("explain A.java main --html page.html").success();
+    for _ in 0..2 {
+        run("profile --alloc --collapsed stacks.txt --html page.html A.java").success();
+    }
     run("trace --html /dev/null A.java").success();
     for (line, file) in [
         ("explain A.java main --html A.java", "A.java"),
@@ -122,6 +128,8 @@ fn an_output_option_replaces_only_an_earlier_report_of_its_kind() {
         ("trace --html index.html A.java", "index.html"),
         ("trace --html tables.md A.java", "tables.md"),
         ("trace --html page.html A.java ./page.html", "page.html"),
+        ("profile --collapsed notes.md A.java", "notes.md"),
+        ("profile --html stacks.txt A.java", "stacks.txt"),
         ("bench --markdown notes.md A.java", "notes.md"),
         ("bench --markdown table.md A.java", "table.md"),
         ("bench --markdown edited.md A.java", "edited.md"),

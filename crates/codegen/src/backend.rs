@@ -14,6 +14,7 @@ use runtime::threads::compiled::CallSite;
 use crate::abi::CODE_START;
 use crate::lower::{self, Lowered};
 use crate::memory::CodeHeap;
+use crate::observer::Placement;
 use crate::stubs::{self, Stubs};
 use crate::support::transitions;
 use crate::target::Target;
@@ -99,6 +100,7 @@ impl Backend {
         let mut lowered = lower::lower(job, target, self.stubs, &mut context.func, &mut frontend)?;
         let mut compiled = Relocatable::emit(&mut context, &self.isa, &job.graph.kernels)?;
         compiled.descriptions = std::mem::take(&mut lowered.descriptions);
+        compiled.placement = Placement::of(&context);
         compiled.sites = place_call_sites(&context, lowered);
         context.clear();
         self.idle_contexts.lock().push((context, frontend));

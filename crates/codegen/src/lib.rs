@@ -5,6 +5,7 @@
 //! - [`Backend`]: compiles that. `installed` puts it in the code heap, `memory`, and frees it again.
 //! - [`listing`]: the same compilation for any target, kept for people to read. `places`: where its values are.
 //! - `native`: the stubs between Java and C.
+//! - [`observer`]: what a profiler is told of installed code.
 //! - `relocatable`: code in a form that this run, or a later one, can install.
 //! - `support`: the Rust side of compiled code: slow paths, deoptimisation and the transitions between tiers.
 //! - `wide`: kernels in AVX2 and AVX-512.
@@ -19,6 +20,7 @@ pub mod listing;
 mod lower;
 mod memory;
 mod native;
+pub mod observer;
 mod places;
 mod relocatable;
 mod stubs;

@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::abi::CODE_START;
 use crate::memory::{self, CodeHeap};
+use crate::observer::Placement;
 use crate::support::{self, Description};
 use crate::wide::{self, Kernels};
 
@@ -81,6 +82,9 @@ pub struct Relocatable {
     pub(crate) descriptions: Vec<Description>,
     #[serde(skip)]
     embeds_address: bool,
+    /// Only for an [observer](crate::observer).
+    #[serde(skip)]
+    pub placement: Option<Placement>,
 }
 
 /// Whether the function holds an address of this run as a plain number. A Java constant can only look like one, which
@@ -145,6 +149,7 @@ impl Relocatable {
             sites: Vec::new(),
             descriptions: Vec::new(),
             embeds_address,
+            placement: None,
         })
     }
 

@@ -8,6 +8,7 @@ use parking_lot::{Condvar, Mutex};
 use crate::objects::known::REFERENCE;
 use crate::objects::{Strength, strings};
 use crate::prelude::*;
+use crate::threads::sampling::Collecting;
 use crate::threads::{MovableWorld, StoppedWorld, Thread, identity, monitors};
 use crate::{Env, KnownField, Obj, Reference, Root, arena, unloading, vm};
 
@@ -92,6 +93,7 @@ impl heap::Roots for Roots<'_> {
 
 /// Collects while the world is stopped.
 pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &str) -> bool {
+    let _collecting = Collecting::begin();
     monitors::deflate_idle(world);
     // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
     let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };

@@ -78,6 +78,15 @@ impl Mutator {
         self.claimed.get() - self.buffer().len() as u64
     }
 
+    /// Gives up what the buffer has beyond `bytes`, so that the object which passes that mark takes the slow path.
+    pub fn shorten_buffer(&self, bytes: usize) {
+        let buffer = self.buffer();
+        if bytes < buffer.len() {
+            self.replace_buffer(buffer.start..buffer.start + bytes / OBJECT_ALIGNMENT * OBJECT_ALIGNMENT);
+            self.buffer_size.set(MIN_BUFFER as u32);
+        }
+    }
+
     /// Writes a plain reference field or element, with its barrier.
     ///
     /// # Safety

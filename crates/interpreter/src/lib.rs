@@ -32,6 +32,13 @@ use translation::Translation;
 /// What one instruction of the register form takes in memory.
 pub const INSTRUCTION_BYTES: usize = size_of::<op::Op>();
 
+/// The bytecode offset of the instruction at an address. `None` if that is none of the method's.
+pub fn offset_of(method: Method, instruction: u32) -> Option<u16> {
+    let translation = Translation::existing(method)?;
+    let distance = instruction.checked_sub(translation.ops.address())? as usize;
+    (distance < translation.ops.len() * INSTRUCTION_BYTES).then(|| translation.offset_at(instruction))
+}
+
 pub struct Interpreter;
 
 impl runtime::tiers::Interpreter for Interpreter {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use codegen::ids::Names;
+use codegen::observer;
 use codegen::{Backend, Installed, Job, Unit};
 use optimizer::ir::kernel::VectorUnit;
 use optimizer::vm::MethodId;
@@ -112,6 +113,7 @@ impl Jit {
         let (view, mut settings) = self.prepare(effort, unit.roots.clone());
         let (watcher, mut graphs) = (journal::watcher_of(unit.method), Vec::new());
         settings.explains = watcher.is_some() || self.prints_graphs_of(unit.method);
+        settings.decides = observer::current().is_some();
         let request = Request { method: MethodId::of(unit.method), osr: unit.osr };
         let started = Instant::now();
         let recorder = self.cache.is_some().then(|| Recorder::new(&view));
@@ -125,7 +127,7 @@ impl Jit {
             },
         )?;
         let optimized = Instant::now();
-        let relocatable = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
+        let mut relocatable = backend.compile(&Job { graph: &graph, unit, stress_guards: options.stress_guards })?;
         self.report_inlined(unit, &graph);
         if let Some(recorder) = recorder {
             self.remember(
@@ -135,7 +137,11 @@ impl Jit {
                 &relocatable,
             );
         }
+        let observed = observer::current().zip(relocatable.placement.take());
         let installed = backend.install(unit.clone(), relocatable)?;
+        if let Some((observer, placement)) = observed {
+            observer.installed(&graph, installed.code, placement);
+        }
         stats::OPTIMIZER.add_time(optimized - started);
         stats::BACKEND.add_time(optimized.elapsed());
         if let Some(watcher) = watcher {

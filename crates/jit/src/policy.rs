@@ -279,14 +279,14 @@ impl History {
 
 impl Listener for Jit {
     fn guard_failed(&'static self, unit: &Unit, failure: Option<Failure>) {
-        let Some(Failure { method, position, reason }) = failure else { return };
+        let Some(failure @ Failure { method, position, reason, .. }) = failure else { return };
         let site = Site { method: MethodId::of(method), position: if reason.is_per_method() { 0 } else { position } };
         self.failures.write().insert((site, reason));
         if reason == Reason::RareCall {
             return self.promote(unit);
         }
         if self.retire(unit, self.reprofile_calls()) {
-            journal::note(unit, || Event::GuardFailed(Failure { method, position, reason }));
+            journal::note(unit, || Event::GuardFailed(failure));
             self.report_retired(
                 unit,
                 format_args!("deoptimized: {} in {}", reason.describe(), super::report::name(method)),

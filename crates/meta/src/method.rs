@@ -131,6 +131,12 @@ impl Method {
     }
 
     #[inline]
+    /// For a handle that was read from memory which its owner was about to overwrite: whether it is a permanent method.
+    pub fn is_defined(self) -> bool {
+        let offset = self.bits().wrapping_sub(METHOD_STATES.start()) as usize;
+        offset.is_multiple_of(size_of::<MethodState>()) && offset < METHOD_STATES.permanent().len()
+    }
+
     pub fn holder(self) -> Class {
         self.info().holder.get().expect("a method is published with its class")
     }

@@ -27,6 +27,8 @@ pub struct Settings {
     pub assert_facts: bool,
     /// Note the construction, decisions, visits and [moments](crate::ir::Moment) in the graph, which only people read.
     pub explains: bool,
+    /// Note the decisions alone, which costs far less.
+    pub decides: bool,
     /// What kernels are made for.
     pub vector_unit: VectorUnit,
     /// Names from [`passes::names`](crate::passes::names).
@@ -42,6 +44,7 @@ impl Default for Settings {
             verify: false,
             assert_facts: false,
             explains: false,
+            decides: false,
             vector_unit: VectorUnit::Baseline,
             disabled: Vec::new(),
         }

@@ -22,9 +22,13 @@ pub enum CpuTime {
 
 /// `None` if the thread has ended. `thread` is the kernel's id.
 pub fn thread_time(thread: i32, kind: CpuTime) -> Option<i64> {
+    read(thread_clock(thread, kind))
+}
+
+pub(crate) fn thread_clock(thread: i32, kind: CpuTime) -> libc::clockid_t {
     // Linux numbers the clocks of threads in this way.
     const PER_THREAD: i32 = 4;
-    read(!thread << 3 | PER_THREAD | kind as i32)
+    !thread << 3 | PER_THREAD | kind as i32
 }
 
 #[inline]

@@ -19,6 +19,7 @@ pub mod mapped;
 pub mod memory;
 pub mod process;
 pub mod processor;
+pub mod sampling;
 pub mod signals;
 pub mod sockets;
 pub mod steps;

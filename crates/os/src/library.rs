@@ -75,18 +75,28 @@ impl Library {
     }
 }
 
-/// Where an address lies, such as `libm.so.6+0x2a0f1, in sin`.
-pub fn describe(address: usize) -> String {
+/// The path and the start of the loaded file in which an address lies, and the exported function.
+fn locate(address: usize) -> Option<(String, usize, Option<String>)> {
     // SAFETY: any address may be asked about, and the names belong to a library that is loaded.
     unsafe {
         let mut found: libc::Dl_info = std::mem::zeroed();
-        if libc::dladdr(address as *const c_void, &mut found) == 0 {
-            return format!("{address:#x}");
-        }
-        let text = |name: *const libc::c_char| (!name.is_null()).then(|| CStr::from_ptr(name).to_string_lossy());
-        let function = text(found.dli_sname).map(|name| format!(", in {name}")).unwrap_or_default();
-        format!("{}+{:#x}{function}", text(found.dli_fname).unwrap_or_default(), address - found.dli_fbase as usize)
+        let text = |name: *const libc::c_char| (!name.is_null()).then(|| CStr::from_ptr(name).to_string_lossy().into());
+        (libc::dladdr(address as *const c_void, &mut found) != 0)
+            .then(|| (text(found.dli_fname).unwrap_or_default(), found.dli_fbase as usize, text(found.dli_sname)))
     }
+}
+
+/// Where an address lies, such as `libm.so.6+0x2a0f1, in sin`.
+pub fn describe(address: usize) -> String {
+    let Some((file, start, function)) = locate(address) else { return format!("{address:#x}") };
+    format!("{file}+{:#x}{}", address - start, function.map(|name| format!(", in {name}")).unwrap_or_default())
+}
+
+/// Such as `[libm.so.6] sin`, or only the library. `None` in the executable itself.
+pub fn function_at(address: usize) -> Option<String> {
+    let own_start = locate(function_at as *const () as usize).map(|own| own.1);
+    let (file, _, function) = locate(address).filter(|found| Some(found.1) != own_start)?;
+    Some(format!("[{}]{}", file.rsplit('/').next()?, function.map(|name| format!(" {name}")).unwrap_or_default()))
 }
 
 /// The addresses of the C library's `vfprintf` and `vsnprintf`, which take a `va_list`.

@@ -91,11 +91,15 @@ fn interrupt_signal() -> i32 {
 
 /// Lets the signals that the VM relies on reach the calling thread, and those that it starts, whatever it has inherited.
 pub fn unblock_own() {
+    unblock(&[libc::SIGBUS, libc::SIGSEGV, libc::SIGILL, libc::SIGFPE, interrupt_signal()]);
+}
+
+pub(crate) fn unblock(signals: &[c_int]) {
     // SAFETY: the set is emptied before it is used.
     unsafe {
         let mut set = std::mem::zeroed();
         libc::sigemptyset(&mut set);
-        for signal in [libc::SIGBUS, libc::SIGSEGV, libc::SIGILL, libc::SIGFPE, interrupt_signal()] {
+        for &signal in signals {
             libc::sigaddset(&mut set, signal);
         }
         libc::pthread_sigmask(libc::SIG_UNBLOCK, &set, std::ptr::null_mut());

@@ -60,6 +60,7 @@ mod tests {
             ("-Xshare:o", "-Xshare:off -Xshare:on"),
             ("-XX:+PrintC", "-XX:+PrintCompilation"),
             ("bench --r", "--rows --runs"),
+            ("profile --co", "--collapsed"),
             ("trace -Xmx", "-Xmx"),
             ("bench --rows jit-", "jit-repeat jit-cold jit-direct"),
             ("Main.java ", ""),

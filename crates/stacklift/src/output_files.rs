@@ -17,13 +17,20 @@ struct Kind {
     is_report: fn(&str) -> bool,
 }
 
-const KINDS: [Kind; 2] = [
+const KINDS: [Kind; 3] = [
+    Kind { option: "collapsed", description: "a file of stacks", is_report: is_stacks },
     Kind { option: "html", description: "a page", is_report: is_page },
     Kind { option: "markdown", description: "an unedited file of tables", is_report: study::is_markdown_report },
 ];
 
 fn is_page(text: &str) -> bool {
     text.starts_with("<!doctype html>") && text.contains(" - stacklift ")
+}
+
+fn is_stacks(text: &str) -> bool {
+    let is_frame = |frame: &str| frame.contains(['.', '[']) || frame.starts_with("new_");
+    let is_stack = |(frames, amount): (&str, &str)| amount.parse::<u64>().is_ok() && frames.split(';').all(is_frame);
+    text.lines().all(|line| line.split_once(' ').is_some_and(is_stack))
 }
 
 /// `words` are all that the tool or its program is given, in any of which a file may be named as an input.

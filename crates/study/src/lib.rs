@@ -1,4 +1,4 @@
-//! The study tools: `inspect`, `trace`, `explain` and `bench`.
+//! The study tools: `inspect`, `trace`, `explain`, `profile` and `bench`.
 //!
 //! None has a translator, an interpreter or a compiler of its own. Each watches the real ones, gathers what it saw
 //! into a report of plain data, and then prints that as text, as JSON or as a page.
@@ -14,6 +14,7 @@ mod lookup;
 mod names;
 mod output;
 mod page;
+mod profile;
 mod session;
 mod terminal;
 mod trace;
@@ -43,6 +44,9 @@ pub enum Tool {
     #[command(override_usage = "stacklift explain [options] [<file>.java|.j|.class|.jar] <class>.<method>\n       \
                                 stacklift explain [options] [<class>.<method>] --run <program> [args]")]
     Explain(explain::Arguments),
+    /// Run a program, and show where its time or its memory goes
+    #[command(after_help = VM_OPTIONS, override_usage = "stacklift profile [options] <program> [args]")]
+    Profile(profile::Arguments),
     /// Time a program in the interpreter, with the JIT and on HotSpot
     #[command(after_help = VM_OPTIONS)]
     #[command(override_usage = "stacklift bench [options] <program> [args]\n       stacklift bench [options] <folder>")]
@@ -50,7 +54,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const NAMES: [&str; 4] = ["inspect", "trace", "explain", "bench"];
+    pub const NAMES: [&str; 5] = ["inspect", "trace", "explain", "profile", "bench"];
 
     /// Returns the exit code.
     pub fn run(self, subject: Subject) -> Result<i32> {
@@ -58,6 +62,7 @@ impl Tool {
             Tool::Inspect(arguments) => inspect::run(arguments, subject),
             Tool::Trace(arguments) => trace::run(arguments, subject),
             Tool::Explain(arguments) => explain::run(arguments, subject),
+            Tool::Profile(arguments) => profile::run(arguments, subject),
             Tool::Bench(arguments) => bench::run(arguments, subject),
         }
     }

@@ -107,6 +107,16 @@ pub fn qualified(method: Method) -> String {
     format!("{}.{}{}", method.holder(), method.name(), if is_overloaded { method.descriptor() } else { "" })
 }
 
+/// Like [`qualified`], with the parameters as in source code where that tells the overloads apart.
+pub fn readable(method: Method) -> String {
+    let (own, overloads) = (parameters(method.descriptor(), true), method.holder().methods());
+    let overloads: Vec<Method> = overloads.filter(|&other| other != method && other.name() == method.name()).collect();
+    match overloads.is_empty() || overloads.iter().any(|other| parameters(other.descriptor(), true) == own) {
+        true => qualified(method),
+        false => format!("{}.{}{own}", method.holder(), method.name()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::{Error, Result, output};
 
 pub const STYLE: &str = include_str!("../web/page.css");
+pub const PROFILE_STYLE: &str = include_str!("../web/profile.css");
 pub const THEME_SCRIPT: &str = include_str!("../web/theme.js");
 pub const SHARED_SCRIPT: &str = concat!(include_str!("../web/common.js"), include_str!("../web/list.js"));
 

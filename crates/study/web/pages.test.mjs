@@ -13,6 +13,7 @@ const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.
 const SUM = inRepository("docs/tutorial/Sum.java");
 const CASES = inRepository("tests/study/programs/Cases.java");
 const PATHS = inRepository("tests/study/programs/Paths.java");
+const SHARES = inRepository("tests/study/programs/Shares.java");
 const folder = mkdtempSync(join(tmpdir(), "stacklift-pages-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
@@ -29,6 +30,8 @@ const COMMANDS = {
   add: ["trace", "--method", "main", "--method", "add(II)", "--limit", "40", CASES],
   paths: ["trace", "--limit", "5000", PATHS],
   awkwardTrace: ["trace", "--method", "awkward", CASES],
+  shapes: ["profile", "-Xbatch", "-XX:CompileCommand=exclude,Shares::shapes", SHARES, "shapes"],
+  allocations: ["profile", "--alloc", SHARES, "allocations"],
   bench: ["bench", "--runs", "2", "-Xbatch", SUM, "300000", "<i>"],
   warm: ["bench", "--warm", "--seconds", "0.05", "--runs", "1", "--rows", "jit,hotspot", "-Xbatch", SUM, "300000"],
 };
@@ -223,6 +226,47 @@ for (const [kind, options] of Object.entries(BROWSERS))
         assert.doesNotMatch(await texts(page, "main"), /\u202e/);
         assert.deepEqual(await all(page, ".line b"), []);
       });
+
+    const flame = (page, name) => page.$(`.flame::-p-text("${name}")`);
+    const width = async (page, name) => (await (await flame(page, name)).boundingBox()).width;
+
+    check("a flame is as wide as its share, and zooms in and out", "allocations", async (page) => {
+      const whole = await width(page, "Shares.allocations");
+      assert.ok(Math.abs((await width(page, "Shares.smallObjects")) / whole - 0.47) < 0.05);
+      await (await flame(page, "Shares.smallArrays")).click();
+      assert.equal(await width(page, "Shares.smallArrays"), await width(page, "all"));
+      assert.equal(await flame(page, "Shares.smallObjects"), null);
+      assert.match(await texts(page, "#source .hottest"), /kept = new int/);
+      await (await flame(page, "new int")).hover();
+      assert.match(await texts(page, "footer"), /\d%, [\d.]+ MBnew int\[\]/);
+      await addressEndsWith(page, "method=Shares.smallArrays");
+      await page.reload();
+      assert.equal(await width(page, "Shares.smallArrays"), await width(page, "all"));
+      await press(page, "Escape");
+      assert.equal(await width(page, "Shares.allocations"), whole);
+      await assertNothingIsCutOff(page);
+    });
+
+    check("a search lights flames, and the keys go through the methods", "allocations", async (page) => {
+      assert.match(await texts(page, "#methods .current"), /Shares\.smallObjects/);
+      await press(page, "ArrowDown");
+      assert.match(await texts(page, "#source h2"), /Shares\.smallArrays/);
+      await page.click("[name=total]");
+      assert.match(await texts(page, "#methods tr:nth-child(2)"), /Shares\.main/);
+      await press(page, "/");
+      await page.keyboard.type("shares.small");
+      assert.deepEqual(await all(page, ".match"), ["Shares.smallObjects()", "Shares.smallArrays()"]);
+      assert.match(await texts(page, "#lit"), /^7\d\.\d% matched$/);
+    });
+
+    check("a hot method shows its decisions, and a thread its stacks", "shapes#method=Shares.measure", async (page) => {
+      assert.match(await texts(page, "#source tr"), /shape\.area\(\);\n(.*\n)*.*new class seen: Shares\$Strip/);
+      assert.match(await texts(page, "#source tr"), /<\/script><b>\nallocation of Shares\$Pair kept/);
+      assert.deepEqual(await all(page, "#source b"), []);
+      const compiler = (options) => options.find((option) => option.text.startsWith("[compiler]")).value;
+      await page.select("select", await page.$$eval("option", compiler));
+      assert.deepEqual(await all(page, ".flame"), ["all", "[compiler]"]);
+    });
 
     check("the benchmark has a bar for each row and a timeline", "bench", async (page) => {
       assert.equal((await all(page, ".bars rect")).length, 4);

@@ -1,4 +1,4 @@
-// What the pages read of the reports, which src/explain/report.rs and src/trace/report.rs define.
+// What the pages read of the reports, which report.rs of each tool defines.
 
 /** A line of a `ListPane`. */
 interface Row {
@@ -127,4 +127,48 @@ interface Held {
   width: number;
   name?: string;
   value: string;
+}
+
+/** By tier. */
+type Amounts = Record<string, number>;
+
+interface Profile {
+  measure: "cpu" | "wall" | "alloc";
+  total: number;
+  samples: number;
+  seconds: number;
+  tiers: Amounts;
+  methods: ProfileRow[];
+  stacks: [caller: number | null, method: number, tier: string, amount: number][];
+}
+
+interface ProfileRow {
+  method: string;
+  name: string;
+  kind: "method" | "thread" | "class" | "other";
+  own: number;
+  total: number;
+  tiers: Amounts;
+  failed_guards: number;
+  source_title?: string;
+  source?: { line: number; own: number; total: number; text: string }[];
+  inlined_in?: string | null;
+  decisions?: Remark[];
+  history?: Remark[];
+}
+
+interface Remark {
+  line: number | null;
+  text: string;
+  is_costly: boolean;
+}
+
+/** A frame of the flame graph. */
+interface Flame {
+  caller: Flame | null;
+  /** An index into the methods, or -1 at the top. */
+  method: number;
+  total: number;
+  tiers: Amounts;
+  callees: Map<number, Flame>;
 }

@@ -15,11 +15,11 @@ use optimizer::ir::{Block, Constant, Op, Reason, State, Value};
 use runtime::{Slot, Thread};
 
 use super::Lowerer;
-use crate::abi;
 use crate::assembler::transfer_offset;
 use crate::ids::Names;
 use crate::support::deoptimize::{Exit, Frame, Object, Source};
 use crate::support::{self, Failure};
+use crate::{abi, observer};
 
 /// By now the calls that were not inlined have cost about as much as a thorough compilation would.
 const TICK_PERIOD: i64 = 1 << 16;
@@ -149,14 +149,27 @@ impl Lowerer<'_> {
 
     /// A block that leaves for the interpreter in the node's state.
     pub(super) fn exit(&mut self, node: Value, reason: Option<Reason>, throwing: bool) -> clif::Block {
-        let node = &self.graph[node];
+        let (culprit, node) = (self.culprit(node), &self.graph[node]);
         let state = node.state.expect("a node that can leave has a state");
-        let (stores, frame) = (self.stores(state), self.describe(state).frame.clone());
+        let (mut stores, Description { frame, stored, first }) = (self.stores(state), self.describe(state));
+        let (frame, free_word) = (frame.clone(), first + stored.len());
+        let culprit = culprit.filter(|_| free_word < Thread::TRANSFER_WORDS).map(|(object, register)| {
+            stores = self.aside(Work::Store(free_word, vec![(object, Some(register))]), stores);
+            free_word as u16
+        });
         // An exception is laid to the instruction whose handler was left out.
         let site = self.graph.site(if throwing { self.graph[state].origin } else { node.origin });
-        let failure = reason.map(|reason| Failure { method: site.method.handle(), position: site.position, reason });
-        let exit = self.keep(support::Description::Exit(Exit { failure, throwing, frame }));
+        let failure =
+            reason.map(|reason| Failure { method: site.method.handle(), position: site.position, reason, class: None });
+        let exit = self.keep(support::Description::Exit(Exit { failure, throwing, frame, culprit }));
         self.aside(Work::Request(exit), stores)
+    }
+
+    /// For an observer: the object whose class a guard tests, and its register.
+    fn culprit(&mut self, node: Value) -> Option<(Value, clif::Value)> {
+        let is_wanted = matches!(self.graph[node].op, Op::Guard { .. }) && observer::current().is_some();
+        let test = &self.graph[is_wanted.then(|| self.graph[node].args[0])?];
+        matches!(test.op, Op::HasClass(_) | Op::InstanceOf { .. }).then(|| (test.args[0], self.get(test.args[0])))
     }
 
     fn describe(&mut self, state: State) -> &Description {

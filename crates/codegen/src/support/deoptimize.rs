@@ -26,6 +26,9 @@ pub struct Exit {
     /// The innermost frame's instruction has thrown the pending exception.
     pub throwing: bool,
     pub frame: Arc<Frame>,
+    /// The word of the transfer buffer that holds the object, or null, which has failed the guard.
+    #[serde(skip)]
+    pub culprit: Option<u16>,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -73,9 +76,12 @@ pub unsafe extern "C" fn run(thread: &Thread, frame: usize) -> Outcome {
     // The compiled frame is gone, so its code may be freed at any safepoint from here on.
     let (method, throwing, unit, exit) = (unit.method, exit.throwing, unit.clone(), exit.clone());
     let finish = move |env: &mut Env| {
+        let culprit = |word: u16| abi::to_slot(Kind::Reference, thread.transfer()[usize::from(word)].get().0);
+        // SAFETY: the caller's promise, and nothing has collected yet.
+        let class = exit.culprit.and_then(|word| unsafe { culprit(word).reference() }).map(Class::of);
         // SAFETY: the caller's promise.
         let frames = unsafe { exit.rebuild(&mut env.scope()) }?;
-        unit.listener.guard_failed(&unit, exit.failure);
+        unit.listener.guard_failed(&unit, exit.failure.map(|failure| Failure { class, ..failure }));
         drop((unit, exit));
         // SAFETY: a frame state lists every live register, and nothing has collected since they were read.
         unsafe { vm().interpreter.resume(env, &frames, throwing) }

@@ -55,6 +55,9 @@ pub struct Failure {
     pub method: Method,
     pub position: Position,
     pub reason: Reason,
+    /// Of the object that has failed the guard, if the code was compiled for an [observer](crate::observer).
+    #[serde(skip)]
+    pub class: Option<Class>,
 }
 
 /// Hears when code should be replaced. It is called by running threads, and must not wait for long.

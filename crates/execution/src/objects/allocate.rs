@@ -7,7 +7,7 @@ use heap::{ObjRef, Request};
 
 use super::known::CLONEABLE;
 use crate::prelude::*;
-use crate::threads::MovableWorld;
+use crate::threads::{MovableWorld, sampling};
 use crate::{Class, Env, Id, Obj, Result, fatal, faults, gc, stress, throw, vm};
 
 /// HotSpot's limit.
@@ -20,12 +20,19 @@ thread_local! {
 impl<'s> Env<'s> {
     /// Zeroed memory, which must have its header before the next safepoint.
     #[inline]
-    fn allocate(&mut self, bytes: usize) -> Result<ObjRef> {
-        let vm = vm();
-        if vm.config.stress_gc {
+    fn allocate(&mut self, class: Class, bytes: usize) -> Result<ObjRef> {
+        if vm().config.stress_gc {
             stress::at_safepoint(self);
         }
-        vm.heap.allocate(&self.thread().mutator, bytes).map_or_else(|| self.allocate_after_collecting(bytes), Ok)
+        self.thread().mutator.try_allocate(bytes).map_or_else(|| self.allocate_beyond_buffer(class, bytes), Ok)
+    }
+
+    #[inline(never)]
+    fn allocate_beyond_buffer(&mut self, class: Class, bytes: usize) -> Result<ObjRef> {
+        let memory = vm().heap.allocate_slow(&self.thread().mutator, bytes);
+        let memory = memory.map_or_else(|| self.allocate_after_collecting(bytes), Ok)?;
+        sampling::listener().inspect(|listener| listener.allocates(self, class, bytes));
+        Ok(memory)
     }
 
     #[cold]
@@ -64,7 +71,7 @@ impl<'s> Env<'s> {
     /// Like [`Self::new_object`], whatever the state of the class.
     pub fn allocate_instance(&mut self, class: Class) -> Result<Obj<'s>> {
         assert!(!class.is_array());
-        let object = self.allocate(class.shape().instance_size())?;
+        let object = self.allocate(class, class.shape().instance_size())?;
         // SAFETY: the memory has the size of the class's shape.
         unsafe { object.initialize(class.bits()) };
         Ok(self.handle(object))
@@ -78,7 +85,7 @@ impl<'s> Env<'s> {
             0..=MAX_ARRAY_LENGTH => {}
             _ => return Err(faults::vm_out_of_memory("Requested array size exceeds VM limit")),
         }
-        let array = self.allocate(class.shape().array_size(length as u32))?;
+        let array = self.allocate(class, class.shape().array_size(length as u32))?;
         // SAFETY: the memory has the size of such an array.
         unsafe { array.initialize_array(class.bits(), length) };
         Ok(self.handle(array))
@@ -113,7 +120,7 @@ impl<'s> Env<'s> {
     /// The object must not be a `Reference`.
     pub(crate) fn copy_object(&mut self, original: Obj) -> Result<Obj<'s>> {
         let (class, size) = (original.class(), original.raw().size());
-        let copy = self.allocate(size)?;
+        let copy = self.allocate(class, size)?;
         let body = |object: ObjRef| (object.address() + HEADER_SIZE) as *mut u64;
         // SAFETY: both objects have this size. An array's length is part of what is copied.
         unsafe {

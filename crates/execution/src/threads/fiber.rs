@@ -6,6 +6,7 @@ use std::cell::{Cell, UnsafeCell};
 
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
+use super::sampling;
 use super::stacks::{self, Areas, Promise, Stacks};
 
 /// Why a fiber has stopped.
@@ -83,9 +84,11 @@ impl Fiber {
     /// # Safety
     /// The caller must be running on this fiber.
     pub unsafe fn pause(&self, why: Pause) {
-        let has_faulted = os::mapped::take_fault();
+        let (has_faulted, mount) = (os::mapped::take_fault(), sampling::unmount());
         // SAFETY: the yielder lies on the fiber's stack for as long as its body runs.
         unsafe { &*self.yielder.get() }.suspend(why);
+        // SAFETY: the thread is running again, in the same place.
+        mount.inspect(|&mount| unsafe { sampling::mount(mount) });
         if has_faulted {
             os::mapped::note_fault();
         }

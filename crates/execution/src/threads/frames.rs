@@ -27,7 +27,7 @@ pub struct Record {
 const ARGUMENTS: u32 = 0;
 const COMPILED: u32 = 1;
 
-enum View {
+pub(super) enum View {
     Interpreted(Method),
     Arguments(Method),
     /// With the method, if what the compiled frames have called is the stub of a C function.
@@ -62,7 +62,7 @@ impl Record {
     }
 
     #[inline]
-    fn view(&self) -> View {
+    pub(super) fn view(&self) -> View {
         match (self.method, self.instruction) {
             (Some(method), ARGUMENTS) => View::Arguments(method),
             (native, COMPILED) => View::Compiled { frame_pointer: self.base as usize, native },
@@ -114,7 +114,7 @@ impl Frames {
     }
 
     /// Newest first.
-    fn records(&self) -> &[Record] {
+    pub(super) fn records(&self) -> &[Record] {
         // SAFETY: everything from `top` to `end` is a record.
         unsafe { std::slice::from_raw_parts(self.top.get(), self.end.offset_from_unsigned(self.top.get())) }
     }

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::identity::Identity;
 use super::safepoint::{Registered, THREADS};
+use super::sampling;
 use super::stacks::{Areas, StackSize};
 use super::suspended::IS_IN_VM;
 use crate::{Env, Thread, vm};
@@ -53,11 +54,14 @@ impl Registration {
             // SAFETY: other threads read the field only while this one is stopped.
             unsafe { (*self.thread).native_id = os::threads::current_id() };
         }
+        // SAFETY: it has not run yet. It is unmounted when its fiber pauses, and when the registration is dropped.
+        unsafe { sampling::begin(self.thread()) };
     }
 }
 
 impl Drop for Registration {
     fn drop(&mut self) {
+        sampling::end(self.thread());
         self.thread().block();
         let mut threads = THREADS.lock();
         threads.remove(&self.identity.id);

@@ -111,12 +111,13 @@ pub fn census() -> Census {
     census
 }
 
-/// The ids of the threads that are not blocked. For a thread that is, or that is not a Java thread at all.
-pub fn running_threads() -> Vec<u32> {
+/// How many threads there are, and for up to `most` of them, going round from the id `first`, the id and whether the
+/// thread is blocked. For a thread that is blocked, or is not a Java thread at all.
+pub fn thread_states(first: u32, most: usize) -> (usize, Vec<(u32, bool)>) {
     let threads = THREADS.lock();
-    // SAFETY: a thread leaves the list before it is freed, and only its id and an atomic field are read.
-    let threads = threads.values().map(|thread| unsafe { &*thread.0 });
-    threads.filter(|thread| !thread.blocked.load(Relaxed)).map(Thread::id).collect()
+    let chosen = threads.range(first..).chain(threads.range(..first)).take(most);
+    // SAFETY: a thread leaves the list before it is freed, and the field is atomic.
+    (threads.len(), chosen.map(|(&id, thread)| (id, unsafe { &*thread.0 }.blocked.load(Relaxed))).collect())
 }
 
 /// The threads with these ids are stopped, and no other thread can stop any.

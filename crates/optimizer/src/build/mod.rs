@@ -209,7 +209,7 @@ impl Builder<'_> {
     }
 
     fn decide(&mut self, about: Option<MethodId>, text: &'static str) {
-        if self.settings.explains {
+        if self.settings.explains || self.settings.decides {
             self.graph.decisions.push(Decision { origin: self.origin(), about, text });
         }
     }

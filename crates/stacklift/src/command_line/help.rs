@@ -12,6 +12,7 @@ pub const COMMANDS: &[(&str, &str)] = &[
     ("inspect <class>[.<method>]", "show a class file, or one method's frame and bytecode"),
     ("trace <program> [args]", "step through methods, with the stack and the locals"),
     ("explain <class>.<method>", "show a method at each stage from source to machine code"),
+    ("profile <program> [args]", "show where a program's time or memory goes"),
     ("bench <program> [args]", "time the interpreter, the JIT and HotSpot"),
     ("home", "print a folder for JAVA_HOME, whose tools run on Stacklift"),
     ("cache [clear]", "show or empty the cache folder"),

@@ -1,6 +1,7 @@
 //! The compiler's decisions in plain words: those that it notes itself, and what became of each check, call,
 //! allocation and lock, which is read off the graph after every pass.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use codegen::ids::Names;
@@ -167,16 +168,12 @@ impl Watch {
 
     /// In the order of the bytecode, with what happened inside a call after that call.
     pub fn decisions(&self, graph: &Graph) -> Vec<Decision> {
-        let noted = graph.decisions.iter().map(|decision| {
-            let callee = decision.about.map_or(String::new(), |callee| brief(callee.handle()) + " ");
-            (decision.origin, format!("{callee}{}", decision.text))
-        });
         let escapes = escapes(graph);
         let fates = self
             .bodies
             .iter()
             .flat_map(|bodies| self.fates.iter().map(|fate| (fate.origin, fate.describe(graph, bodies, &escapes))));
-        let mut all: Vec<_> = fates.chain(self.remarks.iter().cloned()).chain(noted).collect();
+        let mut all: Vec<_> = fates.chain(self.remarks.iter().cloned()).chain(noted(graph)).collect();
         all.sort_by_cached_key(|&(origin, _)| {
             let mut path: Vec<_> =
                 callers(graph, origin).map(|origin| (origin.scope.as_u32(), origin.offset)).collect();
@@ -230,11 +227,7 @@ impl Fate {
                 return format!("left to the interpreter: compiled code stops here with \"{}\"", reason.describe());
             }
             Cost::Exit(_) => ("exit to the interpreter".into(), String::new()),
-            Cost::Allocation(class) => {
-                let why =
-                    escapes.get(&self.node).map_or("no pass could replace the object by its fields", String::as_str);
-                (format!("allocation of {}", allocated(class.handle())), why.into())
-            }
+            Cost::Allocation(class) => allocation(class, escapes.get(&self.node)),
             Cost::Lock => ("lock".into(), "nothing proves that no other thread sees the object".into()),
         };
         let form = match self.cost {
@@ -249,6 +242,33 @@ impl Fate {
             None => format!("{subject} kept{form}: {why}"),
         }
     }
+}
+
+/// Those that the compiler has noted itself.
+fn noted(graph: &Graph) -> impl Iterator<Item = (Origin, String)> {
+    graph.decisions.iter().map(|decision| {
+        let callee = decision.about.map_or(String::new(), |callee| brief(callee.handle()) + " ");
+        (decision.origin, format!("{callee}{}", decision.text))
+    })
+}
+
+/// What the last graph alone tells: the noted decisions, and the allocations that are left.
+pub fn of_finished(graph: &Graph) -> Vec<(Origin, String)> {
+    let (cfg, escapes) = (Cfg::of(graph), LazyCell::new(|| escapes(graph)));
+    let kept = cfg.order().iter().flat_map(|&block| graph.nodes_and_end(block)).filter_map(|node| {
+        let (Op::New { class, .. } | Op::NewArray { class, .. } | Op::Box { class, .. }) = graph[node].op else {
+            return None;
+        };
+        let (subject, why) = allocation(class, escapes.get(&node));
+        Some((graph[node].origin, format!("{subject} kept: {why}")))
+    });
+    noted(graph).chain(kept).collect()
+}
+
+/// Its name, and why it would be kept.
+fn allocation(class: ClassId, escape: Option<&String>) -> (String, String) {
+    let why = escape.map_or("no pass could replace the object by its fields", String::as_str);
+    (format!("allocation of {}", allocated(class.handle())), why.into())
 }
 
 fn allocated(class: Class) -> String {

@@ -55,12 +55,14 @@ pub fn of(method: Method, shown: Option<usize>) -> Vec<Happening> {
     };
     let mut number = 0;
     let happenings = journal::entries().into_iter().filter_map(|entry| {
+        let mut site = None;
         let text = match entry.event {
             Event::GuardFailed(failure) if entry.method == method || failure.method == method => format!(
-                "a guard failed at @{} of {} ({}), so the code of {} was retired",
-                offset(failure.method, failure.position),
+                "a guard failed at @{} of {} ({}{}), so the code of {} was retired",
+                site.insert((failure.method, offset(failure.method, failure.position))).1,
                 brief(failure.method),
                 failure.reason.describe(),
+                failure.class.map(|class| format!(": {class}")).unwrap_or_default(),
                 brief(entry.method)
             ),
             _ if entry.method != method => return None,
@@ -75,7 +77,7 @@ pub fn of(method: Method, shown: Option<usize>) -> Vec<Happening> {
             Event::Refused(why) => format!("refused: {why}"),
             Event::GuardFailed(_) | Event::Reused { .. } => return None,
         };
-        Some(Happening { milliseconds: entry.time.as_secs_f64() * 1e3, text })
+        Some(Happening { milliseconds: entry.time.as_secs_f64() * 1e3, text, site })
     });
     happenings.collect()
 }

@@ -6,11 +6,10 @@
 mod calls;
 mod checks;
 mod construction;
-mod decisions;
+pub mod decisions;
 mod front;
 mod glossary;
-mod history;
-mod hot;
+pub mod history;
 mod machine;
 mod operands;
 mod ranges;
@@ -35,7 +34,7 @@ use crate::bytecode::pool_index;
 use crate::names::MethodName;
 use crate::output::Output;
 use crate::page::{self, Interactive};
-use crate::{Error, Result, Subject, lookup};
+use crate::{Error, Result, Subject, lookup, profile};
 use history::Installed;
 use source::SourcePath;
 
@@ -47,7 +46,7 @@ const MAX_LINKED_CALLEE_BYTES: usize = 64;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
-    /// The method; with --run and no method, the hot ones are ranked
+    /// The method; with --run and no method, it prints what `profile` does
     #[arg(value_name = "class.method")]
     name: Option<String>,
     /// Run the program that follows first, and show the code that the JIT installed
@@ -117,22 +116,22 @@ pub enum Part {
 }
 
 pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
-    let output = Output::open(arguments.json)?;
     if subject.options.mode == ExecutionMode::Interpret {
         return Err(Error::new("explain shows the compiler's work, so it cannot be combined with -Xint"));
     }
     if arguments.no_passes {
         subject.options.jit = JitKind::Direct;
     }
+    let Some(name) = &arguments.name else {
+        return match (arguments.run, &arguments.html) {
+            (true, None) => profile::run(profile::Arguments::plain(arguments.json, arguments.source_path), subject),
+            _ => Err(Error::new("name a method as <class>.<method>; `profile <program>` lists the hot ones")),
+        };
+    };
+    let output = Output::open(arguments.json)?;
     // Cached code would leave the interpreter nothing to profile.
     subject.options.code_cache = false;
     journal::start();
-    let Some(name) = &arguments.name else {
-        return match (arguments.run, &arguments.html) {
-            (true, None) => hot::rank(subject, &output),
-            _ => Err(Error::new("name a method as <class>.<method>; `explain --run <program>` lists the hot ones")),
-        };
-    };
     let name = MethodName::parse(name, subject.main_class().as_deref())?;
     let (sources, runs) = (SourcePath::new(&arguments.source_path, &subject), arguments.run);
     let installed = Installed::default();

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use classfile::Code;
@@ -20,6 +21,7 @@ pub struct SourcePath {
     /// The file that the command line named.
     file: Option<PathBuf>,
     roots: Vec<PathBuf>,
+    jdk: OnceLock<Option<ClassPathEntry>>,
 }
 
 impl SourcePath {
@@ -28,7 +30,7 @@ impl SourcePath {
         let usual = [".", "src", "src/main/java"].map(PathBuf::from);
         let roots =
             given.iter().cloned().chain(above_file).chain(env::split_paths(&subject.options.class_path)).chain(usual);
-        SourcePath { file: subject.source_file.clone(), roots: roots.collect() }
+        SourcePath { file: subject.source_file.clone(), roots: roots.collect(), jdk: OnceLock::new() }
     }
 
     fn read(&self, class: Class) -> Option<Vec<u8>> {
@@ -39,7 +41,22 @@ impl SourcePath {
         let mut files = named.into_iter().chain(self.roots.iter().map(|root| root.join(&relative)));
         files
             .find_map(|file| fs::read(file).ok())
-            .or_else(|| class.loader().is_trusted().then(|| from_jdk(class, &relative))?)
+            .or_else(|| class.loader().is_trusted().then(|| self.read_in_jdk(class, &relative))?)
+    }
+
+    /// The archive has a folder for each module.
+    fn read_in_jdk(&self, class: Class, relative: &Path) -> Option<Vec<u8>> {
+        let sources = self.jdk.get_or_init(|| ClassPathEntry::open(&vm().config.java_home.join("lib/src.zip")).ok());
+        sources.as_ref()?.read(&format!("{}/{}", class.module()?.name, relative.to_str()?)).ok()?
+    }
+
+    /// A line of a class's source, without its indent.
+    pub fn line(&self, class: Class, number: u16) -> Option<String> {
+        Some(self.text(class)?.lines().nth(usize::from(number).checked_sub(1)?)?.trim().into())
+    }
+
+    fn text(&self, class: Class) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.read(class)?).trim_start_matches('\u{feff}').replace('\t', "    "))
     }
 
     pub fn pane(&self, method: Method, code: &Code) -> Pane {
@@ -48,7 +65,7 @@ impl SourcePath {
         let located: Vec<(usize, u16)> =
             offsets.filter_map(|offset| Some((code.line_at(pool, offset)?.into(), offset))).collect();
         let numbers = || located.iter().map(|&(line, _)| line);
-        let (Some(first), Some(last), Some(bytes)) = (numbers().min(), numbers().max(), self.read(holder)) else {
+        let (Some(first), Some(last), Some(text)) = (numbers().min(), numbers().max(), self.text(holder)) else {
             let title = if located.is_empty() {
                 "Source: the class has no line numbers"
             } else {
@@ -56,7 +73,6 @@ impl SourcePath {
             };
             return Pane { part: Part::Source, title: title.into(), lines: Vec::new() };
         };
-        let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
         let all: Vec<&str> = text.lines().collect();
         let line = |number: usize| all.get(number.wrapping_sub(1)).copied().unwrap_or("");
         let name =
@@ -91,10 +107,4 @@ pub fn note_silent_lines(source: &mut Pane, [registers, machine]: [&Pane; 2], bu
             line.note = if has(built) { "needs no code of its own" } else { "no code is compiled for it" }.into();
         }
     }
-}
-
-/// The archive has a folder for each module.
-fn from_jdk(class: Class, relative: &Path) -> Option<Vec<u8>> {
-    let sources = ClassPathEntry::open(&vm().config.java_home.join("lib/src.zip")).ok()?;
-    sources.read(&format!("{}/{}", class.module()?.name, relative.to_str()?)).ok()?
 }
