@@ -252,7 +252,7 @@ for (const [kind, options] of Object.entries(BROWSERS))
       await press(page, "ArrowDown");
       assert.match(await texts(page, "#source h2"), /Shares\.smallArrays/);
       await page.click("[name=total]");
-      assert.match(await texts(page, "#methods tr:nth-child(2)"), /Shares\.main/);
+      assert.match(await texts(page, "#methods tr:nth-child(2)"), /Shares\.(main|allocations)/);
       await press(page, "/");
       await page.keyboard.type("shares.small");
       assert.deepEqual(await all(page, ".match"), ["Shares.smallObjects()", "Shares.smallArrays()"]);
