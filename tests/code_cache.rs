@@ -343,3 +343,53 @@ fn direct_and_optimized_code_are_kept_apart() {
     project.warm_up("--jit direct -cp app Main");
     assert!(project.reuses("-cp app Main"));
 }
+
+/// Runs `change` before the round that the property `when` names.
+fn changing_class(declarations: &str, term: &str, change: &str) -> String {
+    let declarations = format!(
+        r#"{declarations} static int when = Integer.getInteger("when", -1);
+        static void step(int i) throws Exception {{ if (i == when) {{ {change} }} }}"#
+    );
+    main_class(&declarations, term).replace("i++)", "step(++i))")
+}
+
+/// The first change comes after the cached code has been installed, and the second before.
+fn survives_changes(source: &str) -> Project {
+    let project = Project::new();
+    project.compile("app", "Main", source);
+    project.warm_up("-cp app Main");
+    assert!(project.reuses("-Dwhen=25000 -cp app Main"), "the code serves until the change");
+    project.reuses("-Dwhen=1 -cp app Main");
+    project.reuses("-cp app Main");
+    project
+}
+
+#[test]
+fn a_subclass_that_only_some_runs_have() {
+    let declarations = "static class Base { int value() { return 1; } }
+        static class Late extends Base { int value() { return 1000; } static Base make() { return new Late(); } }
+        static Base base = new Base();";
+    survives_changes(&changing_class(declarations, "base.value() + i", "base = Late.make();"));
+}
+
+#[test]
+fn a_final_field_that_is_written_or_differs() {
+    let declarations = r#"static class Ring { final int size = Integer.getInteger("size", 7); }
+        static final Ring RING = new Ring();"#;
+    let change = r#"var size = Ring.class.getDeclaredField("size"); size.setAccessible(true); size.set(RING, 100);"#;
+    survives_changes(&changing_class(declarations, "i % RING.size", change)).reuses("-Dsize=9 -cp app Main");
+}
+
+#[test]
+fn a_call_site_that_only_some_runs_retarget() {
+    let declarations = "static final java.lang.invoke.MethodHandle FIRST = constant(1);
+        static final java.lang.invoke.MutableCallSite SITE = new java.lang.invoke.MutableCallSite(FIRST);
+        static java.lang.invoke.MethodHandle constant(int value) {
+            return java.lang.invoke.MethodHandles.constant(int.class, value);
+        }";
+    survives_changes(&changing_class(
+        declarations,
+        "SITE.getTarget() == FIRST ? i : -i",
+        "SITE.setTarget(constant(2));",
+    ));
+}

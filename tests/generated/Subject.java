@@ -1,3 +1,4 @@
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -95,6 +96,7 @@ public abstract class Subject {
 
     static final Failure FAILURE = new Failure(7);
     static final int[] TABLE = {3, 1, 4, 1, 5, 9, 2, 6};
+    static final MethodHandle ONE = MethodHandles.constant(int.class, 1), TWO = MethodHandles.constant(int.class, 2);
     static final VarHandle CELL_I;
     static final AtomicInteger counter = new AtomicInteger();
     static final Operator[] operators = {(x, y, z, cell) -> x + y, (x, y, z, cell) -> cell.j += x,
@@ -165,6 +167,17 @@ public abstract class Subject {
                 seeState();
             }
             System.out.println(new StringBuilder(name).append(' ').append(hash).append(' ').append(thrown));
+        }
+    }
+
+    /** Changes the final field `step`. */
+    static void overwrite(Object holder) {
+        try {
+            java.lang.reflect.Field step = holder.getClass().getDeclaredField("step");
+            step.setAccessible(true);
+            step.setInt(holder, 11);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
         }
     }
 

@@ -83,7 +83,6 @@ impl Backend {
             remember: stub(stubs::remember(stub(stubs::remember_and_flush())?))?,
             deoptimize: stub(stubs::deoptimize())?,
         };
-        runtime::meta::guards::expect_guards();
         Ok(Backend { isa, heap, stubs, idle_contexts: Mutex::default() })
     }
 

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
-use runtime::threads::compiled;
+use runtime::threads::{StoppedWorld, compiled};
 
 use crate::support::{Cell, Unit};
 use crate::{Backend, Code, Error, Relocatable};
@@ -24,6 +25,21 @@ impl Installed {
         self.block.len() + self.cell_block.len()
     }
 
+    /// Has each of its frames leave for the interpreter before it next relies on an assumption. Nothing may call it
+    /// any more.
+    pub fn invalidate(&self, _: &StoppedWorld) {
+        self.flag().store(1, Relaxed);
+    }
+
+    pub fn is_invalid(&self) -> bool {
+        self.flag().load(Relaxed) != 0
+    }
+
+    fn flag(&self) -> &AtomicU32 {
+        // SAFETY: all code has this cell, which lives until `free` takes `self`.
+        unsafe { &(*self.cells().cast::<Cell>()).counter }
+    }
+
     fn cells(&self) -> *mut [Cell] {
         std::ptr::slice_from_raw_parts_mut(self.cell_block.start as *mut Cell, self.cell_count)
     }
@@ -33,7 +49,7 @@ impl Backend {
     /// Makes a unit's code ready to run. Nothing calls it yet.
     pub fn install(&self, unit: Arc<Unit>, compiled: Relocatable) -> Result<Installed, Error> {
         let cell_count = compiled.descriptions.len();
-        let cell_block = self.heap.cells.allocate(cell_count.max(1) * size_of::<Cell>(), align_of::<Cell>())?;
+        let cell_block = self.heap.cells.allocate(cell_count * size_of::<Cell>(), align_of::<Cell>())?;
         let block = compiled.place(&self.heap, &self.isa, cell_block.start).inspect_err(|_| {
             // SAFETY: no code has got the address.
             unsafe { self.heap.cells.free(cell_block.clone()) }

@@ -1,9 +1,13 @@
 //! What the runtime asks of the two tiers, and they of each other.
 
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::fence;
+
+use meta::known::CALL_SITE_TARGET;
 use regcode::{Position, Reg};
 
 use crate::threads::StoppedWorld;
-use crate::{Env, Field, Method, Owner, Result, Slot, vm};
+use crate::{Class, Env, Field, Method, Obj, Owner, Result, Slot, vm};
 
 pub trait Interpreter: Sync {
     /// Calls a method in whatever way it runs: natively, compiled or interpreted. Initialises its class if needed.
@@ -31,16 +35,42 @@ pub trait Interpreter: Sync {
     fn forget_dead(&self);
 }
 
+/// Hears of each change that compiled code may have assumed not to happen, before the program can see it. It listens
+/// from before the boot. Its methods may stop the world.
+pub trait Dependents: Sync {
+    /// The class's initialisation begins, so it may have instances from now on.
+    fn class_gets_instances(&self, env: &mut Env, class: Class);
+
+    /// The program is getting the means to write a final field.
+    fn final_is_exposed(&self, env: &mut Env, field: Field);
+
+    /// Has `write` give a `java.lang.invoke.CallSite` another target.
+    fn retarget(&self, env: &mut Env, site: Obj, write: &dyn Fn(&Env));
+
+    /// Forgets the classes of [dead](Owner::is_dead) owners. The world is stopped.
+    fn forget_dead(&self);
+}
+
 impl Env<'_> {
     /// For a field that is about to be written, or may be, without regard to `final`.
     #[inline]
     pub fn expose(&mut self, field: Field) {
-        if field.is_static()
-            && field.is_final()
-            && let Some(compiler) = vm().compiler()
+        if field.is_final()
+            && let Some(dependents) = vm().dependents()
         {
-            self.blocking(|| compiler.static_final_is_exposed(field));
+            dependents.final_is_exposed(self, field);
         }
+    }
+
+    pub fn set_call_site_target(&mut self, site: Obj, target: Obj) {
+        let write = |env: &Env| site.set_object(env, &CALL_SITE_TARGET, target);
+        match vm().dependents() {
+            Some(dependents) if site.get_object(self, &CALL_SITE_TARGET) != Some(target) => {
+                dependents.retarget(self, site, &write)
+            }
+            _ => write(self),
+        }
+        fence(SeqCst);
     }
 }
 
@@ -60,9 +90,6 @@ pub trait Compiler: Sync {
     /// `method` is about to be interpreted, having used up its budget of calls (at first it has none). Returns how
     /// many more the interpreter may make before it asks again. If the method has an entry by then, this call uses it.
     fn method_is_called(&self, env: &mut Env, method: Method) -> u32;
-
-    /// The program has got the means to write a static final field.
-    fn static_final_is_exposed(&self, field: Field);
 
     /// Discards the code whose [roots](meta::owner::CodeRoots) are lost, and all that it knows of the classes of
     /// [dead](Owner::is_dead) owners.

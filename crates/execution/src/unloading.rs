@@ -54,6 +54,7 @@ pub(crate) fn free_dead(world: &MovableWorld, was_full: bool) {
     }
     if has_dead_classes {
         vm().interpreter.forget_dead();
+        vm().dependents().inspect(|dependents| dependents.forget_dead());
         vm().config.verbose_class.then(log_dead);
     }
     // SAFETY: no object or frame leads to what is dead, both tiers have forgotten it, and every other table is swept.

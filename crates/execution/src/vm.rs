@@ -8,7 +8,7 @@ use heap::{Heap, HeapError};
 
 use crate::binding::Libraries;
 use crate::native::NativeLookup;
-use crate::tiers::{Compiler, Interpreter};
+use crate::tiers::{Compiler, Dependents, Interpreter};
 use crate::{Class, Config, Env, arena};
 
 /// Links and initialises a class that is not ready for the calling thread.
@@ -23,6 +23,7 @@ pub struct Vm {
     pub initialize: Initialize,
     pub started: Instant,
     compiler: OnceLock<&'static dyn Compiler>,
+    dependents: OnceLock<&'static dyn Dependents>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +63,7 @@ impl Vm {
             initialize,
             started,
             compiler: OnceLock::new(),
+            dependents: OnceLock::new(),
         }))
     }
 
@@ -73,6 +75,16 @@ impl Vm {
     #[inline]
     pub fn compiler(&self) -> Option<&'static dyn Compiler> {
         self.compiler.get().copied()
+    }
+
+    /// Must come before any Java code runs. Only the first call has an effect.
+    pub fn attach_dependents(&self, dependents: &'static dyn Dependents) {
+        self.dependents.get_or_init(|| dependents);
+    }
+
+    #[inline]
+    pub fn dependents(&self) -> Option<&'static dyn Dependents> {
+        self.dependents.get().copied()
     }
 }
 

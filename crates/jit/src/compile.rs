@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use codegen::ids::Names;
 use codegen::observer;
-use codegen::{Backend, Installed, Job, Unit};
+use codegen::{Backend, Job, Unit};
 use optimizer::ir::kernel::VectorUnit;
 use optimizer::vm::MethodId;
 use optimizer::{Request, Settings, Vm};
@@ -15,14 +15,14 @@ use runtime::owner::CodeRoots;
 use super::Jit;
 use super::cache::Recorder;
 use super::journal::{self, Compilation};
-use super::policy::Effort;
+use super::policy::{Candidate, Effort};
 use super::queue::Task;
 use super::view::View;
 use crate::compile_commands::name_of;
 use crate::{ExecutionMode, JitKind, stats};
 
 /// A method that has been retired this often is compiled with all its branches, and at four times that with no guards.
-const PATIENCE: u32 = 20;
+pub const PATIENCE: u32 = 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
@@ -48,7 +48,7 @@ impl Refusal {
 }
 
 impl Jit {
-    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort, roots: CodeRoots) -> Option<Installed> {
+    pub(super) fn compile(&'static self, task: Task, id: u32, effort: Effort, roots: CodeRoots) -> Option<Candidate> {
         let is_first = !effort.thorough && effort.retirements == 0;
         if let Some(code) = is_first.then(|| self.general_code(task, id, &roots)).flatten() {
             return Some(code);
@@ -56,9 +56,9 @@ impl Jit {
         let unit = &self.new_unit(task, id, roots);
         let started = Instant::now();
         match catch_unwind(AssertUnwindSafe(|| self.try_to_compile(unit, effort))).unwrap_or(Err(Refusal::Panic)) {
-            Ok(installed) => {
-                self.report_compiled(unit, installed.code, started.elapsed());
-                Some(installed)
+            Ok(candidate) => {
+                self.report_compiled(unit, candidate.installed.code, started.elapsed());
+                Some(candidate)
             }
             Err(refusal) => {
                 self.report_refused(unit, &refusal);
@@ -80,7 +80,7 @@ impl Jit {
 
     pub(super) fn prepare(
         &'static self,
-        Effort { retirements, thorough }: Effort,
+        effort @ Effort { retirements, thorough, .. }: Effort,
         roots: CodeRoots,
     ) -> (View, Settings) {
         let options = &self.options;
@@ -90,7 +90,7 @@ impl Jit {
         let thorough = thorough || options.compile_threshold.is_some();
         let (verify, disabled) = (options.verify_ir, options.disabled_passes.clone());
         (
-            View::new(self, retirements < PATIENCE, roots),
+            View::new(self, effort, roots),
             Settings {
                 direct,
                 speculate,
@@ -104,7 +104,7 @@ impl Jit {
         )
     }
 
-    pub(super) fn try_to_compile(&'static self, unit: &Arc<Unit>, effort: Effort) -> Result<Installed, Refusal> {
+    pub(super) fn try_to_compile(&'static self, unit: &Arc<Unit>, effort: Effort) -> Result<Candidate, Refusal> {
         let options = &self.options;
         if !options.compile_commands.allow_compiling(name_of(unit.method)) {
             return Err(Refusal::Excluded);
@@ -153,6 +153,6 @@ impl Jit {
                 code: installed.code,
             });
         }
-        Ok(installed)
+        Ok(Candidate { installed, assumptions: view.assumptions() })
     }
 }

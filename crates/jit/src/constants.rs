@@ -107,15 +107,30 @@ impl Constants {
         }
         let dimensions =
             if is_stable { field.descriptor().bytes().take_while(|&letter| letter == b'[').count() } else { 0 };
+        // A zero may only mean that the constructor has yet to run, unless no program sees the object before that.
+        let is_built = is_handle_part(field.holder()) || field.holder().name() == "java/lang/String";
+        let is_final = field.is_final() && (field.is_static() || !is_stable && is_built);
+        self.read_field(holder, field, is_final, dimensions)
+    }
+
+    /// What an instance field holds now, unless that is its default.
+    pub fn current_value(&self, holder: ObjectId, field: Field) -> Option<Constant> {
+        self.read_field(Some(holder), field, false, 0)
+    }
+
+    fn read_field(
+        &self,
+        holder: Option<ObjectId>,
+        field: Field,
+        is_final: bool,
+        dimensions: usize,
+    ) -> Option<Constant> {
         without_collection(|| {
             let holder = holder.and_then(|holder| holder.handle().peek());
             // Code that cannot run may read a field of an object that has none.
             if !holder.map_or(field.is_static(), |holder| Class::of(holder).is_subtype_of(field.holder())) {
                 return None;
             }
-            // A zero may only mean that the constructor has yet to run, unless no program sees the object before that.
-            let is_built = is_handle_part(field.holder()) || field.holder().name() == "java/lang/String";
-            let is_final = field.is_final() && (field.is_static() || !is_stable && is_built);
             // SAFETY: the holder has the field.
             unsafe { self.read(Place { holder, offset: field.offset() }, field.basic(), is_final, dimensions) }
         })

@@ -32,6 +32,8 @@ pub enum Event {
     Refused(String),
     /// The code has been retired for it.
     GuardFailed(Failure),
+    /// Something that the code assumed has changed, such as `Circle is initialised`.
+    Invalidated(String),
 }
 
 static JOURNAL: Mutex<Option<Vec<Entry>>> = Mutex::new(None);

@@ -5,17 +5,21 @@
 //! - [`compile`]: one compilation, from the register form to installed code.
 //! - [`units`]: the installed code, and the freeing of it.
 //! - [`unloading`]: what is discarded when classes die.
-//! - [`view`] and [`constants`]: the running program as the optimizer sees it.
+//! - [`assumptions`] and [`invalidation`]: what that code relies on, and what happens when it changes.
+//! - [`view`], [`constants`] and [`assumed`]: the running program as the optimizer sees it.
 //! - [`cache`]: code that is kept between runs.
 //! - [`report`]: what is printed about all this.
 //! - [`journal`] and [`replay`]: what tools see of it.
 //!
 //! Nothing of Cranelift is set up, and no thread is started, before the first request.
 
+mod assumed;
+mod assumptions;
 mod cache;
 mod compile;
 mod compile_commands;
 mod constants;
+mod invalidation;
 pub mod journal;
 mod options;
 mod policy;
@@ -71,6 +75,10 @@ pub fn prepare(options: Options) {
         };
         let jit: &'static Jit = Box::leak(Box::new(jit));
         JIT.get_or_init(|| jit);
+        for class in runtime::snapshot::objects::classes_with_instances().filter(|&it| assumptions::is_concrete(it)) {
+            jit.state.lock().assumptions.apply(assumptions::Change::Instances(class));
+        }
+        vm().attach_dependents(jit);
         jit.watch_for_cached_code();
     }
 }
@@ -88,10 +96,6 @@ pub fn save() {
 impl Compiler for &'static Jit {
     fn time_spent(&self) -> std::time::Duration {
         stats::OPTIMIZER.time() + stats::BACKEND.time()
-    }
-
-    fn static_final_is_exposed(&self, field: runtime::Field) {
-        self.drop_cached_code_of(field);
     }
 
     fn forget_dead(&self, world: &StoppedWorld) {

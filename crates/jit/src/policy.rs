@@ -14,6 +14,7 @@ use runtime::{Env, Method};
 use rustc_hash::FxHashMap;
 
 use super::Jit;
+use super::assumptions::{Assumption, Assumptions};
 use super::journal::{self, Event};
 use super::queue::{Queue, Task};
 use super::units::Units;
@@ -46,6 +47,7 @@ pub struct State {
     pub methods: FxHashMap<Method, History>,
     pub queue: Queue,
     pub units: Units,
+    pub assumptions: Assumptions,
     pub compilations: u32,
 }
 
@@ -57,6 +59,8 @@ pub struct History {
     loops: Vec<LoopCode>,
     /// How often its code has been retired.
     pub retirements: u32,
+    /// How often that was because an assumption had broken.
+    invalidations: u32,
     /// A call that its code did not inline has grown hot.
     is_hot: bool,
     /// The compilations that have been replaced for that.
@@ -69,10 +73,17 @@ pub struct History {
 }
 
 /// How a method is to be compiled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Effort {
     pub retirements: u32,
+    pub invalidations: u32,
     pub thorough: bool,
+}
+
+/// Code that nothing leads to yet.
+pub struct Candidate {
+    pub installed: Installed,
+    pub assumptions: Vec<Assumption>,
 }
 
 struct LoopCode {
@@ -165,10 +176,19 @@ impl Jit {
         }
     }
 
-    /// Makes code the one that runs, or with `None` notes that there will be none.
-    pub(super) fn publish(&self, state: &mut State, task: Task, installed: Option<Installed>) {
-        let code = installed.as_ref().map(|installed| (installed.unit.id, installed.code));
-        installed.into_iter().for_each(|installed| state.units.add(installed));
+    /// Makes code the one that runs, or with `None` notes that there will be none. Returns false, and leaves the code
+    /// to the next sweep, if what it assumed is no longer true.
+    pub(super) fn publish(&self, state: &mut State, task: Task, candidate: Option<Candidate>) -> bool {
+        let code = candidate.as_ref().map(|Candidate { installed, .. }| (installed.unit.id, installed.code));
+        if let Some(Candidate { installed, assumptions }) = candidate {
+            let id = installed.unit.id;
+            state.units.add(installed);
+            if !state.assumptions.all_hold(&assumptions) {
+                state.methods.entry(task.method).or_default().invalidations += 1;
+                return false;
+            }
+            state.assumptions.register(id, &assumptions);
+        }
         let history = state.methods.entry(task.method).or_default();
         history.reports_at_change = history.loop_reports;
         match (task.osr, code) {
@@ -183,6 +203,7 @@ impl Jit {
             }
             (None, None) => {}
         }
+        true
     }
 
     /// Has code replaced that should inline more. It stays in use meanwhile, except that a loop waits in the interpreter.
@@ -213,6 +234,12 @@ impl State {
         history.retirements += 1;
         history.retired.push(unit.osr);
         true
+    }
+
+    pub fn retire_invalid(&mut self, unit: &Unit, reprofile_calls: u32) -> bool {
+        let was_in_use = self.retire(unit, reprofile_calls);
+        self.methods.entry(unit.method).or_default().invalidations += u32::from(was_in_use);
+        was_in_use
     }
 
     /// Returns the history of the unit's method, if the code was in use.
@@ -253,7 +280,6 @@ impl State {
             None => history.current.map(|code| code.0),
         };
         (in_use.is_none() || in_use == replacing).then(|| {
-            self.queue.withdraw(task);
             self.compilations += 1;
             self.compilations
         })
@@ -264,7 +290,8 @@ impl History {
     pub fn effort(&self, task: Task) -> Effort {
         // A long method leaves the code of each of its loops in turn, which says nothing about the next.
         let retirements = self.retired.iter().filter(|&&osr| osr == task.osr).count() as u32;
-        Effort { retirements, thorough: self.is_hot || task.method.calls() >= THOROUGH_CALLS }
+        let thorough = self.is_hot || task.method.calls() >= THOROUGH_CALLS;
+        Effort { retirements, invalidations: self.invalidations, thorough }
     }
 
     pub fn code_size(&self) -> Option<u32> {
@@ -280,6 +307,10 @@ impl History {
 impl Listener for Jit {
     fn guard_failed(&'static self, unit: &Unit, failure: Option<Failure>) {
         let Some(failure @ Failure { method, position, reason, .. }) = failure else { return };
+        // Code is retired as it is invalidated, and the guard that notices is not to blame.
+        if reason == Reason::Assumption && !self.state.lock().units.is_valid(unit.id) {
+            return;
+        }
         let site = Site { method: MethodId::of(method), position: if reason.is_per_method() { 0 } else { position } };
         self.failures.write().insert((site, reason));
         if reason == Reason::RareCall {

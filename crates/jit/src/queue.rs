@@ -126,7 +126,9 @@ impl Jit {
             let (id, effort) = (state.compilations, state.methods.entry(task.method).or_default().effort(task));
             let compile = || self.hold_task(task).map(|(roots, hold)| (self.compile(task, id, effort, roots), hold));
             let Some((code, _hold)) = parking_lot::MutexGuard::unlocked(&mut state, compile) else { continue };
-            self.publish(&mut state, task, code);
+            if !self.publish(&mut state, task, code) {
+                state.queue.waiting.push(task);
+            }
             state.queue.running.retain(|&other| other != task);
             self.served.notify_all();
         }

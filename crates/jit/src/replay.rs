@@ -27,7 +27,7 @@ impl Replay {
         let jit = *JIT.get()?;
         let retirements = jit.state.lock().methods.get(&method).map_or(0, |history| history.retirements);
         let (roots, hold) = CodeRoots::new();
-        let (mut view, settings) = jit.prepare(Effort { retirements, thorough: true }, roots);
+        let (mut view, settings) = jit.prepare(Effort { retirements, invalidations: 0, thorough: true }, roots);
         view.links_ahead = true;
         Some(Replay { jit, method, view, _hold: hold, settings })
     }
@@ -40,8 +40,8 @@ impl Replay {
             state.compilations
         };
         let unit = &self.jit.new_unit(Task { method: self.method, osr: None }, id, self.view.roots().clone());
-        let installed = self.jit.try_to_compile(unit, Effort { retirements: 0, thorough: true });
-        let installed = installed.map_err(|refusal| refusal.to_string())?;
+        let candidate = self.jit.try_to_compile(unit, Effort { thorough: true, ..Effort::default() });
+        let installed = candidate.map_err(|refusal| refusal.to_string())?.installed;
         let size = installed.code.size;
         self.jit.state.lock().units.add(installed);
         Ok(size)

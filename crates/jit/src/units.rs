@@ -4,7 +4,9 @@
 //! such code that has no frame. A running thread is never between the load of an entry and the call, so none can enter
 //! it later.
 
-use codegen::Installed;
+use std::sync::Arc;
+
+use codegen::{Installed, Unit};
 use runtime::threads::StoppedWorld;
 use runtime::{Env, Owner};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,6 +33,16 @@ impl Units {
         self.bytes += installed.bytes();
         self.new_bytes += installed.bytes();
         self.installed.insert(installed.unit.id, installed);
+    }
+
+    /// False once it has been freed, too.
+    pub fn is_valid(&self, id: u32) -> bool {
+        self.installed.get(&id).is_some_and(|installed| !installed.is_invalid())
+    }
+
+    pub fn invalidate(&self, id: u32, world: &StoppedWorld) -> Arc<Unit> {
+        self.installed[&id].invalidate(world);
+        self.installed[&id].unit.clone()
     }
 
     fn take(&mut self, id: u32) -> Installed {
@@ -99,5 +111,6 @@ impl Jit {
             // SAFETY: the caller's promise, and nothing leads to the code any more.
             unsafe { self.backend().expect("it has installed the code").free(installed) };
         }
+        state.assumptions.retain_units(|id| state.units.is_valid(id));
     }
 }

@@ -4,7 +4,6 @@
 //! Only for code that has never run are the JDK's classes loaded, and the classes of lambdas written.
 
 use std::cell::RefCell;
-use std::sync::atomic::Ordering::SeqCst;
 
 use classfile::{Access, BasicType, FieldType, InvokeKind};
 use codegen::ids::Names;
@@ -28,7 +27,11 @@ use runtime::threads::without_collection;
 use runtime::{Class, Field, Loader, Method};
 use rustc_hash::FxHashMap;
 
+use super::assumed::Assumed;
+use super::assumptions::Assumption;
+use super::compile::PATIENCE;
 use super::constants::{Constants, is_trusted};
+use super::policy::Effort;
 use super::{Jit, report, unloading};
 use crate::ExecutionMode;
 use crate::compile_commands::{Directive, name_of};
@@ -36,17 +39,23 @@ use crate::compile_commands::{Directive, name_of};
 pub struct View {
     jit: &'static Jit,
     constants: Constants,
-    /// Whether branches that were never taken may be left out.
-    prunes: bool,
+    effort: Effort,
+    assumed: Assumed,
     /// The code has never run, so what it names is linked here as far as that takes no Java thread.
     pub links_ahead: bool,
     methods: RefCell<FxHashMap<MethodId, MethodInfo>>,
 }
 
 impl View {
-    pub fn new(jit: &'static Jit, prunes: bool, roots: CodeRoots) -> View {
+    pub fn new(jit: &'static Jit, effort: Effort, roots: CodeRoots) -> View {
         let links_ahead = jit.options.mode == ExecutionMode::Compile;
-        View { jit, constants: Constants::new(roots), prunes, links_ahead, methods: RefCell::default() }
+        let assumed = Assumed::new(jit, effort.invalidations, roots.clone());
+        View { jit, constants: Constants::new(roots), effort, assumed, links_ahead, methods: RefCell::default() }
+    }
+
+    /// All that the answers so far rely on.
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        self.assumed.list()
     }
 
     pub fn roots(&self) -> &CodeRoots {
@@ -204,10 +213,6 @@ impl Vm for View {
         receiver.handle().select(method.handle()).ok().map(MethodId::of)
     }
 
-    fn is_overridden(&self, method: MethodId) -> bool {
-        method.handle().overridden_cell().load(SeqCst)
-    }
-
     fn catches_out_of_memory(&self, class: ClassId) -> bool {
         let names = ["Throwable", "Error", "VirtualMachineError", "OutOfMemoryError"];
         class.handle().name().strip_prefix("java/lang/").is_some_and(|name| names.contains(&name))
@@ -325,6 +330,22 @@ impl Vm for View {
         self.constants.inspect(member, |member| self.target_of(member))
     }
 
+    fn only_class(&self, bound: ClassId) -> Option<ClassId> {
+        self.assumed.only_class(bound.handle()).map(ClassId::of)
+    }
+
+    fn only_target(&self, bound: ClassId, method: MethodId) -> Option<MethodId> {
+        self.assumed.only_target(bound.handle(), method.handle()).map(MethodId::of)
+    }
+
+    fn unexposed_field(&self, holder: ObjectId, field: FieldId) -> Option<Constant> {
+        self.assumed.unexposed_field(&self.constants, holder, field.handle())
+    }
+
+    fn call_site_target(&self, site: ObjectId) -> Option<ObjectId> {
+        self.assumed.call_site_target(&self.constants, site)
+    }
+
     fn branch_counts(&self, site: Site) -> [u32; 2] {
         let counts = profile(site).and_then(|profile| profile.branch(site.position)).unwrap_or_default();
         let mut counts = vec![counts.taken, counts.not_taken];
@@ -358,7 +379,7 @@ impl Vm for View {
 
     fn has_failed(&self, site: Site, reason: Reason) -> bool {
         let site = if reason.is_per_method() { Site { position: 0, ..site } } else { site };
-        reason == Reason::UntakenBranch && !self.prunes
+        reason == Reason::UntakenBranch && self.effort.retirements >= PATIENCE
             || self.jit.failures.read().contains(&(site, reason))
             || self.jit.earlier_profiles.has_failed(site, reason)
     }

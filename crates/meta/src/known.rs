@@ -21,6 +21,8 @@ pub static CLASS_NOT_FOUND: KnownClass = KnownClass::new("java/lang/ClassNotFoun
 pub static CLONEABLE: KnownClass = KnownClass::new("java/lang/Cloneable");
 pub static SERIALIZABLE: KnownClass = KnownClass::new("java/io/Serializable");
 pub static REFERENCE: KnownClass = KnownClass::new("java/lang/ref/Reference");
+pub static CALL_SITE: KnownClass = KnownClass::new("java/lang/invoke/CallSite");
+pub static CALL_SITE_TARGET: KnownField<Reference> = CALL_SITE.field("target");
 pub static PROTECTION_DOMAIN: KnownField<Reference> = CLASS.field("protectionDomain");
 pub static REFERENT: KnownField<Reference> = REFERENCE.field("referent");
 

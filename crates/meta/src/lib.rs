@@ -13,7 +13,6 @@ mod class;
 pub mod dictionary;
 mod fatal;
 mod field;
-pub mod guards;
 pub mod known;
 pub mod layout;
 pub mod loader;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicI32, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 
 use classfile::{Access, Attributes, Code, Kind, MethodType};
 use regcode::{Body, Folding, Intrinsic};
@@ -59,7 +59,6 @@ pub(crate) struct MethodInfo {
     pub packed_kinds: AtomicU64,
     pub vtable_index: Option<u32>,
     pub intrinsic: Option<Intrinsic>,
-    pub overridden: AtomicBool,
     /// [`Annotations`], once they have been read.
     pub annotations: AtomicU8,
     /// Belongs to the interpreter.
@@ -239,11 +238,6 @@ impl Method {
 
     pub fn vtable_index(self) -> Option<u32> {
         self.info().vtable_index
-    }
-
-    /// Set, for a class's method, before any class that overrides it can have an instance.
-    pub fn overridden_cell(self) -> &'static AtomicBool {
-        &self.info().overridden
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The optimizer's only view of the running program.
 //!
 //! Every question is free of side effects: nothing is loaded, linked or initialised to answer it. A `None` says that
-//! the answer is not known yet. Apart from profiles and [`Vm::is_overridden`], an answer that is given stays true.
+//! the answer is not known yet. Apart from profiles and assumptions, an answer that is given stays true.
 
 use classfile::{BasicType, InvokeKind};
 use regcode::{Body, Intrinsic, Position};
@@ -154,8 +154,6 @@ pub trait Vm {
     fn result_class(&self, method: MethodId) -> Option<ClassId>;
     /// What a virtual or interface call of `method` runs on an instance of `receiver`, unless it fails.
     fn select(&self, receiver: ClassId, method: MethodId) -> Option<MethodId>;
-    /// Whether a class loaded so far overrides the method.
-    fn is_overridden(&self, method: MethodId) -> bool;
     /// Whether `OutOfMemoryError` is a subtype of the class.
     fn catches_out_of_memory(&self, class: ClassId) -> bool;
     /// For a method such as `Integer.valueOf(int)`, once its cache has been filled.
@@ -188,6 +186,16 @@ pub trait Vm {
     fn handle_target(&self, handle: ObjectId) -> Option<MethodId>;
     /// The method that a `MemberName` names.
     fn member_target(&self, member: ObjectId) -> Option<MethodId>;
+
+    // Assumptions. Each answer ties the code to it: the VM invalidates the code before the answer turns false.
+    /// The class of all the instances of `bound` that can exist so far.
+    fn only_class(&self, bound: ClassId) -> Option<ClassId>;
+    /// What a call of `method` runs on all of them.
+    fn only_target(&self, bound: ClassId, method: MethodId) -> Option<MethodId>;
+    /// The value of a final field that the program has no means to write yet.
+    fn unexposed_field(&self, holder: ObjectId, field: FieldId) -> Option<Constant>;
+    /// The target of a `java.lang.invoke.CallSite` that seldom gets another.
+    fn call_site_target(&self, site: ObjectId) -> Option<ObjectId>;
 
     /// How often an `If` jumped, and how often it did not.
     fn branch_counts(&self, site: Site) -> [u32; 2];

@@ -151,6 +151,9 @@ intrinsics! {
     "java/lang/reflect/Array" {
         NewArray = "newArray", _,
     }
+    "java/lang/invoke/MutableCallSite" {
+        CallSiteTarget = "getTarget", _,
+    }
     "java/lang/invoke/MethodHandleImpl" {
         IsCompileConstant = "isCompileConstant", _,
     }
@@ -212,6 +215,9 @@ intrinsics! {
         SortDoubles = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V",
     }
     also
+    "java/lang/invoke/VolatileCallSite" {
+        CallSiteTarget = "getTarget", _,
+    }
     "java/lang/StrictMath" {
         Sqrt = "sqrt", _,
     }

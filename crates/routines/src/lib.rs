@@ -79,7 +79,7 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
             Slot(0)
         }
         NanoTime => nano_time().into(),
-        Clone | AllocateInstance | NewArray => return None,
+        Clone | AllocateInstance | NewArray | CallSiteTarget => return None,
 
         Sqrt => double(0).sqrt().into(),
         Sin => math::sin(double(0)).into(),

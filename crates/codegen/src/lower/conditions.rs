@@ -90,11 +90,9 @@ impl Lowerer<'_> {
                 let [left, right] = [0, 1].map(|side| self.asm.load(I32, objects[side], CLASS_ID_OFFSET));
                 self.asm.ins().icmp(signed(IntCC::Equal), left, right)
             }
-            Op::NotOverridden(method) => {
-                let cell = self.asm.metadata(method.handle().overridden_cell().as_ptr() as usize as u32);
-                // Whoever sets the flag fences all threads, so this load needs no order.
-                let overridden = self.asm.load(I8, cell, 0);
-                self.asm.compare_with(signed(IntCC::Equal), overridden, 0)
+            Op::Assumed(_) => {
+                let is_invalid = self.is_invalid();
+                self.asm.compare_with(signed(IntCC::Equal), is_invalid, 0)
             }
             Op::InstanceOf { class, .. } if self.graph.object(node.args[0]).non_null => {
                 let object = self.get(node.args[0]);

@@ -114,21 +114,35 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn guard(&mut self, node: Value, expected: bool, reason: Reason) {
-        if self.job.stress_guards {
-            self.stress(node);
-        }
+        self.stress(node);
         let (condition, failed, next) =
             (self.graph[node].args[0], self.exit(node, Some(reason), false), self.asm.next_block());
         self.branch_on(condition, if expected { [next, failed] } else { [failed, next] }, expected);
         self.asm.switch_to(next);
     }
 
-    /// Leaves on the first run, the second, the fourth and so on. A loop is entered again after each, on top of the
-    /// frame that left, so they must be few.
-    fn stress(&mut self, node: Value) {
-        let (exit, [count, next]) = (self.exit(node, None, false), self.count());
-        let rest = self.asm.ins().band(count, next);
-        self.asm.leave_unless(rest, exit);
+    /// If guards are stressed, leaves on the first run, the second, the fourth and so on. A loop is entered again after
+    /// each, on top of the frame that left, so they must be few.
+    pub(super) fn stress(&mut self, node: Value) {
+        if self.job.stress_guards && self.graph[node].state.is_some() {
+            let (exit, [count, next]) = (self.exit(node, None, false), self.count());
+            let rest = self.asm.ins().band(count, next);
+            self.asm.leave_unless(rest, exit);
+        }
+    }
+
+    /// It changes only while the world is stopped, so the load needs no order.
+    pub(super) fn is_invalid(&mut self) -> clif::Value {
+        let flag = self.asm.cell(0);
+        self.asm.load(I32, flag, 0)
+    }
+
+    /// Follows a stop, at a node that may have a state for that.
+    pub(super) fn leave_if_invalid(&mut self, node: Value) {
+        if self.graph[node].state.is_some() {
+            let (exit, is_invalid) = (self.exit(node, Some(Reason::Assumption), false), self.is_invalid());
+            self.asm.leave_if(is_invalid, exit);
+        }
     }
 
     pub(super) fn tick(&mut self, node: Value) {

@@ -55,7 +55,7 @@ pub struct Lowered {
     /// Their references are offsets into the spill area.
     pub sites: Vec<Option<CallSite>>,
     pub spill_area: StackSlot,
-    /// One for each cell.
+    /// One for each cell. The first is the counter that says whether the code is invalid.
     pub descriptions: Vec<Description>,
     pub trail: Trail,
 }
@@ -120,7 +120,12 @@ pub fn lower(
         held: Holdings::default(),
         exits: exits::Exits::default(),
         kernel_words: FxHashMap::default(),
-        lowered: Lowered { sites: Vec::new(), spill_area, descriptions: Vec::new(), trail: Trail::default() },
+        lowered: Lowered {
+            sites: Vec::new(),
+            spill_area,
+            descriptions: vec![Description::Counter],
+            trail: Trail::default(),
+        },
     };
     lowerer.take_parameters(&params[1..]);
     lowerer.check_stack();
@@ -232,7 +237,7 @@ impl Lowerer<'_> {
             Op::Blackhole => self.blackhole(node),
             Op::MonitorEnter => self.lock(node),
             Op::MonitorExit => self.unlock(node),
-            Op::Refine | Op::Anchor | Op::LoopEntry | Op::KeepAlive => {}
+            Op::Refine | Op::Anchor | Op::LoopEntry | Op::Prologue | Op::KeepAlive => {}
             op => assert!(op.is_condition(), "{op:?} cannot be inside a block"),
         }
         None

@@ -9,7 +9,7 @@ use heap::Mutator;
 use heap::layout::{
     ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, CLASS_ID_OFFSET, LOCK_WORD_OFFSET, OBJECT_ALIGNMENT, array_size,
 };
-use optimizer::ir::{Access, Location, Value};
+use optimizer::ir::{Access, Graph, Location, Op, Value};
 use runtime::meta::ClassInfo;
 use runtime::objects::boxes::lowest_cached;
 use runtime::threads::locks::{MAX_REENTRIES, ONE_ENTRY, TAG_BITS};
@@ -165,6 +165,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn poll(&mut self, node: Value) {
+        self.stress(node);
         let (slow, flag) = (self.asm.cold_block(), self.asm.load_thread(I32, Thread::POLL_OFFSET));
         self.asm.leave_if(flag, slow);
         self.rejoin(node, slow, Service::Poll, &[], None);
@@ -174,7 +175,10 @@ impl Lowerer<'_> {
     /// code throw as it takes over a frame, past that frame's handlers: the interpreter checks the stack for it.
     pub(super) fn check_stack(&mut self) {
         if self.liveness.has_calls && self.job.unit.osr.is_none() {
-            self.held.references.retain(|held| self.liveness.is_live_in(held.value, optimizer::Graph::START));
+            self.held.references.retain(|held| self.liveness.is_live_in(held.value, Graph::START));
+            let mut first = self.graph[Graph::START].nodes.iter().copied();
+            let prologue = first.find(|&node| self.graph[node].op == Op::Prologue);
+            prologue.into_iter().for_each(|node| self.stress(node));
             let (slow, pointer) = (self.asm.cold_block(), self.asm.ins().get_stack_pointer(I64));
             let limit = self.asm.load_thread(I64, Thread::ENTRY_LIMIT_OFFSET);
             let has_room = self.asm.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, pointer, limit);
@@ -184,6 +188,7 @@ impl Lowerer<'_> {
                 lowerer.describe_call(call, Default::default(), lowerer.spilled_slots());
                 let (exception, unwind) = (lowerer.pending_exception(), lowerer.unwind_block());
                 lowerer.asm.leave_if(exception, unwind);
+                prologue.into_iter().for_each(|node| lowerer.leave_if_invalid(node));
             });
         }
     }

@@ -93,6 +93,8 @@ impl Lowerer<'_> {
             if can_throw {
                 let exception = lowerer.pending_exception();
                 lowerer.throw_if(exception, node, None);
+            } else {
+                lowerer.leave_if_invalid(node);
             }
         })
     }

@@ -73,8 +73,10 @@ pub unsafe extern "C" fn run(thread: &Thread, frame: usize) -> Outcome {
     let Cell { unit, description: Description::Exit(exit), .. } = (unsafe { request(thread) }) else {
         unreachable!("the code has named an exit")
     };
-    // The compiled frame is gone, so its code may be freed at any safepoint from here on.
+    // The compiled frame is gone, so its code may be freed at any safepoint from here on, and only the hold keeps its
+    // classes and constants.
     let (method, throwing, unit, exit) = (unit.method, exit.throwing, unit.clone(), exit.clone());
+    let hold = unit.roots.hold();
     let finish = move |env: &mut Env| {
         let culprit = |word: u16| abi::to_slot(Kind::Reference, thread.transfer()[usize::from(word)].get().0);
         // SAFETY: the caller's promise, and nothing has collected yet.
@@ -82,7 +84,7 @@ pub unsafe extern "C" fn run(thread: &Thread, frame: usize) -> Outcome {
         // SAFETY: the caller's promise.
         let frames = unsafe { exit.rebuild(&mut env.scope()) }?;
         unit.listener.guard_failed(&unit, exit.failure.map(|failure| Failure { class, ..failure }));
-        drop((unit, exit));
+        drop((hold, unit, exit));
         // SAFETY: a frame state lists every live register, and nothing has collected since they were read.
         unsafe { vm().interpreter.resume(env, &frames, throwing) }
     };

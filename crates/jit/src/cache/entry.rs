@@ -13,6 +13,7 @@ use serde_bytes::ByteBuf;
 use super::facts::{Fact, Log};
 use super::names::{Bindings, Classes, Fingerprint, Index, Name, Thing};
 use super::profiles::{EarlierProfiles, Hint};
+use crate::assumptions::Assumption;
 use crate::queue::Task;
 use crate::view::View;
 
@@ -124,9 +125,15 @@ impl Check {
         self.facts.peek().is_none().then(|| self.bindings.moves(&self.needed, classes))?
     }
 
-    /// Those that the code names, and has most likely folded.
-    pub fn static_finals(&self) -> impl Iterator<Item = runtime::Field> {
-        self.bindings.static_finals()
+    /// What the facts that have been checked so far rely on.
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        self.view.assumptions()
+    }
+
+    /// Compiled code folds a static final, on HotSpot too, so a program can count on seeing a write by `Unsafe` or JNI
+    /// only in code that is not hot yet. Cached code is installed long before that, so it assumes that there is none.
+    pub fn assumptions_of_code(&self) -> Vec<Assumption> {
+        self.bindings.static_finals().map(Assumption::Unexposed).chain(self.assumptions()).collect()
     }
 
     pub fn pass_on_profiles(mut self, profiles: &EarlierProfiles, classes: &Classes) {

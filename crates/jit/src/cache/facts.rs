@@ -235,6 +235,10 @@ questions! {
     fn mirrored(mirror: ObjectId) -> Option<ClassId>;
     fn handle_target(handle: ObjectId) -> Option<MethodId>;
     fn member_target(member: ObjectId) -> Option<MethodId>;
+    fn only_class(bound: ClassId) -> Option<ClassId>;
+    fn only_target(bound: ClassId, method: MethodId) -> Option<MethodId>;
+    fn unexposed_field(holder: ObjectId, field: FieldId) -> Option<Constant>;
+    fn call_site_target(site: ObjectId) -> Option<ObjectId>;
     own {
         fn is_verified(method: MethodId) -> bool;
         fn constant_in(holder: Holder, field: FieldId) -> Option<Constant>;
@@ -311,14 +315,10 @@ impl Vm for Recorder<'_> {
         self.constant_in(Holder(holder), field)
     }
 
-    // These follow from which class or method it is, or are guarded in the code.
+    // These follow from which class or method it is.
 
     fn method(&self, method: MethodId) -> MethodInfo {
         self.view.method(method)
-    }
-
-    fn is_overridden(&self, method: MethodId) -> bool {
-        self.view.is_overridden(method)
     }
 
     fn catches_out_of_memory(&self, class: ClassId) -> bool {
@@ -369,7 +369,7 @@ impl Vm for Recorder<'_> {
 }
 
 impl Fact {
-    /// One that does not hold yet may later. One that does stays true.
+    /// One that does not hold yet may later. One that does stays true, or is among the view's assumptions.
     pub fn holds(&self, view: &View, bindings: &mut Bindings, classes: &mut Classes) -> bool {
         let mut recorded = self.atoms.iter().copied();
         let argument = || match recorded.next()? {

@@ -9,33 +9,32 @@
 
 mod entry;
 mod facts;
-mod finals;
 mod names;
 mod profiles;
 mod store;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use cache_dir::CacheDir;
-use codegen::{Installed, Relocatable, Unit};
+use codegen::Relocatable;
 use parking_lot::Mutex;
 use runtime::owner::CodeRoots;
 use runtime::relocation::Moves;
 use runtime::threads::without_collection;
-use runtime::{Field, Id, arena, vm};
+use runtime::{Id, arena, vm};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use facts::{Log, Recorder};
 pub use profiles::EarlierProfiles;
 
 use super::Jit;
+use super::assumptions::Assumption;
+use super::policy::{Candidate, Effort};
 use super::queue::COMPILER_THREAD;
 use super::queue::Task;
 use super::view::View;
 use crate::{Directive, ExecutionMode, Options};
 use entry::{Check, Entry, Subject};
-use finals::StaticFinals;
 use names::Classes;
 use store::Store;
 
@@ -64,10 +63,12 @@ struct State {
     waiting: Vec<Waiting>,
     /// The compilation id that each subject's cached code got.
     installed: FxHashMap<Subject, u32>,
-    finals: StaticFinals,
     /// The general file, once it has been needed, and which of its entries this run has tried.
     general: Option<Vec<(Entry, bool)>>,
 }
+
+/// Where the addresses of an entry are in this run, and what its code assumes here.
+type Checked = (Moves, Vec<Assumption>);
 
 struct Waiting {
     number: usize,
@@ -111,7 +112,7 @@ impl Jit {
     /// Installs what has become valid, and says whether there may be more to come.
     pub(super) fn install_cached_code(&'static self) -> bool {
         let (Some(cache), Ok(backend)) = (&self.cache, self.backend()) else { return false };
-        let State { classes, entries, read, waiting, installed, finals, .. } = &mut *cache.state.lock();
+        let State { classes, entries, read, waiting, installed, .. } = &mut *cache.state.lock();
         let entries = entries.get_or_insert_with(|| {
             let mut entries = cache.own.read(&backend.features());
             entries.iter_mut().for_each(|entry| entry.age += 1);
@@ -139,15 +140,26 @@ impl Jit {
                 }
                 let (roots, hold) = CodeRoots::new();
                 let Some(task) = entry.subject.task(classes, &roots) else { return true };
-                (*check, _hold) = (Check::start(entry, task, View::new(self, true, roots), classes), Some(hold));
+                (*check, _hold) =
+                    (Check::start(entry, task, View::new(self, Effort::default(), roots), classes), Some(hold));
             }
-            let Some(moves) = check.as_mut().and_then(|check| check.advance(classes)) else { return check.is_some() };
-            let Some(passed) = check.as_ref().filter(|check| finals.allow(check)) else { return false };
-            let Some(unit) = self.install(passed, entry, moves, installed.get(&entry.subject).copied()) else {
+            let Some(started) = check else { return false };
+            let moves = started.advance(classes);
+            // A call site may yet get the target that the code was made for.
+            if !self.all_hold(&started.assumptions()) {
+                *check = None;
+                return true;
+            }
+            let Some(moves) = moves else { return true };
+            let assumptions = started.assumptions_of_code();
+            if !self.all_hold(&assumptions) {
+                return false;
+            }
+            let Some(id) = self.install(started, entry, (moves, assumptions), installed.get(&entry.subject).copied())
+            else {
                 return true;
             };
-            finals.note_installed(passed, &unit);
-            installed.insert(entry.subject, unit.id);
+            installed.insert(entry.subject, id);
             superseded.push(entry.subject);
             entry.age = 0;
             check.take().into_iter().for_each(|check| check.pass_on_profiles(&self.earlier_profiles, classes));
@@ -156,54 +168,56 @@ impl Jit {
         !waiting.is_empty()
     }
 
-    /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`.
-    fn install(&'static self, check: &Check, entry: &Entry, moves: Moves, replacing: Option<u32>) -> Option<Arc<Unit>> {
+    fn all_hold(&self, assumptions: &[Assumption]) -> bool {
+        assumptions.is_empty() || self.state.lock().assumptions.all_hold(assumptions)
+    }
+
+    /// Makes an entry's code the task's, if it has none or only that of compilation `replacing`. Returns its id.
+    fn install(&'static self, check: &Check, entry: &Entry, checked: Checked, replacing: Option<u32>) -> Option<u32> {
         let id = self.state.lock().reserve_for_cached(check.task, replacing)?;
-        let installed = self.restore(check, id, entry, moves)?;
-        let unit = installed.unit.clone();
-        self.publish(&mut self.state.lock(), check.task, Some(installed));
-        self.served.notify_all();
-        Some(unit)
-    }
-
-    pub(super) fn drop_cached_code_of(&self, field: Field) {
-        let Some(cache) = &self.cache else { return };
-        let units = cache.state.lock().finals.expose(field);
-        for unit in units {
-            let hold = without_collection(|| unit.roots.hold());
-            if hold.is_some() && self.retire(&unit, 0) {
-                self.report_retired(&unit, format_args!("retired: {} may be written", field.name()));
-            }
+        let candidate = self.restore(check, id, entry, checked);
+        let state = &mut *self.state.lock();
+        let is_published = candidate.is_some() && self.publish(state, check.task, candidate);
+        if is_published {
+            state.queue.withdraw(check.task);
+            self.served.notify_all();
         }
+        is_published.then_some(id)
     }
 
-    fn restore(&'static self, check: &Check, id: u32, entry: &Entry, moves: Moves) -> Option<Installed> {
+    fn restore(
+        &'static self,
+        check: &Check,
+        id: u32,
+        entry: &Entry,
+        (moves, assumptions): Checked,
+    ) -> Option<Candidate> {
         // SAFETY: the file's name and checksum cover the build, snapshot, heap and processor, and the caller has
         // checked the entry's facts.
         let code = unsafe { Relocatable::deserialize(&entry.code, moves) }.ok()?;
         let installed =
             self.backend().ok()?.install(self.new_unit(check.task, id, check.roots().clone()), code).ok()?;
         self.report_reused(&installed.unit, installed.code);
-        Some(installed)
+        Some(Candidate { installed, assumptions })
     }
 
     /// Code from the general file that is valid now. Each entry is used at most once in a run.
-    pub(super) fn general_code(&'static self, task: Task, id: u32, roots: &CodeRoots) -> Option<Installed> {
+    pub(super) fn general_code(&'static self, task: Task, id: u32, roots: &CodeRoots) -> Option<Candidate> {
         let cache = self.cache.as_ref().filter(|_| arena::is_from_snapshot(task.method.bits()))?;
-        let (State { classes, entries, general, finals, .. }, features) =
+        let (State { classes, entries, general, .. }, features) =
             (&mut *cache.state.lock(), self.backend().ok()?.features());
         let general = general
             .get_or_insert_with(|| cache.general.read(&features).into_iter().map(|entry| (entry, false)).collect());
         let subject = Subject::of(task, classes);
         let (entry, is_tried) = general.iter_mut().find(|(entry, is_tried)| entry.subject == subject && !is_tried)?;
         *is_tried = true;
-        let mut check = Check::start(entry, task, View::new(self, true, roots.clone()), classes)?;
-        let moves = check.advance(classes).filter(|_| finals.allow(&check))?;
-        let installed = self.restore(&check, id, entry, moves)?;
-        finals.note_installed(&check, &installed.unit);
+        let mut check = Check::start(entry, task, View::new(self, Effort::default(), roots.clone()), classes)?;
+        let moves = check.advance(classes)?;
+        let assumptions = Some(check.assumptions_of_code()).filter(|assumptions| self.all_hold(assumptions))?;
+        let candidate = self.restore(&check, id, entry, (moves, assumptions))?;
         // The program's own file gets it too, so that the next run need not wait for the method to be hot.
         entries.get_or_insert_default().push(entry.clone());
-        Some(installed)
+        Some(candidate)
     }
 
     /// Adds a compilation of this run.

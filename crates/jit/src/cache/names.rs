@@ -65,7 +65,7 @@ impl Thing {
     fn addresses(self) -> [u32; 2] {
         match self {
             Thing::Class(class) => [class.bits(), class.init_cell().as_ptr() as usize as u32],
-            Thing::Method(method) => [method.bits(), method.overridden_cell().as_ptr() as usize as u32],
+            Thing::Method(method) => [method.bits(); 2],
             Thing::Field(field) => [field.bits(), if field.is_static() { field.offset() as u32 } else { field.bits() }],
             Thing::Object(root) => [root.bits(); 2],
         }

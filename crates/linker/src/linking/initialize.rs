@@ -89,6 +89,7 @@ fn initialize_slowly(class: Class, env: &mut Env) -> Result<()> {
             }
         }
     }
+    execution::vm().dependents().inspect(|dependents| dependents.class_gets_instances(env, class));
     let (outcome, state) = run_initializers(class, env);
     let exception = outcome.err().map(|throw| env.catch(throw));
     let record = exception.filter(|_| state == InitState::Failed).and_then(|error| record_of_failure(env, error));

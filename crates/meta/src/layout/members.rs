@@ -16,6 +16,7 @@ fn injected_fields(class: &str) -> &'static [(&'static str, &'static str)] {
     match class {
         "java/lang/Class" => &[("vmclass", "I"), ("protectionDomain", OBJECT), ("signers", OBJECT)],
         "java/lang/Thread" => &[("vmScopedValueCache", OBJECT)],
+        "java/lang/invoke/CallSite" => &[("vmassumed", "I")],
         "java/lang/ClassLoader" => &[("vmloader", "I")],
         "java/lang/invoke/MemberName" | "java/lang/invoke/ResolvedMethodName" => &[("vmtarget", "I")],
         _ => &[],
@@ -91,7 +92,6 @@ pub fn methods(file: &ClassFile, Identity { name, loader, owner }: Identity) -> 
             packed_kinds: 0.into(),
             vtable_index: None,
             intrinsic: intrinsics.and_then(|recognise| recognise(name, descriptor)),
-            overridden: false.into(),
             annotations: 0.into(),
             translation: 0.into(),
         })

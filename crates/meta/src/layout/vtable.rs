@@ -3,13 +3,11 @@
 //! They hold the methods of classes only. A method that a class gets from an interface is called through the
 //! interface table, even by `invokevirtual`.
 
-use std::sync::atomic::Ordering::SeqCst;
-
 use classfile::{Access, descriptor};
 
 use crate::arena::Link;
 use crate::method::{MethodInfo, Methods};
-use crate::{Class, Loader, Method, Result, guards, throw};
+use crate::{Class, Loader, Method, Result, throw};
 
 /// A table whose own methods have no handles yet.
 pub struct Plan(Vec<Entry>);
@@ -38,7 +36,6 @@ pub fn plan(
             || other.holder().loader() == loader && other.holder().package() == descriptor::package_of(class);
         other.access().intersects(Access::PUBLIC | Access::PROTECTED) || in_package()
     };
-    let mut is_first_override = false;
     for (number, method) in methods.iter_mut().enumerate() {
         let (name, descriptor) = (method.name.get(), method.descriptor.get());
         if method.access.intersects(Access::STATIC | Access::PRIVATE) || name == "<init>" {
@@ -56,7 +53,6 @@ pub fn plan(
                     descriptor::dotted(class)
                 );
             }
-            is_first_override |= !other.overridden_cell().swap(true, SeqCst);
             entries[index] = Entry::Own(number);
             method.vtable_index = Some(index as u32);
         }
@@ -64,9 +60,6 @@ pub fn plan(
             method.vtable_index = Some(entries.len() as u32);
             entries.push(Entry::Own(number));
         }
-    }
-    if is_first_override {
-        guards::notify_guards();
     }
     Ok(Plan(entries))
 }

@@ -123,8 +123,9 @@ impl Checker<'_> {
                 graph.has_handler(node.origin) && (!node.op.may_allocate() || graph.handles_errors(node.origin));
             require!(!is_handled || node.state.is_some() || graph[block].end == value, "throws past its handlers");
         } else {
-            let needs_state = matches!(node.op, Op::Guard { .. } | Op::Deoptimize(_) | Op::LoopEntry | Op::Tick);
-            require!(node.state.is_some() == needs_state, "has or lacks a state wrongly");
+            let needs_state =
+                matches!(node.op, Op::Guard { .. } | Op::Deoptimize(_) | Op::LoopEntry | Op::Tick | Op::Prologue);
+            require!(node.state.is_some() == needs_state || node.op == Op::Poll, "has or lacks a state wrongly");
         }
         Ok(())
     }
@@ -137,6 +138,7 @@ impl Checker<'_> {
         let is_right = match node.op {
             Op::Binary(op) => args == [ty, if op.is_shift() { Int } else { ty }],
             Op::Convert(to) => args.len() == 1 && ty == to.into(),
+            Op::Assumed(_) => args.len() <= 1,
             Op::Select => args == [Bool, ty, ty],
             Op::Refine => args.len() == 2 && args[0] == ty,
             Op::Compare(_) => args.len() == 2 && args[0] == args[1],

@@ -104,6 +104,9 @@ impl Evidence<'_> {
             op if op.reads_object() && !self.has_class(node.args[0], node.reliance) => {
                 Some("reads an object without the cast that it relies on")
             }
+            Op::Guard { .. } if !self.is_fit_for_assumption(value) => {
+                Some("assumes the class of an object without the checks that it relies on")
+            }
             Op::Load(access) if access.location.is_element() && !self.has_claim(node.args[1], Claim::InBounds) => {
                 Some("reads an element without a check of its index")
             }
@@ -112,6 +115,13 @@ impl Evidence<'_> {
             }
             _ => None,
         }
+    }
+
+    /// What is assumed of all the instances of a class says nothing of null, or of another object.
+    fn is_fit_for_assumption(self, guard: Value) -> bool {
+        let (graph, node) = (self.graph, &self.graph[guard]);
+        let subject = graph.subject(guard).filter(|_| matches!(graph[graph.resolve(node.args[0])].op, Op::Assumed(_)));
+        subject.is_none_or(|it| self.follows(Stamp::NON_NULL, &[it], None) && self.has_class(it, node.reliance))
     }
 
     fn is_justified(self, value: Value) -> bool {

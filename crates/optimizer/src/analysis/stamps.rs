@@ -58,6 +58,7 @@ pub fn implied_stamp(graph: &Graph, vm: &dyn Vm, condition: Value, holds: bool) 
             Stamp::Object(ObjectStamp { non_null: !if_null, ..ObjectStamp::declared(Some(class), vm) })
         }
         (Op::HasClass(class), true) => Stamp::Object(ObjectStamp::exactly(class)),
+        (Op::Assumed(assumption), true) => assumption.stamp(vm)?,
         (Op::Compare(Comparison::Below), true) if graph.range(second()).min >= 0 => {
             Stamp::Range(graph.range(second()).indexes())
         }

@@ -83,6 +83,7 @@ impl Builder<'_> {
         }
         let value = self.effect(op, ty.into(), object.as_slice());
         self.graph[value].stamp = Stamp::declared(ty, field.class, self.vm);
+        let value = self.assume_final(value, object, &field)?;
         self.remember(object, &field, value, false);
         Ok(value)
     }

@@ -95,16 +95,33 @@ impl Builder<'_> {
 
     /// What a receiver of this class runs, if the call succeeds on it.
     fn target_for(&self, class: ClassId, method: MethodId, dispatch: Dispatch) -> Option<MethodId> {
+        self.can_receive(class, method, dispatch).then(|| self.vm.select(class, method))?
+    }
+
+    fn can_receive(&self, class: ClassId, method: MethodId, dispatch: Dispatch) -> bool {
         let required =
             if let Dispatch::Interface(interface) = dispatch { interface } else { self.vm.method(method).holder };
-        (!self.vm.class(class).is_interface && self.vm.is_subtype(class, required))
-            .then(|| self.vm.select(class, method))?
+        !self.vm.class(class).is_interface && self.vm.is_subtype(class, required)
+    }
+
+    /// A class that the receiver is sure to be an instance of. The verifier does not vouch for an interface.
+    fn bound_of(&self, known: ObjectStamp, method: MethodId, dispatch: Dispatch) -> Option<ClassId> {
+        let holder = (dispatch == Dispatch::Virtual).then(|| self.vm.method(method).holder);
+        known.class.into_iter().chain(holder).find(|&class| self.can_receive(class, method, dispatch))
     }
 
     fn call_on_receiver(&mut self, method: MethodId, dispatch: Dispatch, mut args: Vec<Value>) -> Step {
         let known = self.graph.object(args[0]);
         let inherited = known.class.and_then(|class| self.target_for(class, method, dispatch));
         if let Some(target) = inherited.filter(|&target| known.exact || self.vm.method(target).is_final) {
+            return self.call_known(target, args);
+        }
+        let bound = self.bound_of(known, method, dispatch);
+        // A rare call is not worth the risk of compiling all the method again.
+        if let Some(bound) = bound.filter(|_| !self.is_rare())
+            && let Some(class) = self.assume_class(&mut args[0], bound)?
+            && let Some(target) = self.target_for(class, method, dispatch)
+        {
             return self.call_known(target, args);
         }
         let profile = self.vm.type_profile(self.site());
@@ -117,13 +134,11 @@ impl Builder<'_> {
         let tests_all = profile.others == 0 && (cases.len() <= 2 || self.is_hot() && is_small() && self.is_thorough());
         let is_complete = tests_all && self.may_assume(Reason::ReceiverClass);
 
-        // A single class says more than the hierarchy does, and costs no more to check.
-        let only =
-            inherited.or((dispatch == Dispatch::Virtual).then_some(method)).filter(|&only| self.has_no_override(only));
-        if let Some(only) = only.filter(|_| !(is_complete && cases.len() == 1) && self.may_assume(Reason::Overridden)) {
-            let condition = self.emit().condition(Op::NotOverridden(only), &args[..1]);
-            self.guard(condition, Reason::Overridden, None)?;
-            return self.call_known(only, args);
+        // A single class says more than a single method, and is worth its test.
+        if let Some(bound) = bound.filter(|_| !(is_complete && cases.len() == 1))
+            && let Some(target) = self.assume_target(&mut args[0], bound, method)?
+        {
+            return self.call_known(target, args);
         }
 
         let mut remaining = cases.iter().map(|case| case.1).sum::<f32>() + profile.others as f32 + 0.01;
@@ -148,11 +163,6 @@ impl Builder<'_> {
         }
         self.decide(Some(method), "not inlined: the receiver's class is not known");
         self.call(method, dispatch, &args)
-    }
-
-    fn has_no_override(&self, method: MethodId) -> bool {
-        let info = self.vm.method(method);
-        !info.is_abstract && !self.vm.class(info.holder).is_interface && !self.vm.is_overridden(method)
     }
 
     /// Emits a real call.

@@ -84,6 +84,7 @@ impl Builder<'_> {
             Intrinsic::CallerClass if let Some(mirror) = self.caller_class() => {
                 self.emit().constant(Constant::Object(mirror))
             }
+            Intrinsic::CallSiteTarget => return self.assume_call_site(args[0]),
             Intrinsic::Clone => return self.clone_object(args[0]),
             Intrinsic::ObjectHashCode | Intrinsic::IdentityHashCode => return self.identity_hash(intrinsic, args[0]),
             Intrinsic::RefersTo => {

@@ -7,6 +7,7 @@
 
 mod access;
 mod allocation;
+mod assumptions;
 mod calls;
 mod checks;
 mod control;

@@ -30,6 +30,7 @@ impl Emitter<'_> {
                 (Some(class), _) => Some(self.condition(Op::HasClass(class), &args[1..])),
                 (_, class) => Some(self.condition(Op::HasClass(class?), &args[..1])),
             },
+            Op::Assumed(assumption) => self.known(assumption.holds_for(first.exact_class()?, self.vm)?),
             Op::CanStore => self.simpler_store_check(args[0], args[1]),
             _ => None,
         }

@@ -38,7 +38,7 @@ pub struct Node {
     pub stamp: Stamp,
     /// For a guard or a refinement.
     pub claim: Option<Claim>,
-    /// For a node that [reads an object](Op::reads_object).
+    /// For a node that [reads an object](Op::reads_object), and for a guard that assumes the class of one.
     pub reliance: Reliance,
     pub state: Option<State>,
     pub origin: Origin,

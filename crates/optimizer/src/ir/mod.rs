@@ -45,7 +45,12 @@
 //! but of any earlier one with no side effect in between: the interpreter repeats the rest. So guards share states
 //! and exits, and a guard may move up to another state, such as the one that [`Op::LoopEntry`] keeps. It never moves
 //! down past a side effect. The guard's [`Origin`] and [`Reason`] say what must not be assumed again if it fails.
-//! Running code is never invalidated, so a call needs no state to return to.
+//!
+//! # Assumptions
+//!
+//! The VM sets a flag and stops every thread once before an [`Assumption`] turns false. Each use of one stands behind
+//! a guard on [`Op::Assumed`], which tests that flag, and which is evidence like any other check. So a call needs no
+//! state to return to. The flag can rise only at a safepoint, and a late pass drops the guards that none leads to.
 //!
 //! # Exceptions
 //!
@@ -62,6 +67,7 @@
 //! name an alias class. Objects move at any [safepoint](Op::is_safepoint), but that is code generation's concern, as
 //! no value that lives across one points into an object.
 
+mod assumption;
 pub mod construction;
 mod graph;
 pub mod kernel;
@@ -75,6 +81,7 @@ mod state;
 mod types;
 mod vector;
 
+pub use assumption::Assumption;
 pub use graph::{Args, Block, BlockData, Entry, Graph, Node, SwitchCases, Value};
 pub use known::{Claim, Known, Reliance};
 pub use memory::{Access, Location, Memory};

@@ -4,7 +4,7 @@ use classfile::{BasicType, BinaryOp, InvokeKind};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::kernel::KernelId;
-use super::{Access, Constant, Memory, Reason, SwitchCases, VectorOp};
+use super::{Access, Assumption, Constant, Memory, Reason, SwitchCases, VectorOp};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
 /// Each is false if an operand is NaN.
@@ -149,8 +149,8 @@ pub enum Op {
     SameClass,
     /// `[array, value or null]`: the store check.
     CanStore,
-    /// `[receiver]`: no class overrode the method at some time when the receiver already existed.
-    NotOverridden(MethodId),
+    /// `[subject]`: the code was still valid at some time when the subject already existed. `[]`: it is now.
+    Assumed(Assumption),
 
     /// `[condition]` or `[condition, subject]`: leaves for the interpreter unless the condition is as `expected`.
     /// Yields the subject.
@@ -166,7 +166,9 @@ pub enum Op {
     LoopEntry,
     /// Leaves for the interpreter once in many runs, to say that the calls after it deserve to be inlined.
     Tick,
-    /// Lets the thread be stopped.
+    /// Keeps the state at the method's entry, to leave in if the code is invalidated at the check of the stack.
+    Prologue,
+    /// Lets the thread be stopped. With a state, it leaves for the interpreter if the code is invalid after a stop.
     Poll,
     /// `[array, long]`: its address plus so many bytes, as a `long` that stands for the array in element accesses. It
     /// stays where it is, and no safepoint comes between it and its uses.
@@ -259,7 +261,7 @@ impl Op {
 
     pub fn is_condition(self) -> bool {
         use Op::*;
-        matches!(self, Compare(_) | Not | InstanceOf { .. } | HasClass(_) | SameClass | CanStore | NotOverridden(_))
+        matches!(self, Compare(_) | Not | InstanceOf { .. } | HasClass(_) | SameClass | CanStore | Assumed(_))
     }
 
     /// It can only be the end of a block.

@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use regcode::{MemoryOrder, Reg};
 
 use super::{Access, Block, Constant, Graph, Location, Op, Origin, Range, RuntimeCall, Stamp, State, Type, Value};
-use super::{VECTOR_BYTES, VectorOp};
+use super::{Assumption, VECTOR_BYTES, VectorOp};
 use crate::analysis::Cfg;
 use crate::vm::{Dispatch, Vm};
 
@@ -201,7 +201,12 @@ impl Printer<'_> {
             Op::InstanceOf { class: of, if_null: false } => format!("instance_of {}", class(of)),
             Op::InstanceOf { class: of, if_null: true } => format!("null_or_instance_of {}", class(of)),
             Op::HasClass(of) => format!("has_class {}", class(of)),
-            Op::NotOverridden(method) => format!("not_overridden {}", self.vm.method_name(method)),
+            Op::Assumed(Assumption::OnlyClass { class: of, .. }) => format!("assumed_class {}", class(of)),
+            Op::Assumed(Assumption::OnlyTarget { target, .. }) => {
+                format!("assumed_target {}", self.vm.method_name(target))
+            }
+            Op::Assumed(Assumption::FinalField(field)) => format!("assumed_final .{}", self.vm.field_name(field)),
+            Op::Assumed(Assumption::CallSite) => "assumed_call_site".into(),
             Op::Guard { expected, reason } => format!("guard({}){}", words(reason), if expected { "" } else { " not" }),
             Op::Load(access) => format!("load {}", self.access(access)),
             Op::Store { access, barrier } => {

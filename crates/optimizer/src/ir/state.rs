@@ -108,7 +108,8 @@ pub enum Reason {
     Unlinked,
     Exception,
     ReceiverClass,
-    Overridden,
+    /// An [`Assumption`](super::Assumption), or any other that the code has made.
+    Assumption,
     ArrayClass,
     Intrinsic,
     /// A guard before a loop, which stands for checks in all its iterations.
@@ -144,7 +145,7 @@ impl Reason {
             Reason::Unlinked => "new code reached",
             Reason::Exception => "first exception",
             Reason::ReceiverClass => "new class seen",
-            Reason::Overridden => "method overridden",
+            Reason::Assumption => "assumption broken",
             Reason::ArrayClass => "array of a subclass",
             Reason::Intrinsic => "unusual arguments",
             Reason::LoopPredicate => "check before loop failed",

@@ -30,7 +30,7 @@ impl Substitution {
         self.values.get(&value).copied().unwrap_or(value)
     }
 
-    fn state(&mut self, graph: &mut Graph, state: State) -> State {
+    pub fn state(&mut self, graph: &mut Graph, state: State) -> State {
         if let Some(&known) = self.states.get(&state) {
             return known;
         }

@@ -1,6 +1,7 @@
 //! The pipeline. Each pass is a function from a well-formed graph to a better one, and any of them may be left out.
 
 mod assertions;
+mod assumptions;
 mod copy;
 mod dead_code;
 mod escape;
@@ -103,7 +104,13 @@ const PIPELINE: &[Stage] = &[
     Stage {
         needs_loop: false,
         is_settled: true,
-        passes: &[("remainders", remainders::run), ("dead-code", dead_code::run), ("sink", sink::run)],
+        // No pass may add a safepoint, or delay a load, after `assumptions`.
+        passes: &[
+            ("remainders", remainders::run),
+            ("assumptions", assumptions::run),
+            ("dead-code", dead_code::run),
+            ("sink", sink::run),
+        ],
     },
 ];
 

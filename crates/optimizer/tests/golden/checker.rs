@@ -59,6 +59,16 @@ fn a_load_needs_its_cast() {
 }
 
 #[test]
+fn an_assumed_class_needs_the_cast_that_bounds_it() {
+    let fault = Fixture::of("Assumptions", "cast").fault_after(|graph| {
+        bypass(graph, Reason::CastCheck);
+        let null_check = find(graph, |op| matches!(op, Op::Guard { reason: Reason::NullCheck, .. }));
+        graph[null_check].stamp = Stamp::NON_NULL;
+    });
+    assert_ends(fault, "assumes the class of an object without the checks that it relies on");
+}
+
+#[test]
 fn a_call_inside_a_handler_needs_its_state() {
     let fault = Fixture::of("Links", "handled").fault_after(|graph| {
         let call = find(graph, |op| matches!(op, Op::Call(..)));

@@ -47,6 +47,15 @@ pub struct FakeVm {
 }
 
 impl FakeVm {
+    fn instantiable(&self, bound: ClassId) -> Vec<ClassId> {
+        let is_concrete = |class: ClassId| {
+            let file = self.classes[class.0 as usize].file.as_ref();
+            file.is_some_and(|file| !file.access.contains(Access::ABSTRACT))
+        };
+        let classes = (0..self.classes.len() as u32).map(ClassId);
+        classes.filter(|&class| is_concrete(class) && self.is_subtype(class, bound)).collect()
+    }
+
     pub fn new(files: Vec<Vec<u8>>) -> FakeVm {
         let mut vm =
             FakeVm { classes: vec![Class { name: "java/lang/Object".into(), file: None }], ..FakeVm::default() };
@@ -251,11 +260,21 @@ impl Vm for FakeVm {
         self.find(receiver, &method.name, &method.descriptor).filter(|&found| !self.method(found).is_abstract)
     }
 
-    fn is_overridden(&self, method: MethodId) -> bool {
-        let holder = self.method(method).holder;
-        let mut subclasses =
-            (0..self.classes.len() as u32).map(ClassId).filter(|&class| self.is_subtype(class, holder));
-        subclasses.any(|class| self.select(class, method) != Some(method))
+    fn only_class(&self, bound: ClassId) -> Option<ClassId> {
+        if let [class] = self.instantiable(bound)[..] { Some(class) } else { None }
+    }
+
+    fn only_target(&self, bound: ClassId, method: MethodId) -> Option<MethodId> {
+        let targets = self.instantiable(bound).into_iter().map(|class| self.select(class, method));
+        targets.reduce(|first, other| first.filter(|_| first == other))?
+    }
+
+    fn unexposed_field(&self, _: ObjectId, _: FieldId) -> Option<Constant> {
+        None
+    }
+
+    fn call_site_target(&self, _: ObjectId) -> Option<ObjectId> {
+        None
     }
 
     fn catches_out_of_memory(&self, class: ClassId) -> bool {

@@ -1,5 +1,6 @@
 //! Golden graphs of the methods in `tests/java`, checked after every pass. `INSTA_UPDATE=always` rewrites them.
 
+mod assumptions;
 mod basics;
 mod checker;
 mod fake_vm;

@@ -79,6 +79,13 @@ pub fn initialize_from_archive(env: &mut Env, owner: Class) -> Result<()> {
     graph.classes.iter().try_for_each(|class| class.initialize(env))
 }
 
+/// The classes that have instances before they are initialised in this run, or that never will be.
+pub fn classes_with_instances() -> impl Iterator<Item = Class> {
+    let graphs = INSTALLED.get().into_iter().flat_map(|archive| archive.graphs.get());
+    let enums = INSTALLED.get().into_iter().flat_map(|archive| archive.initialized.get());
+    graphs.flat_map(|graph| graph.classes.get()).chain(enums).copied()
+}
+
 /// What `CDS.defineArchivedModules` does.
 pub fn define_modules(env: &mut Env, platform: Obj, application: Obj) -> Result<()> {
     let loaders = [Loader::BOOT, Loader::of(Some(platform)), Loader::of(Some(application))];

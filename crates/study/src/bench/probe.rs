@@ -60,6 +60,7 @@ pub fn probe(file: &Path, subject: Subject) -> Result<i32> {
             }
             Event::Reused { bytes } => (Outcome::Reused, Duration::ZERO, format!("{bytes} bytes")),
             Event::Refused(why) => (Outcome::Refused, Duration::ZERO, why),
+            Event::Invalidated(why) => (Outcome::GuardFailed, Duration::ZERO, why),
             Event::GuardFailed(failure) => (Outcome::GuardFailed, Duration::ZERO, failure.reason.describe().into()),
         };
         let (start, end) = (entry.time.saturating_sub(took).as_secs_f64(), entry.time.as_secs_f64());

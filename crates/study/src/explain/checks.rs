@@ -52,7 +52,7 @@ pub fn name(reason: Reason) -> &'static str {
         Reason::NegativeSize => "array size check",
         Reason::UntakenBranch => "branch",
         Reason::ReceiverClass => "class check",
-        Reason::Overridden => "override check",
+        Reason::Assumption => "validity check",
         Reason::ArrayClass => "array class check",
         Reason::LoopPredicate => "check before the loop",
         Reason::LoopLimit => "loop limit check",
@@ -94,7 +94,9 @@ impl Words {
             Reason::NegativeSize => format!("nothing proves that {subject} is not negative"),
             Reason::UntakenBranch => "the run never went the other way, so that side is not compiled".into(),
             Reason::ReceiverClass => "the code is compiled only for the classes that the run saw here".into(),
-            Reason::Overridden => "the call is direct as long as no loaded class overrides the method".into(),
+            Reason::Assumption => {
+                "the thread may have stopped since the last one, and the code been invalidated".into()
+            }
             Reason::ArrayClass => "stores are cheaper if the array is of its declared class".into(),
             Reason::LoopPredicate => "it stands for checks in all the loop's rounds".into(),
             Reason::LoopLimit => "the loop was transformed for a counter that does not overflow".into(),

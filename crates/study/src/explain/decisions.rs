@@ -209,6 +209,7 @@ impl Fate {
         let words = Words::of(bodies.site(graph, self.origin), reason);
         match pass {
             "predicate" | "masks" => words.why_predicated(added.iter().any(|&above| cfg.dominates(above, block))),
+            "assumptions" => "if the code is invalidated, the frame leaves it before it can matter here".into(),
             "rotate" if reason == Reason::UntakenBranch => "it has become the loop's own test".into(),
             "simplify" | "escape" if !is_reached(block) => unreached.into(),
             "escape" => "the object is never allocated, so all is known of it".into(),

@@ -74,6 +74,7 @@ pub fn of(method: Method, shown: Option<usize>) -> Vec<Happening> {
                 let mark = if shown == Some(number) { " (shown here)" } else { "" };
                 format!("compilation {number}{mark}{loop_entry}: {bytes} bytes in {:.1} ms", took.as_secs_f64() * 1e3)
             }
+            Event::Invalidated(why) => format!("{why}, so the code was invalidated"),
             Event::Refused(why) => format!("refused: {why}"),
             Event::GuardFailed(_) | Event::Reused { .. } => return None,
         };

@@ -135,8 +135,13 @@ fn field_of(member: Obj) -> Result<Field> {
     unsafe { Field::from_optional_bits(bits as u32) }.ok_or_else(|| exception!(InternalError, "mname not resolved"))
 }
 
-pub fn field_offset(_: &mut Env, member: Obj) -> Result<i64> {
-    field_of(member).map(|field| field.offset() as i64)
+pub fn field_offset(env: &mut Env, member: Obj) -> Result<i64> {
+    let field = field_of(member)?;
+    // No handle can write a static final.
+    if !field.is_static() {
+        env.expose(field);
+    }
+    Ok(field.offset() as i64)
 }
 
 pub fn field_holder(_: &mut Env, member: Obj) -> Result<Class> {

@@ -3,7 +3,7 @@
 pub mod member_name;
 
 use runtime::native::{Native, nothing};
-use runtime::{Env, KnownClass, KnownField, Obj, Reference, Result, natives};
+use runtime::{Env, Obj, Result, natives};
 
 pub fn lookup(class: &str) -> &'static [Native] {
     match class {
@@ -26,9 +26,6 @@ static NATIVES: &[Native] = natives![
 ];
 
 fn set_call_site_target(env: &mut Env, site: Obj, target: Obj) -> Result<()> {
-    static CALL_SITE: KnownClass = KnownClass::new("java/lang/invoke/CallSite");
-    static TARGET: KnownField<Reference> = CALL_SITE.field("target");
-    site.set_object(env, &TARGET, target);
-    std::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
+    env.set_call_site_target(site, target);
     Ok(())
 }

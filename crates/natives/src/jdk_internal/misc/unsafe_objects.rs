@@ -19,8 +19,8 @@ use crate::java_lang::system::nanoseconds_since_epoch;
 pub static NATIVES: &[Native] = natives![
     "arrayBaseOffset0" => |_: &mut Env, _: Obj, class: Class| element_size(class).map(|_| ARRAY_ELEMENTS_OFFSET as i32),
     "arrayIndexScale0" => |_: &mut Env, _: Obj, class: Class| element_size(class),
-    "objectFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| Ok(checked_field(env, field, false)?.offset() as i64),
-    "staticFieldOffset0" => static_field_offset,
+    "objectFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| reflected_offset(env, field, false),
+    "staticFieldOffset0" => |env: &mut Env, _: Obj, field: Obj| reflected_offset(env, field, true),
     "staticFieldBase0" => |env: &mut Env, _: Obj, field: Obj| checked_field(env, field, true).map(Field::holder),
     "objectFieldOffset1" | "knownObjectFieldOffset0" => named_field_offset,
     "shouldBeInitialized0" => |_: &mut Env, _: Obj, class: Class| Ok(has_initializer(class) && !class.is_initialized()),
@@ -53,15 +53,18 @@ fn checked_field(env: &Env, reflected: Obj, is_static: bool) -> Result<Field> {
     if field.is_static() == is_static { Ok(field) } else { throw!(IllegalArgumentException) }
 }
 
-fn static_field_offset(env: &mut Env, _: Obj, field: Obj) -> Result<i64> {
-    let field = checked_field(env, field, true)?;
+fn offset_of(env: &mut Env, field: Field) -> i64 {
     env.expose(field);
-    Ok(field.offset() as i64)
+    field.offset() as i64
 }
 
-fn named_field_offset(_: &mut Env, _: Obj, class: Class, name: String) -> Result<i64> {
+fn reflected_offset(env: &mut Env, reflected: Obj, is_static: bool) -> Result<i64> {
+    checked_field(env, reflected, is_static).map(|field| offset_of(env, field))
+}
+
+fn named_field_offset(env: &mut Env, _: Obj, class: Class, name: String) -> Result<i64> {
     let field = class.fields().find(|field| field.name() == name);
-    field.map(|field| field.offset() as i64).ok_or_else(|| exception!(InternalError, "{name}"))
+    field.map(|field| offset_of(env, field)).ok_or_else(|| exception!(InternalError, "{name}"))
 }
 
 fn allocate_instance<'s>(env: &mut Env<'s>, _: Obj, class: Class) -> Result<Obj<'s>> {

@@ -211,8 +211,8 @@ impl Walk<'_> {
                 return self.emit(origin).simpler(op, ty, args);
             }
             Op::ArrayLength => Constant::Int(self.objects.as_virtual(args[0])?.length? as i32),
-            Op::NotOverridden(method) => {
-                Constant::Bool(self.vm.select(self.objects.as_virtual(args[0])?.class, method) == Some(method))
+            Op::Assumed(assumption) => {
+                Constant::Bool(assumption.holds_for(self.objects.as_virtual(args[0])?.class, self.vm)?)
             }
             Op::Compare(Comparison::Equal) => {
                 let is_unique = |arg: &Value| self.graph.is_null(*arg) || self.private_holder(&[*arg]).is_some();
