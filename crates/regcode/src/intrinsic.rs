@@ -17,9 +17,22 @@ pub enum MemoryOrder {
     Volatile,
 }
 
+/// The memory that a routine reads or writes: the elements of one kind of array, or any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touched {
+    Nothing,
+    Bytes,
+    Chars,
+    Ints,
+    Any,
+}
+
 macro_rules! intrinsics {
     (
-        $($class:literal { $($variant:ident = $name:pat, $descriptor:pat,)* })*
+        $($class:literal {$(
+            $variant:ident = $name:pat, $descriptor:pat
+            $(=> $($path:ident)::+ ($($parameter:ident),*) reads $reads:ident $(writes $writes:ident)?)?,
+        )*})*
         also $($other_class:literal { $($same:ident = $other_name:pat, $other_descriptor:pat,)* })*
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +48,16 @@ macro_rules! intrinsics {
         }
 
         impl Intrinsic {
+            /// What it reads and what it writes, if it is a routine.
+            pub fn effects(self) -> Option<[Touched; 2]> {
+                match self {
+                    $($($(Intrinsic::$variant => {
+                        Some([Touched::$reads, [$(Touched::$writes,)? Touched::Nothing][0]])
+                    })?)*)*
+                    _ => None,
+                }
+            }
+
             /// How to recognise the intrinsics of a boot class by name and descriptor, if it has any.
             pub fn of_class(class: &str) -> Option<fn(&str, &str) -> Option<Intrinsic>> {
                 match class {
@@ -61,15 +84,24 @@ impl Intrinsic {
 
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 
-intrinsics! {
+/// Hands the table of intrinsics to a macro. Under each class stands `Variant = name, descriptor`, as patterns.
+///
+/// A *routine* is a Rust function that both tiers call. Its entry goes on with the function's path in the crate
+/// `routines`, the parameters of the Java method, and what it reads and writes.
+#[macro_export]
+#[rustfmt::skip]
+macro_rules! with_intrinsics { ($then:ident) => { $then! {
     "java/lang/Object" {
         GetClass = "getClass", _,
-        ObjectHashCode = "hashCode", _,
+        ObjectHashCode = "hashCode", _
+            => reflection::identity_hash(object) reads Any,
         Clone = "clone", _,
     }
     "java/lang/System" {
-        ArrayCopy = "arraycopy", _,
-        IdentityHashCode = "identityHashCode", _,
+        ArrayCopy = "arraycopy", _
+            => bulk::copy(source, from, destination, to, length) reads Any writes Any,
+        IdentityHashCode = "identityHashCode", _
+            => reflection::identity_hash(object) reads Any,
         NanoTime = "nanoTime", _,
     }
     "java/lang/Thread" {
@@ -77,11 +109,16 @@ intrinsics! {
         SpinWait = "onSpinWait", _,
     }
     "java/lang/Class" {
-        IsInstance = "isInstance", _,
-        IsAssignableFrom = "isAssignableFrom", _,
-        IsInterface = "isInterface", _,
-        IsArray = "isArray", _,
-        IsPrimitive = "isPrimitive", _,
+        IsInstance = "isInstance", _
+            => reflection::is_instance(mirror, object) reads Nothing,
+        IsAssignableFrom = "isAssignableFrom", _
+            => reflection::is_assignable_from(mirror, other) reads Nothing,
+        IsInterface = "isInterface", _
+            => reflection::is_interface(mirror) reads Nothing,
+        IsArray = "isArray", _
+            => reflection::is_array(mirror) reads Nothing,
+        IsPrimitive = "isPrimitive", _
+            => reflection::is_primitive(mirror) reads Nothing,
     }
     "java/lang/Math" {
         Sqrt = "sqrt", _,
@@ -162,57 +199,86 @@ intrinsics! {
         CheckIndexLong = "checkIndex", "(JJLjava/util/function/BiFunction;)J",
     }
     "jdk/internal/util/ArraysSupport" {
-        Mismatch = "vectorizedMismatch", _,
-        HashElements = "vectorizedHashCode", "(Ljava/lang/Object;IIII)I",
+        Mismatch = "vectorizedMismatch", _
+            => bulk::mismatch(a, a_offset, b, b_offset, length, shift) reads Any,
+        HashElements = "vectorizedHashCode", "(Ljava/lang/Object;IIII)I"
+            => bulk::hash(array, from, length, initial, kind) reads Any,
     }
     "java/lang/StringLatin1" {
-        BytesEqual = "equals", "([B[B)Z",
-        Latin1Hash = "hashCode", "([B)I",
-        Latin1Compare = "compareTo", "([B[B)I",
-        Latin1IndexOfChar = "indexOfChar", "([BIII)I",
-        Latin1IndexOf = "indexOf", "([BI[BII)I",
-        InflateToChars = "inflate", "([BI[CII)V",
-        InflateToBytes = "inflate", "([BI[BII)V",
+        BytesEqual = "equals", "([B[B)Z"
+            => strings::equal(a, b) reads Bytes,
+        Latin1Hash = "hashCode", "([B)I"
+            => strings::hash(bytes) reads Bytes,
+        Latin1Compare = "compareTo", "([B[B)I"
+            => strings::compare(a, b) reads Bytes,
+        Latin1IndexOfChar = "indexOfChar", "([BIII)I"
+            => strings::index_of_char(bytes, letter, from, end) reads Bytes,
+        Latin1IndexOf = "indexOf", "([BI[BII)I"
+            => strings::index_of(bytes, length, wanted, wanted_length, from) reads Bytes,
+        InflateToChars = "inflate", "([BI[CII)V"
+            => strings::inflate_to_chars(source, from, destination, to, length) reads Bytes writes Chars,
+        InflateToBytes = "inflate", "([BI[BII)V"
+            => strings::inflate_to_bytes(source, from, destination, to, length) reads Bytes writes Bytes,
     }
     "java/lang/StringUTF16" {
         GetChar = "getChar", "([BI)C",
         PutChar = "putChar", "([BII)V",
-        CompressChars = "compress", "([CI[BII)I",
+        CompressChars = "compress", "([CI[BII)I"
+            => strings::compress(source, from, destination, to, length) reads Chars writes Bytes,
     }
     "java/lang/StringCoding" {
-        EncodeAscii = "implEncodeAsciiArray", "([CI[BII)I",
-        CountPositives = "countPositives", "([BII)I",
-        HasNegatives = "hasNegatives", "([BII)Z",
+        EncodeAscii = "implEncodeAsciiArray", "([CI[BII)I"
+            => strings::encode_ascii(source, from, destination, to, length) reads Chars writes Bytes,
+        CountPositives = "countPositives", "([BII)I"
+            => strings::count_positives(bytes, from, length) reads Bytes,
+        HasNegatives = "hasNegatives", "([BII)Z"
+            => strings::has_negatives(bytes, from, length) reads Bytes,
     }
     "java/math/BigInteger" {
-        MultiplyToLen = "implMultiplyToLen", "([II[II[I)[I",
-        SquareToLen = "implSquareToLen", "([II[II)[I",
-        MulAdd = "implMulAdd", "([I[IIII)I",
-        MontgomeryMultiply = "implMontgomeryMultiply", "([I[I[IIJ[I)[I",
-        MontgomerySquare = "implMontgomerySquare", "([I[IIJ[I)[I",
-        ShiftWordsLeft = "shiftLeftImplWorker", "([I[IIII)V",
-        ShiftWordsRight = "shiftRightImplWorker", "([I[IIII)V",
+        MultiplyToLen = "implMultiplyToLen", "([II[II[I)[I"
+            => big::multiply(x, x_length, y, y_length, z) reads Ints writes Ints,
+        SquareToLen = "implSquareToLen", "([II[II)[I"
+            => big::square(x, length, z, z_length) reads Ints writes Ints,
+        MulAdd = "implMulAdd", "([I[IIII)I"
+            => big::mul_add(out, input, offset, length, factor) reads Ints writes Ints,
+        MontgomeryMultiply = "implMontgomeryMultiply", "([I[I[IIJ[I)[I"
+            => big::montgomery_multiply(a, b, modulus, length, inverse, product) reads Ints writes Ints,
+        MontgomerySquare = "implMontgomerySquare", "([I[IIJ[I)[I"
+            => big::montgomery_square(a, modulus, length, inverse, product) reads Ints writes Ints,
+        ShiftWordsLeft = "shiftLeftImplWorker", "([I[IIII)V"
+            => big::shift_left(new, old, index, shift, count) reads Ints writes Ints,
+        ShiftWordsRight = "shiftRightImplWorker", "([I[IIII)V"
+            => big::shift_right(new, old, index, shift, count) reads Ints writes Ints,
     }
     "sun/security/provider/SHA" {
-        Sha1Block = "implCompress0", "([BI)V",
+        Sha1Block = "implCompress0", "([BI)V"
+            => digests::sha1(digest, bytes, from) reads Any writes Ints,
     }
     "sun/security/provider/SHA2" {
-        Sha256Block = "implCompress0", "([BI)V",
+        Sha256Block = "implCompress0", "([BI)V"
+            => digests::sha256(digest, bytes, from) reads Any writes Ints,
     }
     "sun/security/provider/SHA5" {
-        Sha512Block = "implCompress0", "([BI)V",
+        Sha512Block = "implCompress0", "([BI)V"
+            => digests::sha512(digest, bytes, from) reads Any writes Any,
     }
     "sun/security/provider/MD5" {
-        Md5Block = "implCompress0", "([BI)V",
+        Md5Block = "implCompress0", "([BI)V"
+            => digests::md5(digest, bytes, from) reads Any writes Ints,
     }
     "java/util/zip/CRC32C" {
-        Crc32c = "updateBytes", "(I[BII)I",
+        Crc32c = "updateBytes", "(I[BII)I"
+            => digests::crc32c(register, bytes, from, end) reads Bytes,
     }
     "java/util/DualPivotQuicksort" {
-        SortInts = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V",
-        SortLongs = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V",
-        SortFloats = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V",
-        SortDoubles = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V",
+        SortInts = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V"
+            => sorting::ints(sorter, array, depth, from, to) reads Any writes Any,
+        SortLongs = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V"
+            => sorting::longs(sorter, array, depth, from, to) reads Any writes Any,
+        SortFloats = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V"
+            => sorting::floats(sorter, array, depth, from, to) reads Any writes Any,
+        SortDoubles = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V"
+            => sorting::doubles(sorter, array, depth, from, to) reads Any writes Any,
     }
     also
     "java/lang/invoke/VolatileCallSite" {
@@ -221,7 +287,9 @@ intrinsics! {
     "java/lang/StrictMath" {
         Sqrt = "sqrt", _,
     }
-}
+} } }
+
+with_intrinsics!(intrinsics);
 
 /// Reads a name such as `getIntAcquire` as a verb, a type and a suffix.
 fn unsafe_access(name: &str, descriptor: &str) -> Option<Intrinsic> {

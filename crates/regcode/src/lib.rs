@@ -8,6 +8,7 @@
 //! The register form of a method is safe to run only if its class has passed [`verify`].
 #![forbid(unsafe_code)]
 
+mod arithmetic;
 mod body;
 mod display;
 mod error;
@@ -20,10 +21,11 @@ mod subroutines;
 mod translate;
 pub mod verify;
 
+pub use arithmetic::Number;
 pub use body::{Body, Handler, SwitchTable};
 pub use error::TranslateError;
 pub use instr::{Element, Immediate, Instr, Operand, Position, Reg};
-pub use intrinsic::{Intrinsic, LEAST_STATIC_OFFSET, MemoryOrder};
+pub use intrinsic::{Intrinsic, LEAST_STATIC_OFFSET, MemoryOrder, Touched};
 pub use kinds::SlotKinds;
 pub use liveness::{Liveness, RegSet};
 pub use translate::{Folding, Source, Translated, translate, translate_and_account};

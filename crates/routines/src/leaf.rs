@@ -108,6 +108,15 @@ unsafe fn from_slots<P: Parameter>(arguments: Arguments, next: &mut usize) -> Op
 }
 
 macro_rules! routines {
+    (
+        $($class:literal {$(
+            $variant:ident = $name:pat, $descriptor:pat
+            $(=> $($path:ident)::+ ($($parameter:ident),*) reads $reads:ident $(writes $writes:ident)?)?,
+        )*})*
+        also $($others:tt)*
+    ) => {
+        routines! { $($($($variant => $($path)::+ [$($parameter)*],)?)*)* }
+    };
     ($($intrinsic:ident => $routine:path [$($parameter:ident)*],)*) => {
         /// The C function of a routine.
         pub fn address(intrinsic: Intrinsic) -> Option<usize> {
@@ -142,42 +151,4 @@ macro_rules! routines {
     };
 }
 
-routines! {
-    ArrayCopy => bulk::copy [source from destination to length],
-    Mismatch => bulk::mismatch [a a_offset b b_offset length shift],
-    HashElements => bulk::hash [array from length initial kind],
-    ObjectHashCode => reflection::identity_hash [object],
-    IdentityHashCode => reflection::identity_hash [object],
-    IsInstance => reflection::is_instance [mirror object],
-    IsAssignableFrom => reflection::is_assignable_from [mirror other],
-    IsInterface => reflection::is_interface [mirror],
-    IsArray => reflection::is_array [mirror],
-    IsPrimitive => reflection::is_primitive [mirror],
-    BytesEqual => strings::equal [a b],
-    Latin1Hash => strings::hash [bytes],
-    Latin1Compare => strings::compare [a b],
-    Latin1IndexOfChar => strings::index_of_char [bytes letter from end],
-    Latin1IndexOf => strings::index_of [bytes length wanted wanted_length from],
-    InflateToChars => strings::inflate_to_chars [source from destination to length],
-    InflateToBytes => strings::inflate_to_bytes [source from destination to length],
-    CompressChars => strings::compress [source from destination to length],
-    EncodeAscii => strings::encode_ascii [source from destination to length],
-    CountPositives => strings::count_positives [bytes from length],
-    HasNegatives => strings::has_negatives [bytes from length],
-    Sha1Block => digests::sha1 [digest bytes from],
-    Sha256Block => digests::sha256 [digest bytes from],
-    Sha512Block => digests::sha512 [digest bytes from],
-    Md5Block => digests::md5 [digest bytes from],
-    Crc32c => digests::crc32c [register bytes from end],
-    SortInts => sorting::ints [sorter array depth from to],
-    SortLongs => sorting::longs [sorter array depth from to],
-    SortFloats => sorting::floats [sorter array depth from to],
-    SortDoubles => sorting::doubles [sorter array depth from to],
-    MultiplyToLen => big::multiply [x x_length y y_length z],
-    SquareToLen => big::square [x length z z_length],
-    MulAdd => big::mul_add [out input offset length factor],
-    MontgomeryMultiply => big::montgomery_multiply [a b modulus length inverse product],
-    MontgomerySquare => big::montgomery_square [a modulus length inverse product],
-    ShiftWordsLeft => big::shift_left [new old index shift count],
-    ShiftWordsRight => big::shift_right [new old index shift count],
-}
+regcode::with_intrinsics!(routines);

@@ -1,7 +1,7 @@
 //! The intrinsics that call a routine of the runtime, and what is done inline around those.
 
 use classfile::{BasicType, BinaryOp};
-use regcode::{Intrinsic, MemoryOrder};
+use regcode::{Intrinsic, MemoryOrder, Touched};
 
 use super::{Builder, Step, finish};
 use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Type, Value};
@@ -10,26 +10,14 @@ use crate::layout::{LOCK_TAG_BITS, LOCK_WORD_OFFSET};
 /// How often a routine that has declined before is taken to do so.
 const DECLINE_PROBABILITY: f32 = 0.05;
 
-/// What a routine reads, and what it writes.
-fn effects(routine: Intrinsic) -> Option<(Memory, Memory)> {
-    use Intrinsic::*;
-    let [bytes, chars, ints] = [BasicType::Byte, BasicType::Char, BasicType::Int].map(Memory::Elements);
-    Some(match routine {
-        IsInstance | IsAssignableFrom | IsInterface | IsArray | IsPrimitive => (Memory::None, Memory::None),
-        ObjectHashCode | IdentityHashCode | Mismatch | HashElements => (Memory::Any, Memory::None),
-        BytesEqual | Latin1Hash | Latin1Compare | Latin1IndexOfChar | Latin1IndexOf => (bytes, Memory::None),
-        CountPositives | HasNegatives | Crc32c => (bytes, Memory::None),
-        InflateToChars => (bytes, chars),
-        InflateToBytes => (bytes, bytes),
-        CompressChars | EncodeAscii => (chars, bytes),
-        MultiplyToLen | SquareToLen | MulAdd | MontgomeryMultiply | MontgomerySquare => (ints, ints),
-        ShiftWordsLeft | ShiftWordsRight => (ints, ints),
-        Sha1Block | Sha256Block | Md5Block => (Memory::Any, ints),
-        ArrayCopy | NanoTime | Sha512Block | SortInts | SortLongs | SortFloats | SortDoubles => {
-            (Memory::Any, Memory::Any)
-        }
-        _ => return None,
-    })
+fn memory(touched: Touched) -> Memory {
+    match touched {
+        Touched::Nothing => Memory::None,
+        Touched::Bytes => Memory::Elements(BasicType::Byte),
+        Touched::Chars => Memory::Elements(BasicType::Char),
+        Touched::Ints => Memory::Elements(BasicType::Int),
+        Touched::Any => Memory::Any,
+    }
 }
 
 impl Builder<'_> {
@@ -41,7 +29,9 @@ impl Builder<'_> {
 
     /// Ends the path where the routine has done the work, and goes on where it has declined.
     pub(super) fn routine(&mut self, routine: Intrinsic, args: &[Value]) -> Step {
-        let Some((mut reads, mut writes)) = effects(routine) else { return Ok(()) };
+        // The clock returns a whole `long`, so it has a C function of its own, and nothing may move past it.
+        let effects = if routine == Intrinsic::NanoTime { Some([Touched::Any; 2]) } else { routine.effects() };
+        let Some([mut reads, mut writes]) = effects.map(|effects| effects.map(memory)) else { return Ok(()) };
         match routine {
             Intrinsic::ArrayCopy => self.copy_few(args)?,
             Intrinsic::BytesEqual => self.compare_short([args[0], args[1]])?,

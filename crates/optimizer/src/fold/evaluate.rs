@@ -1,58 +1,40 @@
-//! Java's arithmetic on constants.
+//! Applies [`Number`], and the functions of `Math`, to constants.
 
 use classfile::{BasicType, BinaryOp};
+use regcode::Number;
 
 use crate::ir::{Comparison, Constant, Function, Type};
 
 fn floating(ty: Type, value: f64) -> Constant {
-    if ty == Type::Float { Constant::Float((value as f32).to_bits()) } else { Constant::Double(value.to_bits()) }
+    if ty == Type::Float { (value as f32).into() } else { value.into() }
 }
 
 fn unsigned(ty: Type, value: i64) -> u64 {
     value as u64 & (u64::MAX >> (64 - ty.bits()))
 }
 
+/// The bits of a NaN are the processor's to choose, so none is folded.
+fn unless_nan(constant: Constant) -> Option<Constant> {
+    (!constant.as_floating().is_some_and(f64::is_nan)).then_some(constant)
+}
+
 pub fn binary(op: BinaryOp, left: Constant, right: Constant) -> Option<Constant> {
-    let ty = left.ty();
-    if let (Some(a), Some(b)) = (left.as_floating(), right.as_floating()) {
-        // A double has over twice the precision of a float, so rounding twice gives the float operation's result.
-        let result = match op {
-            BinaryOp::Add => a + b,
-            BinaryOp::Sub => a - b,
-            BinaryOp::Mul => a * b,
-            BinaryOp::Div => a / b,
-            _ => math::rem_f64(a, b),
-        };
-        return (!result.is_nan()).then(|| floating(ty, result));
-    }
-    let (a, b) = (left.as_integer()?, right.as_integer()?);
-    let shift = b as u32 & (ty.bits() - 1);
-    let result = match op {
-        BinaryOp::Div | BinaryOp::Rem if b == 0 => return None,
-        BinaryOp::Add => a.wrapping_add(b),
-        BinaryOp::Sub => a.wrapping_sub(b),
-        BinaryOp::Mul => a.wrapping_mul(b),
-        BinaryOp::Div => a.wrapping_div(b),
-        BinaryOp::Rem => a.wrapping_rem(b),
-        BinaryOp::Shl => a << shift,
-        BinaryOp::Shr => a >> shift,
-        BinaryOp::Ushr => (unsigned(ty, a) >> shift) as i64,
-        BinaryOp::And => a & b,
-        BinaryOp::Or => a | b,
-        BinaryOp::Xor => a ^ b,
-    };
-    Some(Constant::integer(ty, result))
+    unless_nan(match (left, right) {
+        (Constant::Int(a), Constant::Int(b)) => a.binary(op, b)?.into(),
+        (Constant::Long(a), _) => a.binary(op, right.as_integer()?)?.into(),
+        (Constant::Float(a), Constant::Float(b)) => f32::from_bits(a).binary(op, f32::from_bits(b))?.into(),
+        (Constant::Double(a), Constant::Double(b)) => f64::from_bits(a).binary(op, f64::from_bits(b))?.into(),
+        _ => return None,
+    })
 }
 
 pub fn convert(to: BasicType, value: Constant) -> Option<Constant> {
-    Some(match (to, value.as_integer(), value.as_floating()) {
-        (BasicType::Float, Some(value), _) => Constant::Float((value as f32).to_bits()),
-        (BasicType::Double, Some(value), _) => Constant::Double((value as f64).to_bits()),
-        (BasicType::Long, Some(value), _) => Constant::Long(value),
-        (_, Some(value), _) => Constant::Int(to.narrow(value as i32)),
-        (BasicType::Int, _, Some(value)) => Constant::Int(value as i32),
-        (BasicType::Long, _, Some(value)) => Constant::Long(value as i64),
-        (_, _, value) => floating(to.into(), value.filter(|value| !value.is_nan())?),
+    unless_nan(match value {
+        Constant::Int(value) => value.convert(to),
+        Constant::Long(value) => value.convert(to),
+        Constant::Float(bits) => f32::from_bits(bits).convert(to),
+        Constant::Double(bits) => f64::from_bits(bits).convert(to),
+        _ => return None,
     })
 }
 
@@ -69,7 +51,7 @@ pub fn function(function: Function, ty: Type, first: Constant, last: Constant) -
     }
     if let (Some(a), Some(b)) = (first.as_floating(), last.as_floating()) {
         let result = match function {
-            Function::Negate => -a,
+            Function::Negate => a.negate(),
             Function::Abs => a.abs(),
             Function::Min => math::min_f64(a, b),
             Function::Max => math::max_f64(a, b),
@@ -86,12 +68,12 @@ pub fn function(function: Function, ty: Type, first: Constant, last: Constant) -
             Function::Pow => math::pow(a, b),
             _ => return None,
         };
-        return (!result.is_nan()).then(|| floating(ty, result));
+        return unless_nan(floating(ty, result));
     }
     let (a, b) = (first.as_integer()?, last.as_integer()?);
     let (bits, width) = (unsigned(first.ty(), a), first.ty().bits());
     let result = match function {
-        Function::Negate => a.wrapping_neg(),
+        Function::Negate => a.negate(),
         Function::Abs => a.wrapping_abs(),
         Function::Min => a.min(b),
         Function::Max => a.max(b),

@@ -123,3 +123,27 @@ impl From<Immediate> for Constant {
         }
     }
 }
+
+impl From<i32> for Constant {
+    fn from(value: i32) -> Constant {
+        Constant::Int(value)
+    }
+}
+
+impl From<i64> for Constant {
+    fn from(value: i64) -> Constant {
+        Constant::Long(value)
+    }
+}
+
+impl From<f32> for Constant {
+    fn from(value: f32) -> Constant {
+        Constant::Float(value.to_bits())
+    }
+}
+
+impl From<f64> for Constant {
+    fn from(value: f64) -> Constant {
+        Constant::Double(value.to_bits())
+    }
+}
