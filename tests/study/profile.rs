@@ -171,6 +171,23 @@ fn a_hot_method_has_its_decisions_and_the_cause_of_each_deoptimisation() {
     assert_has(&remarks(row(&report, "Shares.fibonacci"), "decisions"), &["Shares.fibonacci(int) "]);
 }
 
+/// In methods this small, many samples fall before the frame is made or after it has gone.
+#[test]
+fn no_caller_is_lost_at_the_start_or_the_end_of_a_method() {
+    let (_, folded) = with_stacks("-Xbatch -XX:CompileCommand=dontinline,Shares::*Call", "calls");
+    for stack in ["Shares.calls;Shares.outerCall", "Shares.calls;Shares.outerCall;Shares.innerCall"] {
+        let (whole, all) = (stacks_with(&folded, &[stack]), stacks_with(&folded, &[stack.rsplit(';').next().unwrap()]));
+        assert!(whole > 0.98 * all, "{folded}");
+    }
+}
+
+#[test]
+fn the_first_run_makes_the_snapshot() {
+    let cache = tempfile::tempdir().unwrap();
+    let outcome = process::run(command("-Xshare:on", "exit").env("XDG_CACHE_HOME", cache.path()));
+    assert_eq!(outcome.exit_code(), Some(7), "{outcome}");
+}
+
 #[test]
 fn a_deep_stack_keeps_its_newest_frames_and_a_recursion_counts_once() {
     let (report, folded) = with_stacks("", "deep");

@@ -105,13 +105,31 @@ class FlameGraph {
   light(methods) {
     this.#matches = new Set(methods);
     this.#mark();
-    let amount = 0;
-    for (const pending = [this.#top]; pending.length > 0; ) {
-      const flame = /** @type {Flame} */ (pending.pop());
-      if (this.#matches.has(flame.method)) amount += flame.total;
+    return [...this.#outermost((method) => this.#matches.has(method))].reduce((sum, flame) => sum + flame.total, 0);
+  }
+
+  /**
+   * Each with the amount of the calls, largest first. Those of a recursion count for its outermost call.
+   * @param {number} method
+   */
+  callersOf(method) {
+    /** @type {Map<number, number>} */
+    const callers = new Map();
+    for (const { caller, total } of this.#outermost((other) => other === method))
+      if (caller) callers.set(caller.method, (callers.get(caller.method) ?? 0) + total);
+    return [...callers].sort((left, right) => right[1] - left[1]);
+  }
+
+  /**
+   * The frames of the wanted methods that have none of them above.
+   * @param {(method: number) => boolean} isWanted
+   */
+  *#outermost(isWanted) {
+    const pending = [this.#top];
+    for (const flame of pending) {
+      if (isWanted(flame.method)) yield flame;
       else pending.push(...flame.callees.values());
     }
-    return amount;
   }
 
   /** @param {number} method */

@@ -251,6 +251,8 @@ for (const [kind, options] of Object.entries(BROWSERS))
       assert.match(await texts(page, "#methods .current"), /Shares\.smallObjects/);
       await press(page, "ArrowDown");
       assert.match(await texts(page, "#source h2"), /Shares\.smallArrays/);
+      await page.click(".callers button");
+      assert.match(await texts(page, "#methods .current"), /Shares\.allocations/);
       await page.click("[name=total]");
       assert.match(await texts(page, "#methods tr:nth-child(2)"), /Shares\.(main|allocations)/);
       await press(page, "/");

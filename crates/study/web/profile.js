@@ -2,6 +2,7 @@
 {
   /** The list has this many methods, and whichever other is chosen. */
   const LISTED = 200;
+  const CALLERS = 4;
   /** @type {Profile} */
   const profile = readReport();
   const state = { method: -1, order: /** @type {"own" | "total"} */ ("own") };
@@ -92,6 +93,22 @@
       element("td", is_costly ? "costly" : "note", text),
     );
 
+  /** @param {number} method */
+  const callersOf = (method) => {
+    const links = graph
+      .callersOf(method)
+      .slice(0, CALLERS)
+      .flatMap(([caller, amount]) => {
+        const row = profile.methods[caller];
+        return row ? [button(`${row.name} ${share(amount)}`, "Show this caller", () => choose(caller))] : [];
+      });
+    return element(
+      "p",
+      "keys callers",
+      ...(links.length > 0 ? [element("span", "cold", "Called from"), ...links] : []),
+    );
+  };
+
   /** @param {ProfileRow} row */
   const drawSource = ({ method, kind, own, tiers, source: lines, source_title, inlined_in, decisions, history }) => {
     sourceTitle.replaceChildren(element("span", "", method), element("span", "cold", source_title ?? ""));
@@ -100,7 +117,7 @@
     if (!lines) {
       const why =
         kind === "method" ? "The page has the sources of only the hottest methods." : "This is no Java method.";
-      return source.replaceChildren(summary, element("p", "cold", why));
+      return source.replaceChildren(summary, callersOf(state.method), element("p", "cold", why));
     }
     const remarks = [...(decisions ?? []), ...(history ?? []).filter((remark) => remark.line !== null)];
     const largest = Math.max(...lines.map((line) => line.total));
@@ -118,7 +135,11 @@
     const head = element("tr", "", ...["itself", "with callees", "", ""].map((title) => element("th", "", title)));
     const unplaced = remarks.filter((remark) => remark.line === null).map(remarkRow);
     const events = (history ?? []).map(({ text, is_costly }) => element("li", is_costly ? "costly" : "", text));
-    source.replaceChildren(summary, element("table", "", ...(lines.length > 0 ? [head] : []), ...rows, ...unplaced));
+    source.replaceChildren(
+      summary,
+      callersOf(state.method),
+      element("table", "", ...(lines.length > 0 ? [head] : []), ...rows, ...unplaced),
+    );
     if (events.length > 0) source.append(element("h3", "", "In the run"), element("ul", "", ...events));
   };
 
@@ -137,7 +158,7 @@
     showThread();
     graph.zoom((place.get("zoom") ?? "").split("-").filter(Boolean).map(Number));
     const wanted = profile.methods.findIndex((row) => row.method === place.get("method"));
-    choose(wanted >= 0 ? wanted : profile.methods.findIndex((row) => row.kind === "method"));
+    choose(wanted >= 0 ? wanted : profile.methods.findIndex((row) => row.source?.length));
     light();
   });
 

@@ -18,6 +18,7 @@ public class Shares {
             case "waits" -> waits();
             case "allocations" -> allocations();
             case "shapes" -> shapes();
+            case "calls" -> spend(500, Shares::calls);
             case "deep" -> deep(5000);
             default -> end(args[0]);
         }
@@ -186,6 +187,20 @@ public class Shares {
     static void shapes() {
         for (int i = 0; i < 300_000; i++) sink = measure(i < 200_000 ? new Square(i) : new Strip(i), i > 100_000);
         spend(200, Shares::leaves);
+    }
+
+    static long innerCall(long x) {
+        return x + 1;
+    }
+
+    static long outerCall(long x) {
+        return innerCall(x) ^ innerCall(x + 1);
+    }
+
+    static void calls() {
+        long x = 0;
+        for (int i = 0; i < 100_000; i++) x += outerCall(i);
+        sink = x;
     }
 
     static void deep(int depth) {

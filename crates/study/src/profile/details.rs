@@ -62,7 +62,7 @@ fn of(method: Method, row: &Row, code: &CodeMaps, sources: &SourcePath) -> Detai
     noted.sort_by_key(|&(offset, _)| (method.line_at(offset), offset));
     let mut decisions: Vec<Remark> = Vec::new();
     for (offset, text) in noted {
-        let is_costly = ["not inlined", "not vectorised", " kept"].iter().any(|words| text.contains(words));
+        let is_costly = ["not inlined", "stays scalar", " kept"].iter().any(|words| text.contains(words));
         let remark = Remark { line: method.line_at(offset), text: text.into(), is_costly };
         decisions.extend((!decisions.contains(&remark)).then_some(remark));
     }

@@ -21,7 +21,7 @@ use vm::journal;
 use crate::explain::source::SourcePath;
 use crate::output::{self, Output};
 use crate::page::{self, Interactive};
-use crate::{Result, Subject, lookup};
+use crate::{Error, Result, Subject, lookup};
 use recorder::Recorder;
 
 #[derive(clap::Args, Default)]
@@ -81,10 +81,12 @@ pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
     journal::start();
     let (sources, title) = (SourcePath::new(&arguments.source_path, &subject), subject.main_class());
     let has_details = arguments.json || arguments.html.is_some();
-    let recorder = Recorder::start(arguments.measure(), has_details)?;
+    let recorder = Recorder::prepare(arguments.measure(), has_details);
     let (loader, code) = subject.boot(true, move |env| {
+        let failed = |error| Error::new(format!("cannot sample this process: {error}"));
+        recorder.start().map_err(failed)?;
         if recorder.measure == Measure::Wall {
-            wall::start(env, recorder)?;
+            wall::start(env, recorder).map_err(failed)?;
         }
         lookup::system_loader(env)
     })?;

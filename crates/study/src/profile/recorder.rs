@@ -1,5 +1,7 @@
 //! Turns the runtime's samples into stacks of names, soon after they are taken.
 
+use std::io;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use classfile::Bytecode;
@@ -18,7 +20,6 @@ use super::allocations::Allocations;
 use super::code::{CodeMap, CodeMaps};
 use super::tree::{Frame, Name, Tier, Tree};
 use super::wall::Debts;
-use crate::{Error, Result};
 
 /// The name of the profiler's own threads, which the kernel keeps whole.
 pub const OWN_THREAD: &str = "stacklift prof";
@@ -35,7 +36,7 @@ const THREADS_PER_PERIOD: usize = 64;
 pub struct Recorder {
     pub measure: Measure,
     keeps_decisions: bool,
-    started: Instant,
+    started: OnceLock<Instant>,
     /// `None` once the recording has ended. Nobody waits for a safepoint while they hold this.
     state: Mutex<Option<State>>,
 }
@@ -60,25 +61,30 @@ pub struct Recording {
 }
 
 impl Recorder {
-    /// Comes before the VM starts.
-    pub fn start(measure: Measure, keeps_decisions: bool) -> Result<&'static Recorder> {
-        let (started, state) = (Instant::now(), Mutex::new(Some(State::default())));
-        let recorder = &*Box::leak(Box::new(Recorder { measure, keeps_decisions, started, state }));
-        let failed = |error| Error::new(format!("cannot sample this process: {error}"));
+    /// Comes before the VM starts, to hear of all its threads and code.
+    pub fn prepare(measure: Measure, keeps_decisions: bool) -> &'static Recorder {
+        let state = Mutex::new(Some(State::default()));
+        let recorder = &*Box::leak(Box::new(Recorder { measure, keeps_decisions, started: OnceLock::new(), state }));
         observer::observe(recorder);
         sampling::listen(CODE_START..CODE_START + CODE_SIZE, recorder);
-        if measure != Measure::Alloc {
-            sampling::start_interrupting().map_err(failed)?;
-            std::thread::Builder::new().name(OWN_THREAD.into()).spawn(|| recorder.keep_up()).map_err(failed)?;
-        }
-        Ok(recorder)
+        recorder
     }
 
-    fn keep_up(&self) {
+    /// Comes after the boot, since only a process with one thread can make the snapshot.
+    pub fn start(&'static self) -> io::Result<()> {
+        let started = *self.started.get_or_init(Instant::now);
+        if self.measure != Measure::Alloc {
+            sampling::start_interrupting()?;
+            std::thread::Builder::new().name(OWN_THREAD.into()).spawn(move || self.keep_up(started))?;
+        }
+        Ok(())
+    }
+
+    fn keep_up(&self, started: Instant) {
         let mut rounds = 0;
         while self.with(|state| state.drain(self.measure)).is_some() {
             rounds = if rounds > 0 { rounds - 1 } else { os::sampling::follow_all() / THREADS_PER_PERIOD };
-            std::thread::sleep((self.started.elapsed() / 8).clamp(PERIODS[0], PERIODS[1]));
+            std::thread::sleep((started.elapsed() / 8).clamp(PERIODS[0], PERIODS[1]));
         }
     }
 
@@ -93,7 +99,13 @@ impl Recorder {
         state.drain(self.measure);
         let State { mut tree, code, samples, debts, .. } = state;
         debts.settle_all(&mut tree);
-        Recording { measure: self.measure, tree, code, samples, elapsed: self.started.elapsed() }
+        Recording {
+            measure: self.measure,
+            tree,
+            code,
+            samples,
+            elapsed: self.started.get().map(Instant::elapsed).unwrap_or_default(),
+        }
     }
 }
 
@@ -121,6 +133,7 @@ impl Listener for Recorder {
 
     fn allocates(&self, env: &Env, class: Class, bytes: usize) {
         if self.measure == Measure::Alloc
+            && self.started.get().is_some()
             && let Some(weight @ 1..) = self.with(|state| state.allocations.weigh(env.thread(), bytes))
         {
             let (mut marks, name) = (Vec::new(), thread_name(env, env.thread()));
@@ -145,7 +158,8 @@ impl State {
             match (measure, sample.thread) {
                 (Measure::Cpu, _) => self.tree.nodes[node].own += sample.nanoseconds / 1000,
                 (_, Some(thread)) if !thread.is_blocked => self.debts.note_sample(thread.id, node),
-                _ => return,
+                (_, Some(thread)) => return self.debts.note_carrier(thread.id, sample.native_id),
+                (_, None) => return,
             }
             self.samples += 1;
         });

@@ -4,6 +4,7 @@
 //! blocked thread is read from outside, while a running thread is only *owed* the round's time. That is shared among
 //! the samples that its processor time has brought.
 
+use std::io;
 use std::time::{Duration, Instant};
 
 use runtime::Env;
@@ -14,7 +15,6 @@ use rustc_hash::FxHashMap;
 use super::Measure;
 use super::recorder::{OWN_THREAD, Recorder, thread_name};
 use super::tree::{Tier, Tree};
-use crate::{Error, Result};
 
 const PERIOD: Duration = Duration::from_millis(10);
 /// With more threads they take turns, and each turn counts for more.
@@ -38,11 +38,17 @@ struct Debt {
     /// The stacks since the debt was last settled, and the last one before them.
     fresh: Vec<usize>,
     earlier: Option<usize>,
+    /// The kernel's id of the thread on which it was last seen in native code.
+    carrier: Option<i32>,
 }
 
 impl Debts {
     pub fn note_sample(&mut self, thread: u32, node: usize) {
         self.0.entry(thread).or_default().fresh.push(node);
+    }
+
+    pub fn note_carrier(&mut self, thread: u32, native_id: i32) {
+        self.0.entry(thread).or_default().carrier = Some(native_id);
     }
 
     fn owe(&mut self, thread: u32, microseconds: u64, tree: &mut Tree) {
@@ -69,9 +75,8 @@ impl Debt {
     }
 }
 
-pub fn start(env: &mut Env, recorder: &'static Recorder) -> Result<()> {
+pub fn start(env: &mut Env, recorder: &'static Recorder) -> io::Result<()> {
     env.blocking(|| lifecycle::spawn(OWN_THREAD, STACK_SIZE, |env| go_round(env, recorder)).map(drop))
-        .map_err(|error| Error::new(format!("cannot start the profiler's thread: {error}")))
 }
 
 fn go_round(env: &mut Env, recorder: &Recorder) {
@@ -90,8 +95,11 @@ fn go_round(env: &mut Env, recorder: &Recorder) {
             first = id + 1;
             if !is_blocked {
                 recorder.with(|state| state.debts.owe(id, weight, &mut state.tree));
-            } else if let Some((name, waits)) = look_at(&mut env.scope(), id, &mut marks) {
+            } else if let Some((name, may_compute)) = look_at(&mut env.scope(), id, &mut marks) {
                 recorder.with(|state| {
+                    // Native code counts as blocked even while it computes.
+                    let carrier = state.debts.0.get(&id).and_then(|debt| debt.carrier).filter(|_| may_compute);
+                    let waits = !carrier.is_some_and(os::sampling::is_runnable);
                     let waiting = waits.then(|| state.tree.label("[waiting]", Tier::Waiting));
                     state.count(&name, waiting, &marks, weight);
                 });
@@ -100,8 +108,7 @@ fn go_round(env: &mut Env, recorder: &Recorder) {
     }
 }
 
-/// Reads a blocked thread's stack, if it is the program's. Returns its name, and whether it waits: native code that
-/// computes counts as blocked too.
+/// Reads a blocked thread's stack, if it is the program's. Returns its name, and whether it may be in native code.
 fn look_at(env: &mut Env, id: u32, marks: &mut Vec<Mark>) -> Option<(String, bool)> {
     let stopped = StoppedThread::stop(env, id);
     let thread = stopped.thread()?;
@@ -112,6 +119,5 @@ fn look_at(env: &mut Env, id: u32, marks: &mut Vec<Mark>) -> Option<(String, boo
         }
         _ => false,
     });
-    let computes = || thread.native_context().is_some() && os::sampling::is_runnable(thread.native_id());
-    (!marks.is_empty() && !is_housekeeper).then(|| (thread_name(env, thread), !computes()))
+    (!marks.is_empty() && !is_housekeeper).then(|| (thread_name(env, thread), thread.native_context().is_some()))
 }
