@@ -257,6 +257,42 @@ fn checking_an_entry_constrains_no_loader_and_loads_no_class() {
 }
 
 #[test]
+fn neither_cached_code_nor_an_entry_that_waits_keeps_a_loader() {
+    let project = Project::new();
+    let source = format!(
+        r#"public class Main {{
+            {PLUGIN_LOADER}
+            public static class Late {{ static final int[] STEP = {{Integer.getInteger("step")}}; }}
+            public static class Plugin implements java.util.concurrent.Callable<Long> {{
+                static int term(int i) {{ return Late.STEP[0] + i; }}
+                public Long call() {{
+                    long sum = other(3000);
+                    for (int i = 0; Integer.getInteger("step") > 1 && i < 3000; i++) sum += term(i);
+                    return sum;
+                }}
+            }}
+            static long sum;
+            static java.lang.ref.Reference<?> run(int step) throws Exception {{
+                System.setProperty("step", String.valueOf(step));
+                Copier loader = new Copier("Plugin|Late");
+                sum += loader.run("Plugin");
+                return new java.lang.ref.WeakReference<>(loader);
+            }}
+            public static void main(String[] args) throws Exception {{
+                for (int step = 1; step <= 4; step++) {{
+                    var loader = run(step);
+                    for (int i = 0; i < 1000 && loader.get() != null; i++) System.gc();
+                    if (loader.get() != null) throw new AssertionError("loader " + step + " lives on");
+                }}
+                System.out.println("sum " + sum);
+            }}
+        }}"#
+    );
+    project.compile("app", "Main", &source);
+    project.warm_up("-cp app Main");
+}
+
+#[test]
 fn input_that_fails_the_cached_guards() {
     let project = Project::new();
     let declarations = "static Number small = 3, large = 4.5; static int[] table = new int[110_000];

@@ -50,6 +50,12 @@ public class Probe {
                 System.gc();
                 yield weak.get() == null;
             }
+            case "unloading" -> {
+                Class.forName("Probe", false, new java.net.URLClassLoader(new java.net.URL[] {
+                    Probe.class.getProtectionDomain().getCodeSource().getLocation()}, null));
+                System.gc();
+                yield java.lang.management.ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount() > 0;
+            }
             case "signal" -> {
                 try {
                     yield sun.misc.Signal.handle(new sun.misc.Signal("TERM"), signal -> {}) != null;
@@ -131,6 +137,16 @@ fn boxes_traces_collections_and_signals_follow_their_options() {
             probe.assert_as_on_hotspot(jdk, &format!("{options} Probe boxes trace gc signal"), &[]);
         }
     }
+}
+
+#[test]
+fn unloading_can_be_watched_and_turned_off() {
+    let probe = Probe::new();
+    for option in ["", "-Xnoclassgc", "-XX:-ClassUnloading"] {
+        probe.assert_as_on_hotspot(jdks::newest(), &format!("{option} Probe unloading"), &[]);
+    }
+    let log = probe.run(process::stacklift(jdks::newest()), "-verbose:class Probe unloading");
+    assert!(log.success().contains("[info][class,unload] unloading class Probe\n"), "{log}");
 }
 
 #[test]

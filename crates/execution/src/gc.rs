@@ -107,7 +107,6 @@ pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, caus
     report.satisfied
 }
 
-/// What `System.gc` does.
 pub fn collect_fully(env: &mut Env) {
     if let Some(world) = MovableWorld::stop(env) {
         collect_in(&world, env, Request::FULL, "System.gc()");

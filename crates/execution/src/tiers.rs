@@ -98,6 +98,9 @@ pub trait Compiler: Sync {
     /// The owners of the [roots](meta::owner::CodeRoots) of all code that has a frame.
     fn running_code(&self, world: &StoppedWorld) -> Vec<Owner>;
 
+    /// Runs `work` once no compilation is under way, or after a short wait for that.
+    fn between_compilations(&self, env: &mut Env, work: fn(&mut Env));
+
     /// How long it has compiled so far.
     fn time_spent(&self) -> std::time::Duration;
 

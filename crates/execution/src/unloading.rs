@@ -59,6 +59,8 @@ pub(crate) fn free_dead(world: &MovableWorld, was_full: bool) {
     }
     // SAFETY: no object or frame leads to what is dead, both tiers have forgotten it, and every other table is swept.
     unsafe { collection::free_dead() };
+    // SAFETY: the collection is over, and the world is still stopped.
+    unsafe { collection::free_dropped_code() };
     if was_full {
         SURVIVING_BYTES.store(owner::mortal_bytes(), Relaxed);
     }
@@ -74,6 +76,14 @@ fn collect_if(env: &mut Env, clear_soft_references: bool, is_needed: impl Fn() -
     // Another thread may have collected while this one waited to stop the world.
     if let Some(world) = is_needed().then(|| MovableWorld::stop(env)).flatten().filter(|_| is_needed()) {
         gc::collect_in(&world, env, Request { clear_soft_references, ..Request::FULL }, "Metadata GC Threshold");
+    }
+}
+
+/// What `System.gc` does. A program expects that to unload what it has dropped, so no compilation may be holding it.
+pub fn collect_on_request(env: &mut Env) {
+    match vm().compiler().filter(|_| census::mortal_file_bytes() > 0) {
+        Some(compiler) => compiler.between_compilations(env, gc::collect_fully),
+        None => gc::collect_fully(env),
     }
 }
 

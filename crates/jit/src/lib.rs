@@ -52,6 +52,8 @@ struct Jit {
     queued: Condvar,
     /// A request has been served.
     served: Condvar,
+    /// Shared by the threads that hold the roots of a compilation. It is taken before any other lock.
+    at_work: RwLock<()>,
     /// What must not be assumed again.
     failures: RwLock<FxHashSet<(optimizer::vm::Site, optimizer::ir::Reason)>>,
     cache: Option<cache::CodeCache>,
@@ -68,6 +70,7 @@ pub fn prepare(options: Options) {
             state: Mutex::default(),
             queued: Condvar::new(),
             served: Condvar::new(),
+            at_work: RwLock::new(()),
             failures: RwLock::default(),
             cache: cache::CodeCache::open(&options),
             options,
@@ -100,6 +103,11 @@ impl Compiler for &'static Jit {
 
     fn forget_dead(&self, world: &StoppedWorld) {
         self.forget_dead_classes(world);
+    }
+
+    fn between_compilations(&self, env: &mut Env, work: fn(&mut Env)) {
+        let _alone = env.blocking(|| self.at_work.try_write_for(unloading::MAX_WAIT));
+        work(env);
     }
 
     fn running_code(&self, world: &StoppedWorld) -> Vec<Owner> {

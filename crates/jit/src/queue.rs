@@ -117,11 +117,10 @@ impl Jit {
             self.queued.wait_while_for(&mut state, |state| state.only_the_jdk_is_warm(), START_UP_GRACE);
         }
         loop {
+            self.queued.wait_while(&mut state, |state| state.queue.waiting.is_empty());
             parking_lot::MutexGuard::unlocked(&mut state, || self.install_cached_code());
-            let Some(task) = state.take_hottest() else {
-                self.queued.wait(&mut state);
-                continue;
-            };
+            let _at_work = parking_lot::MutexGuard::unlocked(&mut state, || self.at_work.read());
+            let Some(task) = state.take_hottest() else { continue };
             state.compilations += 1;
             let (id, effort) = (state.compilations, state.methods.entry(task.method).or_default().effort(task));
             let compile = || self.hold_task(task).map(|(roots, hold)| (self.compile(task, id, effort, roots), hold));

@@ -4,10 +4,12 @@
 //! keeps no class alive (the queue, a profile, the code cache) it adds to them while no collection can run. All else that it
 //! meets is kept alive by those.
 
+use std::time::Duration;
+
 use codegen::ids::Names;
 use optimizer::vm::{Site, TypeProfile};
 use runtime::Owner;
-use runtime::owner::{CodeRoots, Hold};
+use runtime::owner::{CodeRoots, Hold, collection};
 use runtime::threads::{StoppedWorld, without_collection};
 
 use super::Jit;
@@ -15,6 +17,16 @@ use super::queue::Task;
 
 /// A class that can die before the method is left out of its profile if it has less than this part of the counts.
 const LEAST_SHARE: u64 = 50;
+
+/// How long `System.gc` waits for the compilations that are under way.
+pub const MAX_WAIT: Duration = Duration::from_millis(250);
+
+/// Dropped roots are freed here too, since a program may go long without a collection.
+pub fn new_roots() -> (CodeRoots, Hold) {
+    // SAFETY: collections are held off.
+    without_collection(|| unsafe { collection::free_dropped_code() });
+    CodeRoots::new()
+}
 
 pub fn is_dead(site: &Site) -> bool {
     site.method.handle().owner().is_dead()
@@ -35,7 +47,7 @@ pub fn adopt_profile(roots: &CodeRoots, site: Site, profile: &mut TypeProfile) {
 impl Jit {
     /// The roots for compiling a task that has been taken from the queue, unless its class has been unloaded since.
     pub(super) fn hold_task(&self, task: Task) -> Option<(CodeRoots, Hold)> {
-        let (roots, hold) = CodeRoots::new();
+        let (roots, hold) = new_roots();
         let add = || roots.add_class(task.method.holder());
         without_collection(|| self.state.lock().queue.is_running(task).then(add)).map(|()| (roots, hold))
     }

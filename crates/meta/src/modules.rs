@@ -65,7 +65,7 @@ fn check_module(loader: Loader, name: &str, packages: &[Cow<str>], names: &BTree
 
 static OPENED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-/// Notes that a package, in internal form, has been exported or opened to the program.
+/// Notes that a package of the boot loader, in internal form, has been exported or opened to the program.
 pub fn open_package(package: String) {
     OPENED.lock().insert(package);
 }
@@ -92,7 +92,7 @@ impl Loader {
 }
 
 impl Class {
-    /// Whether an option or a manifest may have let the program reflect on its private members.
+    /// For a boot class: whether an option or a manifest may have let the program reflect on its private members.
     pub fn is_in_opened_package(self) -> bool {
         OPENED.lock().contains(self.package())
     }

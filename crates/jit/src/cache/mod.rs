@@ -33,7 +33,7 @@ use super::policy::{Candidate, Effort};
 use super::queue::COMPILER_THREAD;
 use super::queue::Task;
 use super::view::View;
-use crate::{Directive, ExecutionMode, Options};
+use crate::{Directive, ExecutionMode, Options, unloading};
 use entry::{Check, Entry, Subject};
 use names::Classes;
 use store::Store;
@@ -112,6 +112,7 @@ impl Jit {
     /// Installs what has become valid, and says whether there may be more to come.
     pub(super) fn install_cached_code(&'static self) -> bool {
         let (Some(cache), Ok(backend)) = (&self.cache, self.backend()) else { return false };
+        let _at_work = self.at_work.read();
         let State { classes, entries, read, waiting, installed, .. } = &mut *cache.state.lock();
         let entries = entries.get_or_insert_with(|| {
             let mut entries = cache.own.read(&backend.features());
@@ -138,7 +139,7 @@ impl Jit {
                 if !entry.subject.is_loaded(classes) {
                     return true;
                 }
-                let (roots, hold) = CodeRoots::new();
+                let (roots, hold) = unloading::new_roots();
                 let Some(task) = entry.subject.task(classes, &roots) else { return true };
                 (*check, _hold) =
                     (Check::start(entry, task, View::new(self, Effort::default(), roots), classes), Some(hold));

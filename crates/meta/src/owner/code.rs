@@ -1,6 +1,7 @@
 //! What one compilation refers to.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use heap::ObjRef;
 
@@ -18,7 +19,9 @@ struct Shared(Owner);
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        OWNERS.abandoned.lock().push(self.0);
+        if !OWNERS.keeps_all.load(Relaxed) {
+            OWNERS.abandoned.lock().push(self.0);
+        }
     }
 }
 

@@ -83,20 +83,26 @@ pub fn any_class_is_dead() -> bool {
     !OWNERS.dead.lock().is_empty()
 }
 
-/// Sweeps the [`Swept`](super::Swept) tables, and frees what has died or been dropped.
+/// Sweeps the [`Swept`](super::Swept) tables, and frees what has died.
 ///
 /// # Safety
 /// Nothing else may still mention what is dead.
 pub unsafe fn free_dead() {
-    let mut dead = std::mem::take(&mut *OWNERS.dead.lock());
+    let dead = std::mem::take(&mut *OWNERS.dead.lock());
     if !dead.is_empty() {
         OWNERS.tables.iter().for_each(|(_, table)| table.sweep());
     }
-    if !OWNERS.keeps_all.load(Relaxed) {
-        dead.extend(
-            OWNERS.abandoned.lock().extract_if(.., |owner| owner.state().is_some_and(|state| !state.is_held())),
-        );
-    }
     // SAFETY: the caller's promise.
     dead.into_iter().for_each(|owner| unsafe { owner.free() });
+}
+
+/// Frees the [`CodeRoots`](super::CodeRoots) that have been dropped. The world may be running.
+///
+/// # Safety
+/// No collection may be under way.
+pub unsafe fn free_dropped_code() {
+    let is_idle = |owner: &mut Owner| owner.state().is_some_and(|state| !state.is_held());
+    let dropped: Vec<Owner> = OWNERS.abandoned.lock().extract_if(.., is_idle).collect();
+    // SAFETY: only the roots led to what they own.
+    dropped.into_iter().for_each(|owner| unsafe { owner.free() });
 }

@@ -14,11 +14,14 @@ pub static NATIVES: &[Native] = natives![
 ];
 
 static NAME: KnownField<Reference> = MODULE.field("name");
+static LOADER: KnownField<Reference> = MODULE.field("loader");
 
 /// The JDK calls this for opening a package too.
-fn export(env: &mut Env, _from: Obj, package: String, to: Option<Obj>) -> Result<()> {
+fn export(env: &mut Env, from: Obj, package: String, to: Option<Obj>) -> Result<()> {
     let target = to.and_then(|to| to.get_object(env, &NAME)).map(Obj::to_rust_string);
-    if !target.is_some_and(|name| name.starts_with("java.") || name.starts_with("jdk.")) {
+    let is_to_jdk = target.is_some_and(|name| name.starts_with("java.") || name.starts_with("jdk."));
+    // Only the boot loader's packages matter, and every loader's proxies have a new one.
+    if !is_to_jdk && from.get_object(env, &LOADER).is_none() {
         loading::open_package(package.replace('.', "/"));
     }
     Ok(())
@@ -32,7 +35,6 @@ fn define(
     location: Option<String>,
     packages: Option<Obj>,
 ) -> Result<()> {
-    static LOADER: KnownField<Reference> = MODULE.field("loader");
     let name = object.get_object(env, &NAME).map(Obj::to_rust_string).unwrap_or_default();
     let packages = packages.iter().flat_map(|array| (0..array.length()).filter_map(|index| array.element(env, index)));
     let packages = packages.map(|package| package.to_rust_string().replace('.', "/").into()).collect();

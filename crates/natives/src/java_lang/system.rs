@@ -6,7 +6,7 @@ use runtime::native::Native;
 use runtime::objects::arrays::ArrayCopy;
 use runtime::objects::known::SYSTEM;
 use runtime::prelude::*;
-use runtime::{Env, KnownField, Obj, Reference, Result, exit, gc, natives, vm};
+use runtime::{Env, KnownField, Obj, Reference, Result, exit, natives, unloading, vm};
 
 pub static SYSTEM_NATIVES: &[Native] = natives![
     "arraycopy" => arraycopy,
@@ -55,7 +55,7 @@ fn free_memory(_: &mut Env) -> Result<i64> {
 
 fn collect(env: &mut Env) -> Result<()> {
     if vm().config.explicit_gc {
-        gc::collect_fully(env);
+        unloading::collect_on_request(env);
     }
     Ok(())
 }
