@@ -1,5 +1,5 @@
-//! Unloads classes: tells a full collection what keeps each [owner](meta::owner) alive, frees those that it has not reached, and
-//! asks for one when the metadata that could be freed has grown.
+//! Unloads classes: tells a full collection what keeps each [owner](meta::owner) alive, frees those that it has not
+//! reached, and asks for one when the metadata that could be freed has grown.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

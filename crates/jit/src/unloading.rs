@@ -1,8 +1,8 @@
 //! Keeps the compiler from holding on to classes, and from using those that have been unloaded.
 //!
-//! Each compilation has [`CodeRoots`], which it holds until its code is installed. Whatever it learns from a source that
-//! keeps no class alive (the queue, a profile, the code cache) it adds to them while no collection can run. All else that it
-//! meets is kept alive by those.
+//! Each compilation has [`CodeRoots`], which it holds until its code is installed. Whatever it learns from a source
+//! that keeps no class alive (the queue, a profile, the code cache) it adds to them while no collection can run. All
+//! else that it meets is kept alive by those.
 
 use std::time::Duration;
 

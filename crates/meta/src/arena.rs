@@ -38,7 +38,8 @@ pub const METADATA: Arena = Arena::new(3, START + 384 * MB, 192 * MB, 8);
 pub const INSTRUCTIONS: Arena = Arena::new(4, START + 576 * MB, 192 * MB, 16);
 /// Shareable, and seldom read once a class is linked: class files.
 pub const CLASS_FILES: Arena = Arena::new(5, START + 768 * MB, 384 * MB, 4);
-/// Per-run: the classes that each site has seen. The entries are alike, so dead classes are found by one pass over them.
+/// Per-run: the classes that each site has seen. The entries are alike, so dead classes are found by one pass over
+/// them.
 pub const TYPE_PROFILES: Arena = Arena::new(6, START + 1152 * MB, 96 * MB, 48);
 
 pub const ALL: [Arena; 8] = [METHOD_STATES, CELLS, ROOTS, METHODS, METADATA, INSTRUCTIONS, CLASS_FILES, TYPE_PROFILES];

@@ -84,7 +84,8 @@ public class HiddenClasses {
 
         long sum = 0;
         for (int i = 0; i < 120; i++) sum += instance(define(MethodHandles.lookup())).getAsInt();
-        MethodHandle add = MethodHandles.lookup().findVirtual(Job.class, "add", MethodType.methodType(void.class, int.class));
+        MethodType type = MethodType.methodType(void.class, int.class);
+        MethodHandle add = MethodHandles.lookup().findVirtual(Job.class, "add", type);
         for (int i = 0; i < 30; i++) sum += runJob(add);
         System.out.println(sum);
     }

@@ -10,8 +10,9 @@ use crate::{Class, Root};
 
 /// The constants of a compilation, and the classes that it has met.
 ///
-/// They are kept alive while the roots are [held](Self::hold) or the code has a frame, and no longer. Once one of them has
-/// died, the roots are *lost*, and the code must never be entered again. So hot code keeps no class from being unloaded.
+/// They are kept alive while the roots are [held](Self::hold) or the code has a frame, and no longer. Once one of them
+/// has died, the roots are *lost*, and the code must never be entered again. So hot code keeps no class from being
+/// unloaded.
 #[derive(Clone)]
 pub struct CodeRoots(Arc<Shared>);
 

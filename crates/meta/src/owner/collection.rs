@@ -1,7 +1,7 @@
 //! The owners' part in a collection. The world must be stopped for all of it.
 //!
-//! To a minor collection their roots are ordinary ones. A full one [marks](Owner::mark) an owner when it meets its anchor,
-//! an instance of one of its classes or a frame of its code, and only then follows its roots.
+//! To a minor collection their roots are ordinary ones. A full one [marks](Owner::mark) an owner when it meets its
+//! anchor, an instance of one of its classes or a frame of its code, and only then follows its roots.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;

@@ -1,12 +1,13 @@
 //! Who owns metadata, and so when it is freed.
 //!
 //! A loader that the program has made owns its classes, with their static fields, constants, instructions and
-//! profiles. A hidden class that is not tied to its loader owns itself. Each such [`Owner`] has an *anchor* in the heap,
-//! the `ClassLoader` or the `Class` object, and lives as long as that does. All else is [`Owner::PERMANENT`].
+//! profiles. A hidden class that is not tied to its loader owns itself. Each such [`Owner`] has an *anchor* in the
+//! heap, the `ClassLoader` or the `Class` object, and lives as long as that does. All else is [`Owner::PERMANENT`].
 //!
-//! A handle such as a [`Class`](crate::Class), and whatever is borrowed from it, is good while its owner lives. A running
-//! method, an instance and a `Class` object each keep that alive, and it keeps alive all that its classes resolve to. Rust
-//! code that has none of these across a collection must take a [`Hold`], or keep the handle in a [`Swept`] table.
+//! A handle such as a [`Class`](crate::Class), and whatever is borrowed from it, is good while its owner lives. A
+//! running method, an instance and a `Class` object each keep that alive, and it keeps alive all that its classes
+//! resolve to. Rust code that has none of these across a collection must take a [`Hold`], or keep the handle in a
+//! [`Swept`] table.
 //!
 //! - [`collection`]: how a full collection finds the dead owners, and frees them.
 //! - [`CodeRoots`]: what a compilation refers to.
