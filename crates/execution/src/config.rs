@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+#[cfg_attr(test, derive(Default))]
 pub struct Config {
     pub java_home: PathBuf,
     /// 17, 21 or 25. Where the class library itself can be asked, ask it instead.
@@ -15,6 +16,8 @@ pub struct Config {
     pub assertions: Assertions,
     pub verify: Verify,
     pub enable_preview: bool,
+    /// Whether `finalize` methods are called.
+    pub finalization: bool,
     pub explain_null_pointers: bool,
     /// `-Xss`, in bytes of a HotSpot stack.
     pub stack_size: usize,
@@ -63,10 +66,11 @@ pub struct OnOutOfMemory {
 }
 
 /// Which classes the bytecode verifier checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verify {
     None,
     /// All but the JDK's own.
+    #[default]
     Remote,
     All,
 }

@@ -13,6 +13,7 @@ mod config;
 mod exceptions;
 pub mod exit;
 pub mod faults;
+mod finalization;
 pub mod gc;
 pub mod native;
 pub mod objects;

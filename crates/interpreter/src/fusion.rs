@@ -102,7 +102,7 @@ const FAMILIES: &[Family] = {
     ];
     const LAST_ARGUMENT_OR_CALL: &[Part] = parts![
         None: Move(Register), Move(Immediate), CALL, CALL_STATIC, InvokeVirtual, InvokeInterface, Inline(Intrinsic::MinInt),
-            Inline(Intrinsic::MaxInt), Inline(Intrinsic::CheckIndexInt);
+            Inline(Intrinsic::MaxInt), Inline(Intrinsic::CheckIndexInt), Inline(Intrinsic::ObjectInit);
     ];
 
     const REFERENCES: &[Part] = parts![None: get(B::Int), GET_STATIC, load(B::Int);];

@@ -135,10 +135,10 @@ pub const fn returned_as(ty: BasicType) -> BasicType {
 
 pub const BASIC_OPCODES: usize = 288;
 
-/// Static intrinsics that are both common and too short to be worth a call.
-pub const INLINE_INTRINSICS: [Intrinsic; 7] = {
+/// Intrinsics that are both common and too short to be worth a call, and need no check of a receiver.
+pub const INLINE_INTRINSICS: [Intrinsic; 8] = {
     use Intrinsic::*;
-    [Sqrt, MinInt, MaxInt, AbsInt, AbsDouble, CheckIndexInt, CurrentThread]
+    [Sqrt, MinInt, MaxInt, AbsInt, AbsDouble, CheckIndexInt, CurrentThread, ObjectInit]
 };
 
 struct List {

@@ -159,6 +159,7 @@ impl Vm for View {
             element: class.component().and_then(Class::basic),
             component: class.component().filter(|component| !component.is_primitive()).map(ClassId::of),
             is_cloneable: class.is_subtype_of(CLONEABLE.get()),
+            has_finalizer: class.has_finalizer(),
             is_reference: class.shape().referent().is_some(),
         }
     }

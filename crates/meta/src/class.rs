@@ -70,6 +70,8 @@ bitflags::bitflags! {
         const HAS_DEFAULT_METHODS = 2;
         /// The JDK's generated reflection accessors and the VM's own classes: not verified, no access checks.
         const UNCHECKED = 4;
+        /// The `finalize` method that it declares or inherits does something.
+        const HAS_FINALIZER = 64;
         /// Its format has been checked, and its code is verified when it is linked.
         const UNTRUSTED = 128;
     }
@@ -102,6 +104,7 @@ impl ClassInfo {
     pub const COMPONENT_OFFSET: usize = offset_of!(ClassInfo, component);
     /// The [`Root`] that holds the `java.lang.Class`, or null until one is needed.
     pub const MIRROR_OFFSET: usize = offset_of!(ClassInfo, mirror);
+    pub const FLAGS_OFFSET: usize = offset_of!(ClassInfo, flags);
     pub const SUPERTYPES_OFFSET: usize = offset_of!(ClassInfo, supertypes);
     /// The first `Method` of the virtual method table.
     pub const VTABLE_OFFSET: usize = size_of::<ClassInfo>();
@@ -192,6 +195,11 @@ impl Class {
 
     pub fn is_hidden(self) -> bool {
         self.flags().contains(ClassFlags::HIDDEN)
+    }
+
+    #[inline]
+    pub fn has_finalizer(self) -> bool {
+        self.info().flags.contains(ClassFlags::HAS_FINALIZER)
     }
 
     /// Whether the VM wrote the class, for a call site.

@@ -44,6 +44,8 @@ pub struct ClassInfo {
     /// For an array of references, the class of the elements.
     pub component: Option<ClassId>,
     pub is_cloneable: bool,
+    /// The constructor of `Object` and `clone` hand its instances to the finalizer.
+    pub has_finalizer: bool,
     /// A `java.lang.ref.Reference`: the collector must see it, so its allocation is never removed.
     pub is_reference: bool,
 }

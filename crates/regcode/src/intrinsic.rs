@@ -92,6 +92,7 @@ const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 #[rustfmt::skip]
 macro_rules! with_intrinsics { ($then:ident) => { $then! {
     "java/lang/Object" {
+        ObjectInit = "<init>", _,
         GetClass = "getClass", _,
         ObjectHashCode = "hashCode", _
             => reflection::identity_hash(object) reads Any,

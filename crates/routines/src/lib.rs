@@ -62,6 +62,7 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
         Slot(0)
     };
     Some(match intrinsic {
+        ObjectInit => (!Class::of(arguments.object(0)?).has_finalizer()).then_some(Slot(0))?,
         GetClass => Class::of(arguments.object(0)?).mirror_root().peek()?.into(),
         CurrentThread => thread.raw_object().into(),
         // SAFETY: the receiver is a `Reference`.

@@ -26,6 +26,8 @@ pub struct Options {
     pub properties: Vec<(OsString, OsString)>,
     pub assertions: Assertions,
     pub enable_preview: bool,
+    /// Whether `finalize` methods are called.
+    pub finalization: bool,
     pub verify: Verify,
     /// Whether a `NullPointerException` says what was null.
     pub show_code_details_in_exception_messages: bool,
@@ -107,6 +109,7 @@ impl Default for Options {
             properties: Vec::new(),
             assertions: Assertions::default(),
             enable_preview: false,
+            finalization: true,
             verify: Verify::Remote,
             show_code_details_in_exception_messages: true,
             stack_traces: true,

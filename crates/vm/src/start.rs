@@ -49,6 +49,7 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
         assertions: options.assertions.clone(),
         verify: options.verify,
         enable_preview: options.enable_preview,
+        finalization: options.finalization,
         explain_null_pointers: options.show_code_details_in_exception_messages,
         stack_size: options.stack_size.filter(|&size| size > 0).unwrap_or(DEFAULT_STACK_SIZE),
         processors: options.active_processor_count,

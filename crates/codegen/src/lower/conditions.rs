@@ -7,8 +7,8 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use heap::layout::CLASS_ID_OFFSET;
 use optimizer::ir::{Comparison, Constant, Op, Value};
 use runtime::Class;
-use runtime::meta::ClassInfo;
 use runtime::meta::supertypes::{InterfaceEntry, SubtypeTest, Supertypes};
+use runtime::meta::{ClassFlags, ClassInfo};
 
 use super::Lowerer;
 use crate::ids::Names;
@@ -84,6 +84,13 @@ impl Lowerer<'_> {
             Op::HasClass(class) => {
                 let object = self.get(node.args[0]);
                 self.holds_class(object, CLASS_ID_OFFSET, class.handle(), holds)
+            }
+            Op::HasFinalizer => {
+                let object = self.get(node.args[0]);
+                let class = self.class_of(object);
+                let flags = self.asm.load(I8, class, ClassInfo::FLAGS_OFFSET);
+                let flag = self.asm.ins().band_imm_u(flags, i64::from(ClassFlags::HAS_FINALIZER.bits()));
+                self.asm.compare_with(signed(IntCC::NotEqual), flag, 0)
             }
             Op::SameClass => {
                 let objects = self.args(condition);

@@ -114,7 +114,8 @@ impl<'s> Env<'s> {
         if !class.is_subtype_of(CLONEABLE.get()) || class.shape().referent().is_some() {
             throw!(CloneNotSupportedException, "{class}");
         }
-        self.copy_object(original)
+        let copy = self.copy_object(original)?;
+        self.register_finalizer(copy).map(|()| copy)
     }
 
     /// The object must not be a `Reference`.

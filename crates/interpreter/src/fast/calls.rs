@@ -66,7 +66,7 @@ pub fn intrinsic(cpu: Cpu, has_receiver: bool) -> Option<Slot> {
 
 #[inline(always)]
 pub fn inline(cpu: Cpu, intrinsic: Intrinsic) -> Option<Slot> {
-    // SAFETY: the arguments of this static method start at `b`.
+    // SAFETY: the arguments start at `b`.
     unsafe { intrinsics::evaluate_inline(intrinsic, cpu.thread, cpu.address_of(cpu.op.b)) }
 }
 

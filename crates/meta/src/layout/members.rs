@@ -1,6 +1,6 @@
 //! Describes the fields and methods of a class file.
 
-use classfile::{Access, ClassFile, FieldType, Member, MethodType};
+use classfile::{Access, Attributes, ClassFile, Code, FieldType, Member, MethodType};
 use regcode::Intrinsic;
 
 use super::Identity;
@@ -29,6 +29,9 @@ fn is_made_native(class: &str, method: &str) -> bool {
         "sun/awt/PlatformGraphicsInfo" => method.starts_with("getDefaultHeadless"),
         // Unlike compiled code, a native method keeps its arguments where a walk of the stack finds them.
         "java/security/AccessController" => method == "executePrivileged",
+        // It registers the object, if that has a finalizer. The thread that runs them starts with the first such object.
+        "java/lang/Object" => method == "<init>",
+        "java/lang/ref/Finalizer" => method == "startFinalizerThread",
         _ => false,
     }
 }
@@ -97,4 +100,12 @@ pub fn methods(file: &ClassFile, Identity { name, loader, owner }: Identity) -> 
         })
     };
     file.methods.iter().map(method).collect()
+}
+
+/// Whether the class's own `finalize` method does anything, if it has one.
+pub fn declares_finalizer(file: &ClassFile, methods: &[MethodInfo]) -> Option<bool> {
+    let key = member_key("finalize", "()V");
+    let method = methods.iter().find(|it| it.matches(key, "finalize", "()V") && !it.access.contains(Access::STATIC))?;
+    let code = Code::of(Attributes::from_bytes(method.attributes.get()), file.pool()).ok().flatten();
+    Some(code.is_none_or(|code| code.bytes != [classfile::opcode::RETURN]))
 }

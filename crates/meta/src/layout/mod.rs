@@ -39,6 +39,8 @@ pub fn assemble(
     if is_interface && methods.iter().any(|method| !method.access.intersects(Access::ABSTRACT | Access::STATIC)) {
         flags |= ClassFlags::HAS_DEFAULT_METHODS;
     }
+    let has_finalizer = members::declares_finalizer(file, &methods);
+    flags.set(ClassFlags::HAS_FINALIZER, has_finalizer.unwrap_or(superclass.is_some_and(Class::has_finalizer)));
     let test = match superclass.map_or(0, |parent| parent.ancestry().count()) {
         _ if is_interface => SubtypeTest::Interface,
         depth @ ..DISPLAY_LENGTH => SubtypeTest::Display(depth as u8),

@@ -6,6 +6,7 @@ use runtime::native::Native;
 use runtime::{Class, Env, Obj, Result, natives, throw};
 
 pub static NATIVES: &[Native] = natives![
+    "<init>" => |env: &mut Env, this: Obj| env.register_finalizer(this),
     "getClass" => get_class,
     "hashCode" => hash_code,
     "clone" => clone,

@@ -1,8 +1,8 @@
-//! `java.lang.ref`. The collector clears references; `finalize` is never called.
+//! `java.lang.ref`. The collector clears references, and finds the objects to finalize.
 
 use runtime::native::{Native, nothing};
 use runtime::objects::known::REFERENT;
-use runtime::{Env, Obj, Result, gc, natives};
+use runtime::{Env, Obj, Result, gc, natives, vm};
 
 pub static NATIVES: &[Native] = natives![
     "refersTo0" => |env: &mut Env, this: Obj, other: Option<Obj>| Ok(this.get_object(env, &REFERENT) == other),
@@ -10,8 +10,8 @@ pub static NATIVES: &[Native] = natives![
     "hasReferencePendingList" => |_: &mut Env| Ok(gc::has_pending_references()),
     "getAndClearReferencePendingList" => take_pending,
     "waitForReferencePendingList" => wait_for_pending,
-    "isFinalizationEnabled" => |_: &mut Env| Ok(false),
-    "reportComplete" => nothing,
+    "isFinalizationEnabled" => |_: &mut Env| Ok(vm().config.finalization),
+    "startFinalizerThread" | "reportComplete" => nothing,
 ];
 
 fn clear(env: &mut Env, this: Obj) -> Result<()> {

@@ -145,7 +145,9 @@ impl Checker<'_> {
             Op::Not | Op::Branch | Op::Assert(_) => args == [Bool],
             Op::Guard { .. } => args == [Bool, ty] || (args == [Bool] && ty == Void),
             Op::Switch(_) | Op::NewArray { .. } => args == [Int],
-            Op::ArrayLength | Op::InstanceOf { .. } | Op::HasClass(_) | Op::Unwind => args == [Reference],
+            Op::ArrayLength | Op::InstanceOf { .. } | Op::HasClass(_) | Op::HasFinalizer | Op::Unwind => {
+                args == [Reference]
+            }
             Op::MonitorEnter | Op::MonitorExit | Op::MirrorOf => args == [Reference],
             Op::Box { field, .. } => args == [field.ty.into(), Reference],
             Op::Load(_) if matches!(ty, Type::Vector(_)) => args.len() == 2,

@@ -94,7 +94,7 @@ impl Evidence<'_> {
     fn unmet_need(self, value: Value) -> Option<&'static str> {
         let node = &self.graph[value];
         let objects = match node.op {
-            Op::HasClass(_) | Op::SameClass => &node.args[..],
+            Op::HasClass(_) | Op::HasFinalizer | Op::SameClass => &node.args[..],
             op => &node.args[..usize::from(op.reads_object())],
         };
         match node.op {

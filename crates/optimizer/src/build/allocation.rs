@@ -5,6 +5,7 @@ use regcode::{Element, Intrinsic};
 
 use super::access::field_access;
 use super::{Builder, Step};
+use crate::fold::truth;
 use crate::ir::{Access, Location, ObjectStamp, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
 use crate::vm::ClassId;
 
@@ -65,12 +66,23 @@ impl Builder<'_> {
         Ok(array)
     }
 
+    /// The constructor of `Object`. It declines for an object with a finalizer, which therefore escapes.
+    pub(super) fn construct_object(&mut self, object: Value) -> Step {
+        let has_finalizer = self.emit().condition(Op::HasFinalizer, &[object]);
+        let is_plain = self.emit().not(has_finalizer);
+        if truth(&self.graph, is_plain).is_none() && self.may_assume(Reason::Intrinsic) {
+            self.guard(is_plain, Reason::Intrinsic, None)?;
+            return self.deliver(None);
+        }
+        self.when(is_plain, 0.99, |builder| builder.deliver(None))
+    }
+
     /// `Object.clone`, for an object that is of its declared class. Otherwise it declines.
     pub(super) fn clone_object(&mut self, mut original: Value) -> Step {
         let known = self.graph.object(original);
         let Some((class, info)) = known.class.map(|class| (class, self.vm.class(class))) else { return Ok(()) };
-        let size =
-            info.instance_size.filter(|&size| size <= MAX_INLINE_CLONE && info.is_cloneable && !info.is_reference);
+        let is_plain = info.is_cloneable && !info.is_reference && !info.has_finalizer;
+        let size = info.instance_size.filter(|&size| size <= MAX_INLINE_CLONE && is_plain);
         if info.element.is_none() && size.is_none() || !known.exact && !self.may_assume(Reason::Intrinsic) {
             return Ok(());
         }

@@ -85,6 +85,7 @@ impl Builder<'_> {
                 self.emit().constant(Constant::Object(mirror))
             }
             Intrinsic::CallSiteTarget => return self.assume_call_site(args[0]),
+            Intrinsic::ObjectInit => return self.construct_object(args[0]),
             Intrinsic::Clone => return self.clone_object(args[0]),
             Intrinsic::ObjectHashCode | Intrinsic::IdentityHashCode => return self.identity_hash(intrinsic, args[0]),
             Intrinsic::RefersTo => {

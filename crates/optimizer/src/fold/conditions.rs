@@ -25,6 +25,10 @@ impl Emitter<'_> {
                 own if !self.vm.is_subtype(class, own) => self.known(false),
                 _ => None,
             },
+            Op::HasFinalizer => {
+                let info = self.vm.class(first.class?);
+                (first.exact || info.is_final).then(|| self.known(info.has_finalizer))?
+            }
             Op::SameClass => match (first.exact_class(), self.graph.object(args[1]).exact_class()) {
                 _ if self.graph.base(args[0]) == self.graph.base(args[1]) => self.known(true),
                 (Some(class), _) => Some(self.condition(Op::HasClass(class), &args[1..])),

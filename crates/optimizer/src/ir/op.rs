@@ -145,6 +145,8 @@ pub enum Op {
     },
     /// `[object]`: its class is exactly this one.
     HasClass(ClassId),
+    /// `[object]`
+    HasFinalizer,
     /// `[object, object]`
     SameClass,
     /// `[array, value or null]`: the store check.
@@ -262,6 +264,7 @@ impl Op {
     pub fn is_condition(self) -> bool {
         use Op::*;
         matches!(self, Compare(_) | Not | InstanceOf { .. } | HasClass(_) | SameClass | CanStore | Assumed(_))
+            || self == HasFinalizer
     }
 
     /// It can only be the end of a block.

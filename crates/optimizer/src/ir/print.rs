@@ -200,6 +200,7 @@ impl Printer<'_> {
             Op::Convert(to) => format!("to_{to}"),
             Op::InstanceOf { class: of, if_null: false } => format!("instance_of {}", class(of)),
             Op::InstanceOf { class: of, if_null: true } => format!("null_or_instance_of {}", class(of)),
+            Op::HasFinalizer => "has_finalizer".into(),
             Op::HasClass(of) => format!("has_class {}", class(of)),
             Op::Assumed(Assumption::OnlyClass { class: of, .. }) => format!("assumed_class {}", class(of)),
             Op::Assumed(Assumption::OnlyTarget { target, .. }) => {

@@ -105,7 +105,13 @@ impl Asserter<'_> {
                 self.in_range(node.args[2], Range::LENGTH);
                 self.in_bounds(Access::plain(element, Location::Element), [node.args[0], node.args[1], bytes], None);
             }
-            Op::ArrayLength | Op::CanStore | Op::HasClass(_) | Op::MirrorOf | Op::MonitorEnter | Op::MonitorExit => {
+            Op::ArrayLength
+            | Op::CanStore
+            | Op::HasClass(_)
+            | Op::HasFinalizer
+            | Op::MirrorOf
+            | Op::MonitorEnter
+            | Op::MonitorExit => {
                 self.is_object(node.args[0], node.reliance);
             }
             Op::SameClass => node.args.iter().for_each(|&object| self.is_object(object, node.reliance)),

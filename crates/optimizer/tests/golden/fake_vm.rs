@@ -171,6 +171,7 @@ impl Vm for FakeVm {
             element: element.map(FieldType::basic),
             component,
             is_cloneable: element.is_some(),
+            has_finalizer: false,
             is_reference: false,
         }
     }

@@ -56,6 +56,8 @@ const PROGRAM: &[Spec] = &[
     row!("-dsa" | "-disablesystemassertions", Flag, "disable assertions in the JDK",
         |it, _| it.options.assertions.system_default = false),
     row!("--enable-preview", Flag, "allow the JDK's preview features", |it, _| it.options.enable_preview = true),
+    row!("--finalization=", Joined("enabled|disabled"), "whether finalize methods are called (default: enabled)",
+        |it, mode| it.options.finalization = choice(mode, [("enabled", true), ("disabled", false)])?),
     row!("-Xverify:", Joined("none|remote|all"), "which classes to verify (default: remote, all but the JDK's)",
         |it, which| it.options.verify =
             choice(which, [("none", Verify::None), ("remote", Verify::Remote), ("all", Verify::All)])?),

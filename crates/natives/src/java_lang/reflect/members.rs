@@ -66,7 +66,9 @@ pub fn field_modifiers(field: Field) -> i32 {
 
 /// The flags that the class file format defines for a method.
 pub fn method_modifiers(method: Method) -> i32 {
-    i32::from(method.access().bits() & 0x1dff)
+    // Only the VM makes a constructor native.
+    let hidden = if method.is_constructor() { Access::NATIVE } else { Access::empty() };
+    i32::from((method.access() - hidden).bits() & 0x1dff)
 }
 
 pub fn parameter_types(env: &mut Env, method: Method) -> Result<Vec<Class>> {

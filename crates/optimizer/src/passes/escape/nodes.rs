@@ -207,7 +207,12 @@ impl Walk<'_> {
         let constant = match op {
             Op::Load(access) => return self.load(value, access, args),
             Op::Atomic(op, access) => return self.update(value, op, access, args),
-            Op::InstanceOf { .. } | Op::HasClass(_) | Op::SameClass | Op::CanStore | Op::MirrorOf => {
+            Op::InstanceOf { .. }
+            | Op::HasClass(_)
+            | Op::HasFinalizer
+            | Op::SameClass
+            | Op::CanStore
+            | Op::MirrorOf => {
                 return self.emit(origin).simpler(op, ty, args);
             }
             Op::ArrayLength => Constant::Int(self.objects.as_virtual(args[0])?.length? as i32),
