@@ -40,7 +40,7 @@ impl Stacks<'_> {
 
 impl heap::Roots for Roots<'_> {
     fn visit_mutators(&mut self, visit: &mut dyn FnMut(&Mutator)) {
-        self.0.threads().for_each(|thread| visit(&thread.mutator));
+        self.0.resident_threads().for_each(|thread| visit(&thread.mutator));
     }
 
     fn strong_parts(&mut self, kind: CollectionKind) -> Vec<RootPart<'_>> {
@@ -56,7 +56,7 @@ impl heap::Roots for Roots<'_> {
                 parts.push(Box::new(|visit| roots.iter_mut().filter(|root| **root != 0).for_each(visit)));
             }
         }
-        let threads: Vec<_> = self.0.threads().collect();
+        let threads: Vec<_> = self.0.threads_with_roots(kind).collect();
         for stacks in threads.chunks(THREADS_IN_PART).map(|threads| Stacks(threads.to_vec())) {
             parts.push(Box::new(move |visit| stacks.visit(kind, visit)));
         }
@@ -70,7 +70,7 @@ impl heap::Roots for Roots<'_> {
             meta::owner::collection::update_roots(relocate);
         }
         strings::update_interned(kind, relocate);
-        monitors::update_objects(relocate);
+        monitors::update_objects(kind, relocate);
         Strength::Weak.update_all(|bits| {
             // SAFETY: the collector has kept the bits up to date so far.
             *bits = ObjRef::bits_of(unsafe { ObjRef::from_bits(*bits) }.and_then(&mut *relocate));
@@ -94,7 +94,7 @@ impl heap::Roots for Roots<'_> {
 /// Collects while the world is stopped.
 pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &str) -> bool {
     let _collecting = Collecting::begin();
-    monitors::deflate_idle(world);
+    monitors::deflate_idle(world, request.kind);
     // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
     let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };
     enqueue(env, &report.cleared_references);

@@ -10,6 +10,7 @@ pub mod crashes;
 pub mod errors;
 pub mod events;
 pub mod files;
+pub mod guards;
 pub mod hosts;
 pub mod library;
 pub mod limits;

@@ -90,6 +90,16 @@ impl Region {
         self.advise(addresses, libc::MADV_DONTNEED);
     }
 
+    /// Gives back all of each region. Neighbours share one call, and so one interruption of the other processors.
+    pub fn release_together(regions: &mut [&Region]) {
+        regions.sort_unstable_by_key(|region| region.start);
+        for run in regions.chunk_by(|left, right| left.end() == right.start) {
+            let len = run.iter().map(|region| region.len).sum();
+            let whole = std::mem::ManuallyDrop::new(Region { start: run[0].start, len, mapping: None });
+            whole.release(whole.start..whole.end());
+        }
+    }
+
     /// Asks for huge pages within `addresses`.
     pub fn prefer_huge_pages(&self, addresses: Range<usize>) {
         self.advise(addresses, libc::MADV_HUGEPAGE);

@@ -10,7 +10,7 @@ use super::reserve;
 use super::stacks::{NATIVE_STACK_RESERVE, StackSize, Stacks};
 use crate::objects::known::THREAD;
 use crate::prelude::*;
-use crate::{Env, KnownClass, KnownMethod, Loader, Obj, Result, Root, vm};
+use crate::{Env, KnownClass, KnownMethod, Loader, Obj, Result, Root};
 
 const NORMAL_PRIORITY: i32 = 5;
 
@@ -29,8 +29,7 @@ impl Attached {
     /// The caller must not be a thread of the VM's already.
     pub fn new() -> io::Result<Attached> {
         os::signals::unblock_own();
-        let (stacks, native) =
-            (Stacks::for_platform_thread(StackSize::new(vm().config.stack_size))?, os::threads::own_stack()?);
+        let (stacks, native) = (Stacks::for_platform_thread(StackSize::usual())?, os::threads::own_stack()?);
         // SAFETY: the stacks outlast the registration.
         let registration = unsafe { Registration::new(Identity::new()?, stacks.areas()) };
         // A small stack shares out its lower half in the usual proportion.

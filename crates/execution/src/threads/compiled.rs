@@ -107,6 +107,21 @@ pub(super) unsafe fn frames(mut callee: usize) -> impl Iterator<Item = Frame> {
     })
 }
 
+/// Makes the frame pointers that [`frames`] follows lead into a copy of the stack, which lies `shift` bytes on.
+///
+/// # Safety
+/// `callee` must be a frame pointer in the copy, which nothing else is using.
+pub(super) unsafe fn relocate(callee: usize, shift: isize) {
+    let mut link = callee as *mut usize;
+    // SAFETY: the caller's promise, and each link is moved before it is followed.
+    unsafe {
+        while REGISTRY.site_at(*link.add(1)).is_some() {
+            *link = (*link).wrapping_add_signed(shift);
+            link = *link as *mut usize;
+        }
+    }
+}
+
 impl Frame {
     /// Where its code starts.
     pub fn code(self) -> usize {

@@ -1,9 +1,9 @@
 //! Critical regions, in which native code works on arrays where they lie. Collections wait for their end.
 
-use parking_lot::RawRwLock;
 use parking_lot::lock_api::RawRwLock as _;
 
 use super::StoppedWorld;
+use super::sync::RawRwLock;
 use crate::{Env, Thread};
 
 /// Shared by the threads that are in a region, and held alone for a collection. Only a blocked thread may wait for it.
@@ -62,7 +62,9 @@ impl MovableWorld {
     pub fn stop(env: &mut Env) -> Option<MovableWorld> {
         (env.thread().critical_depth.get() == 0).then(|| {
             env.thread().while_blocked(|| PLACES.lock_exclusive());
-            MovableWorld { _alone: Alone, world: StoppedWorld::stop(env) }
+            let mut movable = MovableWorld { _alone: Alone, world: StoppedWorld::stop(env) };
+            movable.world.find_dormant();
+            movable
         })
     }
 }

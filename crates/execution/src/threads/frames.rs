@@ -70,6 +70,16 @@ impl Record {
             (None, _) => View::Boundary,
         }
     }
+
+    #[inline]
+    fn slots_end(&self) -> Option<*mut Slot> {
+        match self.view() {
+            View::Interpreted(method) => Some(self.base.wrapping_add(method.state().frame_size.load(Relaxed).into())),
+            View::Arguments(method) => Some(self.base.wrapping_add(method.argument_slots())),
+            View::Compiled { .. } => None,
+            View::Boundary => Some(self.base),
+        }
+    }
 }
 
 /// A frame as a stack trace shows it.
@@ -136,13 +146,30 @@ impl Frames {
     /// The first slot that no frame is using.
     #[inline]
     pub fn free_slots(&self) -> *mut Slot {
-        let end = |record: &Record| match record.view() {
-            View::Interpreted(method) => Some(record.base.wrapping_add(method.state().frame_size.load(Relaxed).into())),
-            View::Arguments(method) => Some(record.base.wrapping_add(method.argument_slots())),
-            View::Compiled { .. } => None,
-            View::Boundary => Some(record.base),
-        };
-        self.records().iter().find_map(end).expect("the oldest record is a boundary")
+        self.records().iter().find_map(Record::slots_end).expect("the oldest record is a boundary")
+    }
+
+    /// The address of the newest record, and that after the last slot of any frame.
+    pub(super) fn extent(&self) -> (usize, usize) {
+        let slots_end = self.records().iter().filter_map(Record::slots_end).max();
+        (self.top.get() as usize, slots_end.expect("the oldest record is a boundary") as usize)
+    }
+
+    /// Follows a copy of the records by one distance, and of the slots and the native stack by another.
+    ///
+    /// # Safety
+    /// Nothing else may be using the copy.
+    pub(super) unsafe fn relocate(&mut self, records_shift: isize, stack_shift: isize) {
+        self.top.update(|top| top.wrapping_byte_offset(records_shift));
+        self.end = self.end.wrapping_byte_offset(records_shift);
+        // SAFETY: the caller's promise.
+        for record in unsafe { std::slice::from_raw_parts_mut(self.top.get(), self.records().len()) } {
+            record.base = record.base.wrapping_byte_offset(stack_shift);
+            if let View::Compiled { frame_pointer, .. } = record.view() {
+                // SAFETY: as above.
+                unsafe { compiled::relocate(frame_pointer, stack_shift) };
+            }
+        }
     }
 
     /// # Safety

@@ -4,9 +4,10 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use parking_lot::RwLock;
+use heap::ObjRef;
 
 use super::signals::{Signal, Signals};
+use super::sync::RwLock;
 
 /// As many as a thin lock can name.
 pub const ID_BITS: u32 = 22;
@@ -16,10 +17,13 @@ struct Table {
     entries: Vec<Option<Arc<Signals>>>,
     free: Vec<u32>,
     started: u64,
+    /// A bit for each entry that may have an object in [`Signals::unstarted`], so that collections skip the others.
+    unstarted: Vec<u64>,
 }
 
 /// Never held across a safepoint.
-static TABLE: RwLock<Table> = RwLock::new(Table { entries: Vec::new(), free: Vec::new(), started: 0 });
+static TABLE: RwLock<Table> =
+    RwLock::new(Table { entries: Vec::new(), free: Vec::new(), started: 0, unstarted: Vec::new() });
 
 pub struct Identity {
     /// Never zero, and used again once the thread has ended.
@@ -31,6 +35,11 @@ pub struct Identity {
 
 impl Identity {
     pub fn new() -> io::Result<Identity> {
+        Identity::holding(None)
+    }
+
+    /// For a virtual thread, whose `java.lang.Thread` it keeps until the first turn.
+    pub fn holding(unstarted: Option<ObjRef>) -> io::Result<Identity> {
         let (signals, table) = (Arc::<Signals>::default(), &mut *TABLE.write());
         let id = table.free.pop().unwrap_or(table.entries.len() as u32 + 1);
         if id >> ID_BITS != 0 {
@@ -38,6 +47,9 @@ impl Identity {
         }
         table.entries.resize_with(table.entries.len().max(id as usize), || None);
         table.entries[id as usize - 1] = Some(signals.clone());
+        table.unstarted.resize(table.entries.len().div_ceil(64), 0);
+        table.unstarted[(id as usize - 1) / 64] |= u64::from(unstarted.is_some()) << ((id - 1) % 64);
+        signals.unstarted.store(ObjRef::bits_of(unstarted), Relaxed);
         table.started += 1;
         Ok(Identity { id, serial: table.started, signals })
     }
@@ -59,10 +71,15 @@ pub fn signal(id: impl FnOnce() -> u32, signal: Signal) {
 }
 
 pub fn visit_roots(visit: &mut dyn FnMut(&mut u32)) {
-    for object in TABLE.read().entries.iter().flatten().map(|signals| &signals.unstarted) {
-        if let mut bits @ 1.. = object.load(Relaxed) {
-            visit(&mut bits);
-            object.store(bits, Relaxed);
+    let Table { entries, unstarted, .. } = &mut *TABLE.write();
+    for (word, entries) in unstarted.iter_mut().zip(entries.chunks(64)).filter(|(word, _)| **word != 0) {
+        *word = 0;
+        for (index, signals) in entries.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?))) {
+            if let mut bits @ 1.. = signals.unstarted.load(Relaxed) {
+                visit(&mut bits);
+                signals.unstarted.store(bits, Relaxed);
+                *word |= 1 << index;
+            }
         }
     }
 }

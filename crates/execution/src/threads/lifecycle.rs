@@ -5,12 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::ThreadStatus;
 use super::fiber::Fiber;
 use super::identity::Identity;
 use super::registration::Registration;
-use super::scheduler::{self, Task};
-use super::stacks::{Promise, StackSize, Stacks};
+use super::scheduler::{SCHEDULER, Task};
+use super::stack_pool::POOL;
+use super::stacks::{StackSize, Stacks};
+use super::{ThreadStatus, locks};
 use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
 
@@ -138,22 +139,15 @@ fn start_platform(env: &mut Env, object: Obj) -> io::Result<()> {
         .inspect_err(|_| unbind(env, object, ThreadStatus::New))
 }
 
-/// Until its first turn, a virtual thread has no block and touches no stack.
 fn start_virtual(env: &Env, object: Obj) -> io::Result<()> {
-    scheduler::start(|| vm().config.available_processors())?;
-    let (identity, size) = (Identity::new()?, StackSize::new(vm().config.stack_size));
-    let (signals, stacks) = (identity.signals.clone(), Promise::new(size)?);
-    signals.unstarted.store(object.raw().bits(), Relaxed);
+    SCHEDULER.start(|| vm().config.available_processors())?;
+    let (stacks, identity) = (POOL.promise()?, Identity::holding(Some(object.raw()))?);
     set_alive(env, object, identity.id);
-    let body = move |areas| {
-        // SAFETY: the areas are the fiber's until this function returns.
-        let registration = unsafe { Registration::new(identity, areas) };
-        registration.run(size, |env| {
-            env.thread().object.set(env.thread().signals.unstarted.swap(0, Relaxed));
-            run_to_end(env);
-        });
+    let body = |env: &mut Env| {
+        env.thread().object.set(env.thread().signals.unstarted.swap(0, Relaxed));
+        run_to_end(env);
     };
-    signals.task.get_or_init(|| Task::new(Fiber::new(stacks, Box::new(body)))).unpark();
+    identity.signals.clone().task.get_or_init(|| Task::new(Fiber::new(identity, stacks, Box::new(body)))).unpark();
     Ok(())
 }
 
@@ -223,6 +217,10 @@ pub fn finish(env: &mut Env) {
     if is_virtual(object) {
         unbind(env, object, ThreadStatus::Terminated);
         env.thread().object.set(0);
+        // Whoever joins it from now on finds it ended. Most have a hash, so locking would take a monitor.
+        if locks::is_free_of_waiters(object.raw()) {
+            return;
+        }
     }
     _ = env.synchronized(object, |env| {
         if is_alive(object) {

@@ -16,6 +16,7 @@ use heap::ObjRef;
 
 use super::identity::ID_BITS;
 use super::monitors::{self, Monitor};
+use super::sync::{lock_word, spin_loop};
 use super::{StoppedThread, ThreadStatus};
 use crate::{Env, Obj, Result, Thread, Throw, exception};
 
@@ -56,7 +57,7 @@ pub(super) fn owner_of(token: u32) -> u32 {
 pub(super) fn spin_until(mut has_succeeded: impl FnMut() -> bool) -> bool {
     has_succeeded()
         || [32, 64, 128, 256, 512].into_iter().any(|pauses| {
-            (0..pauses).for_each(|_| std::hint::spin_loop());
+            (0..pauses).for_each(|_| spin_loop());
             has_succeeded()
         })
 }
@@ -67,11 +68,17 @@ pub(super) fn unlocked_word(hash: u32) -> u32 {
 
 /// The word of a copy of `object` that has its hash and is not locked.
 pub fn word_without_lock(object: ObjRef) -> u32 {
-    unlocked_word(match decode(object.lock_word().load(Acquire)) {
+    unlocked_word(match decode(lock_word(&object).load(Acquire)) {
         State::Unlocked { hash } => hash,
         State::Inflated(monitor) => monitor.hash(|| 0),
         State::Thin { .. } => 0,
     })
+}
+
+/// If so, whoever locks the object next sees what the caller has written so far.
+pub(super) fn is_free_of_waiters(object: ObjRef) -> bool {
+    let word = lock_word(&object).load(Relaxed);
+    word & TAG_MASK == 0 && lock_word(&object).compare_exchange(word, word, Release, Relaxed).is_ok()
 }
 
 pub(super) fn not_owner() -> Throw {
@@ -82,24 +89,24 @@ pub(super) fn not_owner() -> Throw {
 impl Thread {
     #[inline(always)]
     pub fn try_lock_thin(&self, object: ObjRef) -> bool {
-        object.lock_word().compare_exchange(0, self.lock_token, Acquire, Relaxed).is_ok()
+        lock_word(&object).compare_exchange(0, self.lock_token, Acquire, Relaxed).is_ok()
     }
 
     #[inline(always)]
     pub fn try_unlock_thin(&self, object: ObjRef) -> bool {
-        let held_once = object.lock_word().load(Relaxed) == self.lock_token;
+        let held_once = lock_word(&object).load(Relaxed) == self.lock_token;
         if held_once {
-            object.lock_word().store(0, Release);
+            lock_word(&object).store(0, Release);
         }
         held_once
     }
 
     pub fn try_lock(&self, object: ObjRef) -> bool {
-        let word = object.lock_word().load(Acquire);
+        let word = lock_word(&object).load(Acquire);
         match decode(word) {
             State::Unlocked { hash: 0 } => self.try_lock_thin(object),
             State::Thin { owner, reentries: ..MAX_REENTRIES } if owner == self.id() => {
-                object.lock_word().store(word + ONE_ENTRY, Relaxed);
+                lock_word(&object).store(word + ONE_ENTRY, Relaxed);
                 true
             }
             State::Inflated(monitor) => monitor.try_enter(self.id()),
@@ -109,10 +116,10 @@ impl Thread {
 
     /// Fails only if the thread does not own the lock.
     pub fn try_unlock(&self, object: ObjRef) -> bool {
-        let word = object.lock_word().load(Acquire);
+        let word = lock_word(&object).load(Acquire);
         match decode(word) {
             State::Thin { owner, reentries } if owner == self.id() => {
-                object.lock_word().store(if reentries == 0 { 0 } else { word - ONE_ENTRY }, Release);
+                lock_word(&object).store(if reentries == 0 { 0 } else { word - ONE_ENTRY }, Release);
                 true
             }
             State::Inflated(monitor) => monitor.exit(self.id()),
@@ -129,9 +136,9 @@ impl Thread {
     pub fn try_identity_hash(&self, object: ObjRef) -> Option<i32> {
         let new_hash = || (self.next_random() >> TAG_BITS).max(1);
         loop {
-            match decode(object.lock_word().load(Acquire)) {
+            match decode(lock_word(&object).load(Acquire)) {
                 State::Unlocked { hash: 0 } => {
-                    _ = object.lock_word().compare_exchange(0, unlocked_word(new_hash()), Relaxed, Relaxed)
+                    _ = lock_word(&object).compare_exchange(0, unlocked_word(new_hash()), Relaxed, Relaxed)
                 }
                 State::Unlocked { hash } => return Some(hash as i32),
                 State::Inflated(monitor) => return Some(monitor.hash(new_hash) as i32),
@@ -143,7 +150,7 @@ impl Thread {
 
 /// The id of the thread that holds an object's lock.
 pub fn lock_owner(object: ObjRef) -> Option<u32> {
-    match decode(object.lock_word().load(Acquire)) {
+    match decode(lock_word(&object).load(Acquire)) {
         State::Unlocked { .. } => None,
         State::Thin { owner, .. } => Some(owner),
         State::Inflated(monitor) => monitor.owner(),
@@ -153,7 +160,7 @@ pub fn lock_owner(object: ObjRef) -> Option<u32> {
 impl<'s> Env<'s> {
     pub fn lock(&mut self, object: Obj) {
         let (thread, id) = (self.thread(), self.thread().id());
-        let has_hash = matches!(decode(object.raw().lock_word().load(Acquire)), State::Unlocked { hash: 1.. });
+        let has_hash = matches!(decode(lock_word(&object.raw()).load(Acquire)), State::Unlocked { hash: 1.. });
         if (!has_hash && spin_until(|| thread.try_lock(object.raw())))
             || (!self.is_thin_and_foreign(object) && self.inflate(object).try_enter(id))
         {
@@ -171,7 +178,7 @@ impl<'s> Env<'s> {
     }
 
     fn is_thin_and_foreign(&self, object: Obj) -> bool {
-        matches!(decode(object.raw().lock_word().load(Acquire)), State::Thin { owner, .. } if owner != self.thread().id())
+        matches!(decode(lock_word(&object.raw()).load(Acquire)), State::Thin { owner, .. } if owner != self.thread().id())
     }
 
     /// The owner of a lock that is seldom contended has most likely lost its processor, and a few naps let it finish
@@ -208,7 +215,7 @@ impl<'s> Env<'s> {
 
     /// The monitor, if the object has one.
     pub(super) fn monitor_of(&self, object: Obj) -> Option<&'static Monitor> {
-        if let State::Inflated(monitor) = decode(object.raw().lock_word().load(Acquire)) { Some(monitor) } else { None }
+        if let State::Inflated(monitor) = decode(lock_word(&object.raw()).load(Acquire)) { Some(monitor) } else { None }
     }
 
     /// The object's monitor, which stays its own until the next safepoint at least.
@@ -218,7 +225,7 @@ impl<'s> Env<'s> {
         }
         let mut stopped: Option<StoppedThread> = None;
         loop {
-            let word = object.raw().lock_word().load(Acquire);
+            let word = lock_word(&object.raw()).load(Acquire);
             let monitor = match decode(word) {
                 State::Inflated(monitor) => return monitor,
                 State::Unlocked { hash } => Monitor::take(object.raw(), hash, None),
@@ -233,9 +240,7 @@ impl<'s> Env<'s> {
                     continue;
                 }
             };
-            if object
-                .raw()
-                .lock_word()
+            if lock_word(&object.raw())
                 .compare_exchange(word, monitor.number() << TAG_BITS | INFLATED, AcqRel, Acquire)
                 .is_err()
             {

@@ -11,17 +11,25 @@ pub(crate) mod identity;
 pub mod lifecycle;
 mod locals;
 pub mod locks;
+#[cfg(test)]
+mod model;
 pub(crate) mod monitors;
 mod native_context;
+mod packer;
+mod packing;
 mod registration;
+mod registry;
 mod reserve;
 mod run_queue;
 mod safepoint;
 pub mod sampling;
 mod scheduler;
 mod signals;
+mod stack_pool;
 mod stacks;
 mod suspended;
+#[cfg_attr(test, path = "model/sync.rs")]
+mod sync;
 mod thread;
 mod waiting;
 

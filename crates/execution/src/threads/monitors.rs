@@ -1,21 +1,20 @@
 //! Inflated locks. A sweep takes back those that have lain idle since the one before. Each collection is one, and so
 //! is each doubling of the monitors in use, since locking allocates nothing and may never bring on a collection.
+//! A minor collection leaves out those in which threads have long been waiting.
 //!
 //! The lock is the third mutex of Drepper, "Futexes Are Tricky", with the owner in its word. Compiled code takes and
 //! releases it by itself while nobody sleeps on it, so monitors lie in one table and export their layout.
 
 use std::collections::VecDeque;
 use std::mem::offset_of;
-use std::sync::LazyLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, LazyLock};
 
-use heap::ObjRef;
+use heap::{CollectionKind, ObjRef};
 use os::memory::Region;
-use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
-use super::safepoint::Registered;
-use super::signals::Waker;
+use super::signals::{Signals, Waker};
+use super::sync::{AtomicBool, AtomicU32, MappedMutexGuard, Mutex, MutexGuard, lock_word};
 use super::{Env, StoppedWorld, Thread, locks};
 
 /// The full table reserves about a gigabyte of addresses, which `ulimit -v` would take from the heap and the stacks.
@@ -39,13 +38,15 @@ pub struct Monitor {
     /// Threads that are blocked on the monitor or waiting in it.
     keepers: AtomicU32,
     used_lately: AtomicBool,
+    /// Whether it is in [`Pool::recent`].
+    is_recent: AtomicBool,
     queues: Mutex<Option<Box<Queues>>>,
 }
 
 #[derive(Default)]
 pub(super) struct Queues {
     /// In `Object.wait`.
-    pub waiters: VecDeque<Registered>,
+    pub waiters: VecDeque<Arc<Signals>>,
     /// Blocked on the lock.
     sleepers: VecDeque<Waker>,
 }
@@ -59,6 +60,8 @@ struct Pool {
     /// How many entries of the table have been written.
     count: u32,
     free: Vec<u32>,
+    /// Among them are all whose objects are young, and all that were in use lately.
+    recent: Vec<&'static Monitor>,
     /// With this many in use, it is time for a sweep.
     sweep_at: usize,
 }
@@ -69,7 +72,8 @@ impl Pool {
     }
 }
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { count: 0, free: Vec::new(), sweep_at: SWEEP_INTERVAL });
+static POOL: Mutex<Pool> =
+    Mutex::new(Pool { count: 0, free: Vec::new(), recent: Vec::new(), sweep_at: SWEEP_INTERVAL });
 
 /// Keeps a monitor from being deflated.
 pub(super) struct Kept(&'static Monitor);
@@ -120,6 +124,10 @@ impl Monitor {
             pool.count += 1;
             pool.count - 1
         }));
+        if !monitor.is_recent.load(Relaxed) {
+            monitor.is_recent.store(true, Relaxed);
+            pool.recent.push(monitor);
+        }
         monitor.object.store(object.bits(), Relaxed);
         monitor.hash.store(hash, Relaxed);
         if let Some((owner, reentries)) = held {
@@ -221,21 +229,31 @@ impl Monitor {
     }
 }
 
-fn in_use() -> impl Iterator<Item = (&'static Monitor, ObjRef)> {
-    let monitors = (0..POOL.lock().count).map(Monitor::numbered);
+/// For a minor collection, only the recent ones.
+fn in_use(kind: CollectionKind) -> impl Iterator<Item = (&'static Monitor, ObjRef)> {
+    let pool = POOL.lock();
+    let (count, recent) =
+        if kind == CollectionKind::Full { (pool.count, Vec::new()) } else { (0, pool.recent.clone()) };
+    let monitors = (0..count).map(Monitor::numbered).chain(recent);
     // SAFETY: `update_objects` keeps the bits up to date.
     monitors.filter_map(|monitor| Some((monitor, unsafe { ObjRef::from_bits(monitor.object.load(Relaxed)) }?)))
 }
 
-pub(crate) fn deflate_idle(_: &StoppedWorld) {
-    for (monitor, object) in in_use() {
-        if !monitor.used_lately.swap(false, Relaxed) && monitor.owner().is_none() && monitor.keepers.load(Relaxed) == 0
-        {
-            object.lock_word().store(locks::unlocked_word(monitor.hash.load(Relaxed)), Release);
+pub(crate) fn deflate_idle(_: &StoppedWorld, kind: CollectionKind) {
+    let mut recent = Vec::new();
+    for (monitor, object) in in_use(kind) {
+        let was_used = monitor.used_lately.swap(false, Relaxed);
+        if !was_used && monitor.owner().is_none() && monitor.keepers.load(Relaxed) == 0 {
+            lock_word(&object).store(locks::unlocked_word(monitor.hash.load(Relaxed)), Release);
             monitor.release();
+        } else if was_used || crate::vm().heap.is_young(object) {
+            recent.push(monitor);
         }
     }
     let pool = &mut *POOL.lock();
+    pool.recent.iter().for_each(|monitor| monitor.is_recent.store(false, Relaxed));
+    recent.iter().for_each(|monitor| monitor.is_recent.store(true, Relaxed));
+    pool.recent = recent;
     let in_use = pool.in_use();
     pool.sweep_at = in_use + in_use.max(SWEEP_INTERVAL).min((*CAPACITY - in_use) / 2);
 }
@@ -249,13 +267,13 @@ pub(super) fn make_room(env: &mut Env) {
     if is_due() {
         let world = StoppedWorld::stop(env);
         // Another thread may have swept meanwhile.
-        is_due().then(|| deflate_idle(&world));
+        is_due().then(|| deflate_idle(&world, CollectionKind::Full));
     }
 }
 
 /// A thread that uses a monitor holds its object, so that of a dead object is free to take back.
-pub(crate) fn update_objects(relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
-    for (monitor, object) in in_use() {
+pub(crate) fn update_objects(kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
+    for (monitor, object) in in_use(kind) {
         match relocate(object) {
             Some(moved) => monitor.object.store(moved.bits(), Relaxed),
             None => monitor.release(),

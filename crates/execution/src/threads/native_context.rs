@@ -140,7 +140,7 @@ impl Env<'_> {
         };
         let on_carrier = |own: &OnceCell<Box<NativeContext>>| {
             let context = own.get().map_or_else(|| NativeContext::new().map(|new| own.get_or_init(|| new)), Ok)?;
-            let limit = thread.replace_stack_limit(Thread::limit_for(StackSize::new(vm().config.stack_size)));
+            let limit = thread.replace_stack_limit(Thread::limit_for(StackSize::usual()));
             thread.take_up(context);
             let result = thread.signals.pinned(|| work(self, context));
             thread.native_context.set(std::ptr::null());

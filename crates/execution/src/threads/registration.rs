@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::identity::Identity;
-use super::safepoint::{Registered, THREADS};
+use super::registry::{Registered, THREADS};
 use super::sampling;
 use super::stacks::{Areas, StackSize};
 use super::suspended::IS_IN_VM;
@@ -29,7 +29,7 @@ impl Registration {
     pub unsafe fn new(identity: Identity, areas: Areas) -> Registration {
         // SAFETY: the caller's promise.
         let thread = unsafe { Thread::place(&identity, areas) };
-        THREADS.lock().insert(identity.id, Registered(thread));
+        THREADS.lock().insert(Registered(thread));
         Registration { thread, identity }
     }
 
@@ -46,16 +46,21 @@ impl Registration {
         body(&mut unsafe { Env::new(self.thread()) })
     }
 
+    /// [`Thread::settle`], for a platform thread.
+    pub(super) fn settle(&self, stack_limit: usize) {
+        self.thread().settle(stack_limit);
+        // SAFETY: other threads read the field only while this one is stopped.
+        unsafe { (*self.thread).native_id = os::threads::current_id() };
+    }
+}
+
+impl Thread {
     /// Lets the thread run on the caller's native stack, down to `stack_limit`.
     pub(super) fn settle(&self, stack_limit: usize) {
-        self.thread().stack_limit.set(stack_limit);
-        self.thread().unblock();
-        if !self.thread().is_virtual() {
-            // SAFETY: other threads read the field only while this one is stopped.
-            unsafe { (*self.thread).native_id = os::threads::current_id() };
-        }
+        self.stack_limit.set(stack_limit);
+        self.unblock();
         // SAFETY: it has not run yet. It is unmounted when its fiber pauses, and when the registration is dropped.
-        unsafe { sampling::begin(self.thread()) };
+        unsafe { sampling::begin(self) };
     }
 }
 
@@ -64,7 +69,7 @@ impl Drop for Registration {
         sampling::end(self.thread());
         self.thread().block();
         let mut threads = THREADS.lock();
-        threads.remove(&self.identity.id);
+        threads.remove(self.identity.id);
         ALLOCATED_BY_ENDED.fetch_add(self.thread().mutator.allocated_bytes(), Relaxed);
         vm().heap.retire(&self.thread().mutator);
         drop(threads);

@@ -1,31 +1,26 @@
 //! Stopping the world.
 //!
 //! A thread is either running, and polls, or blocked, and touches no object. To stop the others, a thread takes
-//! the list of threads, raises every poll flag and waits until all are blocked. A thread that wants to run again
+//! the registry, raises every poll flag and waits until all are blocked. A thread that wants to run again
 //! says so first and then looks at its flag, so one of the two always sees the other.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::sync::atomic::fence;
 use std::time::Duration;
 
-use parking_lot::{Mutex, MutexGuard};
+use heap::CollectionKind;
 
+use super::registry::{Registry, THREADS};
 use super::scheduler;
+use super::sync::{self, MutexGuard};
 use crate::{Env, Thread, stress, vm};
 
 /// The bits of a poll flag.
 const STOP: u32 = 1;
 const STRESS: u32 = 2;
 
-pub(super) struct Registered(pub *const Thread);
-
-// SAFETY: through this pointer other threads use only atomic fields, unless they have stopped the world.
-unsafe impl Send for Registered {}
-
-/// By id. Whoever holds this may stop the world, so only a blocked thread may wait for it.
-pub(super) static THREADS: Mutex<BTreeMap<u32, Registered>> = Mutex::new(BTreeMap::new());
+const ALL: RangeInclusive<u32> = 0..=u32::MAX;
 
 impl Thread {
     /// A poll flag while no thread is stopping the world.
@@ -103,9 +98,7 @@ pub struct Census {
 pub fn census() -> Census {
     let mut census = Census { in_compiled_code: 0, elsewhere: 0 };
     let threads = THREADS.lock();
-    // SAFETY: a thread leaves the list before it is freed, and these fields are atomic.
-    let threads = threads.values().map(|thread| unsafe { &*thread.0 });
-    for thread in threads.filter(|thread| !thread.blocked.load(Relaxed)) {
+    for thread in threads.resident(ALL).filter(|thread| !thread.blocked.load(Relaxed)) {
         *if thread.in_compiled_code.load(Relaxed) { &mut census.in_compiled_code } else { &mut census.elsewhere } += 1;
     }
     census
@@ -115,14 +108,13 @@ pub fn census() -> Census {
 /// thread is blocked. For a thread that is blocked, or is not a Java thread at all.
 pub fn thread_states(first: u32, most: usize) -> (usize, Vec<(u32, bool)>) {
     let threads = THREADS.lock();
-    let chosen = threads.range(first..).chain(threads.range(..first)).take(most);
-    // SAFETY: a thread leaves the list before it is freed, and the field is atomic.
-    (threads.len(), chosen.map(|(&id, thread)| (id, unsafe { &*thread.0 }.blocked.load(Relaxed))).collect())
+    let state = |thread: &Thread| (thread.id(), thread.blocked.load(Relaxed));
+    (threads.count(), threads.round_from(first, most).into_iter().map(state).collect())
 }
 
 /// The threads with these ids are stopped, and no other thread can stop any.
 struct Stop {
-    all: MutexGuard<'static, BTreeMap<u32, Registered>>,
+    all: MutexGuard<'static, Registry>,
     ids: RangeInclusive<u32>,
 }
 
@@ -132,7 +124,7 @@ impl Stop {
         current.block();
         let stop = Stop { all: THREADS.lock(), ids };
         current.unblock();
-        let others = || stop.threads().filter(|thread| !std::ptr::eq(*thread, current));
+        let others = || stop.resident().filter(|thread| !std::ptr::eq(*thread, current));
         others().for_each(|thread| thread.poll.store(STOP, Relaxed));
         fence(SeqCst);
         super::barrier::order_all_threads();
@@ -141,28 +133,23 @@ impl Stop {
         for thread in running {
             for round in (0..).take_while(|_| !thread.blocked.load(SeqCst)) {
                 match round {
-                    ..200u32 => std::hint::spin_loop(),
-                    200..400 => std::thread::yield_now(),
-                    _ => std::thread::sleep(Duration::from_micros(50)),
+                    ..200u32 => sync::spin_loop(),
+                    200..400 => sync::yield_now(),
+                    _ => sync::sleep(Duration::from_micros(50)),
                 }
             }
         }
         stop
     }
 
-    fn threads(&self) -> impl Iterator<Item = &Thread> {
-        self.among(self.ids.clone())
-    }
-
-    fn among(&self, ids: RangeInclusive<u32>) -> impl Iterator<Item = &Thread> {
-        // SAFETY: a thread leaves the list before it is freed.
-        self.all.range(ids).map(|(_, thread)| unsafe { &*thread.0 })
+    fn resident(&self) -> impl Iterator<Item = &Thread> {
+        self.all.resident(self.ids.clone())
     }
 }
 
 impl Drop for Stop {
     fn drop(&mut self) {
-        self.threads().for_each(|thread| thread.poll.store(Thread::resting_poll(), Release));
+        self.resident().for_each(|thread| thread.poll.store(Thread::resting_poll(), Release));
     }
 }
 
@@ -171,23 +158,37 @@ pub struct StoppedWorld(Stop);
 
 impl StoppedWorld {
     pub fn stop(env: &mut Env) -> StoppedWorld {
-        StoppedWorld(Stop::new(env, 0..=u32::MAX))
+        StoppedWorld(Stop::new(env, ALL))
     }
 
-    /// The caller's own thread too.
+    /// The caller's own thread too. There may be millions.
     pub fn threads(&self) -> impl Iterator<Item = &Thread> {
-        self.0.threads()
+        self.threads_with_roots(CollectionKind::Full)
+    }
+
+    /// Those that may hold an object which such a collection moves.
+    pub fn threads_with_roots(&self, kind: CollectionKind) -> impl Iterator<Item = &Thread> {
+        self.0.all.all(kind == CollectionKind::Full)
+    }
+
+    /// All but the idle virtual threads that have been packed, which have no allocation buffer.
+    pub fn resident_threads(&self) -> impl Iterator<Item = &Thread> {
+        self.0.resident()
+    }
+
+    pub(super) fn find_dormant(&mut self) {
+        self.0.all.find_dormant();
     }
 
     /// In the order of their start.
     pub fn platform_threads(&self) -> Vec<&Thread> {
-        let mut threads: Vec<&Thread> = self.threads().filter(|thread| !thread.is_virtual()).collect();
+        let mut threads: Vec<&Thread> = self.resident_threads().filter(|thread| !thread.is_virtual()).collect();
         threads.sort_unstable_by_key(|thread| thread.serial);
         threads
     }
 
     pub fn thread(&self, id: u32) -> Option<&Thread> {
-        self.0.among(id..=id).next()
+        self.0.all.get(id)
     }
 }
 
@@ -204,6 +205,6 @@ impl StoppedThread {
     }
 
     pub fn thread(&self) -> Option<&Thread> {
-        self.0.threads().next()
+        self.0.all.get(self.id())
     }
 }

@@ -1,32 +1,36 @@
 //! Runs the fibers of virtual threads on a few native threads, the carriers.
 //!
-//! A task that another has woken waits in that one's carrier, and the rest in a shared queue. As in Go's scheduler, one
-//! idle carrier searches all queues for a while before it sleeps, and no other is woken meanwhile. A supervisor ends
-//! timed waits, shares the tasks of a carrier that does not get to them, and adds carriers when tasks wait while those
-//! that there are block in the system or compute without a pause.
+//! A task that another has woken waits in that one's carrier, and the rest in a shared queue. As in Go's scheduler, an
+//! idle carrier searches all queues for a while before it sleeps, and no other is woken meanwhile. It takes only tasks
+//! that are overdue, since a move to another processor costs more than a short task. A supervisor ends timed waits,
+//! shares the tasks of a carrier that does not get to them, and adds carriers when tasks wait while those that there
+//! are block in the system or compute without a pause.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::io;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
-
 use super::fiber::{Fiber, Pause};
+use super::packer::PACKER;
 use super::run_queue::RunQueue;
+use super::stacks::StackSize;
 use super::suspended::IS_IN_VM;
+use super::sync::{self, AtomicBool, AtomicU8, AtomicUsize, Condvar, Mutex, MutexGuard};
 
 const TICK: Duration = Duration::from_millis(1);
 /// After this long without a task being taken from the queue, one more may run at once.
 const STALL: Duration = Duration::from_millis(100);
 const CARRIER_PATIENCE: Duration = Duration::from_secs(10);
 const NATIVE_STACK: usize = 256 << 10;
-/// A searcher looks only so often, since whoever wakes a task mostly parks soon and runs it with a warm cache.
+/// A searcher looks only so often, since each look takes cache lines from the others, and less often if it has slept.
 const SEARCH_INTERVAL: Duration = Duration::from_micros(4);
+const SLOW_SEARCH_INTERVAL: Duration = Duration::from_micros(15);
 const SEARCHES: u32 = 16;
+/// The most tasks that a carrier takes from the shared queue at once.
+const SHARE: usize = 64;
 /// How many of its own tasks a carrier runs before one from the shared queue.
 const STREAK: usize = 32;
 
@@ -35,7 +39,7 @@ const WOKEN: u8 = 1;
 const PARKED: u8 = 2;
 
 pub struct Task {
-    fiber: Fiber,
+    pub(super) fiber: Fiber,
     state: AtomicU8,
 }
 
@@ -58,10 +62,10 @@ impl Task {
     /// The caller must be running on this task.
     pub unsafe fn park(self: &Arc<Task>, deadline: Option<Instant>) {
         let timer = deadline.map(|deadline| (deadline, Arc::as_ptr(self) as usize));
-        timer.inspect(|&timer| SCHEDULER.lock().set_timer(timer, self.clone()));
+        timer.inspect(|&timer| SCHEDULER.state.lock().set_timer(timer, self.clone()));
         // SAFETY: the caller's promise.
         unsafe { self.fiber.pause(Pause::Park) };
-        timer.inspect(|timer| _ = SCHEDULER.lock().timers.remove(timer));
+        timer.inspect(|timer| _ = SCHEDULER.state.lock().timers.remove(timer));
     }
 
     /// Goes to the back of the queue.
@@ -84,7 +88,7 @@ impl Task {
     fn run(&self) -> bool {
         self.state.swap(AWAKE, SeqCst);
         // SAFETY: a task is queued once each time that it has stopped, and its `Arc` keeps it in place.
-        match unsafe { self.fiber.run() } {
+        match unsafe { self.fiber.run(|| PACKER.make_room()) } {
             Some(Pause::Park) => self.state.compare_exchange(AWAKE, PARKED, SeqCst, SeqCst).is_err(),
             Some(Pause::Yield) => true,
             None => false,
@@ -95,12 +99,26 @@ impl Task {
 /// The deadline, and the task's address.
 type Timer = (Instant, usize);
 
-type Queue = Arc<RunQueue<Arc<Task>>>;
+/// Aligned so that no two carriers write to one pair of cache lines.
+#[repr(align(128))]
+struct OwnQueue(Mutex<RunQueue<Arc<Task>>>);
 
-struct Scheduler {
-    ready: VecDeque<Arc<Task>>,
+pub struct Scheduler {
+    state: Mutex<State>,
+    carrier_wakes: Condvar,
+    supervisor_wakes: Condvar,
+    /// Zero until the supervisor has started.
+    processors: AtomicUsize,
+    /// The awake carriers that are in [`blocking`].
+    blocked: AtomicUsize,
+    /// Whether [`State::staff`] would do nothing for one more task. It is lowered before the queues are looked at.
+    is_staffed: AtomicBool,
+}
+
+struct State {
+    ready: RunQueue<Arc<Task>>,
     /// Those of the awake carriers. Their locks are taken after this one.
-    queues: Vec<Queue>,
+    queues: Vec<Arc<OwnQueue>>,
     timers: BTreeMap<Timer, Arc<Task>>,
     /// How many more carriers than processors may compute, because the queue has stalled.
     extra: usize,
@@ -117,46 +135,43 @@ struct Scheduler {
     alarm: Option<Instant>,
 }
 
-static SCHEDULER: Mutex<Scheduler> = Mutex::new(Scheduler {
-    ready: VecDeque::new(),
-    queues: Vec::new(),
-    timers: BTreeMap::new(),
-    extra: 0,
-    awake: 0,
-    asleep: 0,
-    searching: 0,
-    wakeups: 0,
-    has_moved: false,
-    is_watched: false,
-    alarm: None,
-});
-/// Set once the supervisor has started.
-static PROCESSORS: OnceLock<usize> = OnceLock::new();
-static CARRIER_WAKES: Condvar = Condvar::new();
-static SUPERVISOR_WAKES: Condvar = Condvar::new();
-/// The awake carriers that are in [`blocking`].
-static BLOCKED: AtomicUsize = AtomicUsize::new(0);
-/// Whether [`Scheduler::staff`] would do nothing for one more task. It is lowered before the queues are looked at.
-static IS_STAFFED: AtomicBool = AtomicBool::new(false);
-thread_local!(static OWN_QUEUE: OnceCell<Queue> = const { OnceCell::new() });
+pub static SCHEDULER: Scheduler = Scheduler {
+    state: Mutex::new(State::NEW),
+    carrier_wakes: Condvar::new(),
+    supervisor_wakes: Condvar::new(),
+    processors: AtomicUsize::new(0),
+    blocked: AtomicUsize::new(0),
+    is_staffed: AtomicBool::new(false),
+};
+sync::thread_local!(static OWN_QUEUE: OnceCell<Arc<OwnQueue>> = const { OnceCell::new() });
 
-/// Must succeed before a task is unparked.
-pub fn start(processors: impl FnOnce() -> usize) -> io::Result<()> {
-    if PROCESSORS.get().is_none() {
-        let _scheduler = SCHEDULER.lock();
-        if PROCESSORS.get().is_none() {
-            os::threads::spawn_detached("Scheduler", NATIVE_STACK, supervise)?;
-            PROCESSORS.get_or_init(processors);
+impl Scheduler {
+    /// Must succeed before a task is unparked.
+    pub fn start(&self, processors: impl FnOnce() -> usize) -> io::Result<()> {
+        if self.processors.load(Acquire) == 0 {
+            let _state = self.state.lock();
+            if self.processors.load(Relaxed) == 0 {
+                sync::spawn_detached("Scheduler", NATIVE_STACK, supervise)?;
+                self.processors.store(processors(), Release);
+            }
         }
+        Ok(())
     }
-    Ok(())
+
+    /// For when its threads are gone.
+    #[cfg(test)]
+    pub fn reset(&self) {
+        *self.state.lock() = State::NEW;
+        self.processors.store(0, Relaxed);
+        self.is_staffed.store(false, Relaxed);
+    }
 }
 
 /// For a task that may keep its carrier waiting, in a system call or on a lock of the VM's.
 pub fn blocking<T>(wait: impl FnOnce() -> T) -> T {
-    BLOCKED.fetch_add(1, Relaxed);
+    SCHEDULER.blocked.fetch_add(1, Relaxed);
     let result = wait();
-    BLOCKED.fetch_sub(1, Relaxed);
+    SCHEDULER.blocked.fetch_sub(1, Relaxed);
     result
 }
 
@@ -165,45 +180,71 @@ pub fn blocking<T>(wait: impl FnOnce() -> T) -> T {
 fn enqueue(task: Arc<Task>) {
     let mut task = Some(task);
     // An attached thread may detach after its thread-local variables have ended.
-    _ = OWN_QUEUE.try_with(|own| own.get().map(|own| own.extend(task.take())));
-    if task.is_some() || !IS_STAFFED.load(SeqCst) {
-        let mut scheduler = SCHEDULER.lock();
-        scheduler.ready.extend(task);
-        scheduler.staff();
+    _ = OWN_QUEUE.try_with(|own| own.get().map(|own| own.0.lock().extend(task.take())));
+    if task.is_some() || !SCHEDULER.is_staffed.load(SeqCst) {
+        let mut state = SCHEDULER.state.lock();
+        state.ready.extend(task);
+        state.staff();
     }
 }
 
-impl Scheduler {
+impl State {
+    const NEW: State = State {
+        ready: RunQueue::new(),
+        queues: Vec::new(),
+        timers: BTreeMap::new(),
+        extra: 0,
+        awake: 0,
+        asleep: 0,
+        searching: 0,
+        wakeups: 0,
+        has_moved: false,
+        is_watched: false,
+        alarm: None,
+    };
+
     fn allowed_carriers(&self) -> usize {
-        PROCESSORS.wait() + self.extra + BLOCKED.load(Relaxed)
+        SCHEDULER.processors.load(Relaxed) + self.extra + SCHEDULER.blocked.load(Relaxed)
     }
 
     fn has_tasks(&self) -> bool {
-        !self.ready.is_empty() || self.queues.iter().any(|queue| !queue.is_empty())
+        !self.ready.is_empty() || self.queues.iter().any(|queue| !queue.0.lock().is_empty())
     }
 
     fn has_enough_carriers(&self) -> bool {
         self.searching > 0 || self.awake >= self.allowed_carriers()
     }
 
-    fn take_task(&mut self, own: &Queue) -> Option<Arc<Task>> {
-        self.ready.pop_front().or_else(|| own.pop()).or_else(|| {
-            own.extend(self.queues.iter().find_map(|queue| queue.steal())?);
-            own.pop()
+    /// A carrier that has not run a task lately leaves the shared queue to the others, unless they fall behind.
+    fn take_task(&mut self, own: &OwnQueue, is_warm: bool) -> Option<Arc<Task>> {
+        let now = std::cell::LazyCell::new(sync::now);
+        if is_warm || self.awake == 1 || self.ready.is_overdue(*now) {
+            let own = &mut *own.0.lock();
+            let most = if own.is_empty() { SHARE } else { 1 };
+            own.extend(self.ready.take(self.ready.len().div_ceil(self.awake).min(most)));
+        }
+        let next = || own.0.lock().pop();
+        next().or_else(|| {
+            let stolen = self.queues.iter().find_map(|queue| {
+                let queue = &mut *queue.0.lock();
+                queue.is_overdue(*now).then(|| queue.take(queue.len().div_ceil(2)).collect::<Vec<_>>())
+            })?;
+            own.0.lock().extend(stolen);
+            next()
         })
     }
 
     /// Sees to it that the queues are served.
     fn staff(&mut self) {
         let is_staffed = self.is_watched && self.has_enough_carriers();
-        if IS_STAFFED.load(Relaxed) != is_staffed {
-            IS_STAFFED.store(is_staffed, SeqCst);
+        if SCHEDULER.is_staffed.load(Relaxed) != is_staffed {
+            SCHEDULER.is_staffed.store(is_staffed, SeqCst);
         }
         if is_staffed || !self.has_tasks() {
             return;
         }
         if !std::mem::replace(&mut self.is_watched, true) {
-            SUPERVISOR_WAKES.notify_one();
+            SCHEDULER.supervisor_wakes.notify_one();
         }
         if self.has_enough_carriers() {
             return;
@@ -211,8 +252,8 @@ impl Scheduler {
         if self.asleep > 0 {
             self.asleep -= 1;
             self.wakeups += 1;
-            CARRIER_WAKES.notify_one();
-        } else if os::threads::spawn_detached("Carrier", carrier_stack_size(), carry).is_err() {
+            SCHEDULER.carrier_wakes.notify_one();
+        } else if sync::spawn_detached("Carrier", StackSize::usual().native(), carry).is_err() {
             // The supervisor tries again at each tick.
             return;
         }
@@ -224,108 +265,97 @@ impl Scheduler {
         self.timers.insert(timer, task);
         if self.alarm.is_none_or(|alarm| timer.0 < alarm) {
             self.alarm = Some(timer.0);
-            SUPERVISOR_WAKES.notify_one();
+            SCHEDULER.supervisor_wakes.notify_one();
         }
     }
 }
 
-/// A pinned thread runs on it.
-fn carrier_stack_size() -> usize {
-    super::stacks::StackSize::new(crate::vm().config.stack_size).native()
-}
-
+/// Its stack is of the usual size, since a pinned thread runs on it.
 fn carry() {
     IS_IN_VM.set(true);
-    let own = OWN_QUEUE.with(|own| own.get_or_init(|| Arc::new(RunQueue::new())).clone());
-    let mut scheduler = SCHEDULER.lock();
-    scheduler.searching -= 1;
-    scheduler.queues.push(own.clone());
-    while let Some(first) = next_task(&mut scheduler, &own) {
-        let mut streak = std::iter::once(first).chain(std::iter::from_fn(|| own.pop()).take(STREAK));
-        let again = MutexGuard::unlocked(&mut scheduler, || streak.find(|task| task.run()));
-        if let Some(task) = again {
-            own.empty_into(&mut scheduler.ready);
-            scheduler.ready.push_back(task);
-        }
+    let own = OWN_QUEUE.with(|own| own.get_or_init(|| Arc::new(OwnQueue(Mutex::new(RunQueue::new())))).clone());
+    let mut state = SCHEDULER.state.lock();
+    state.searching -= 1;
+    state.queues.push(own.clone());
+    while let Some(first) = next_task(&mut state, &own) {
+        let mut streak = std::iter::once(first).chain(std::iter::from_fn(|| own.0.lock().pop()).take(STREAK));
+        let again = MutexGuard::unlocked(&mut state, || streak.find(|task| task.run()));
+        state.ready.extend(again);
     }
 }
 
 /// `None` if the carrier has not been needed for a long time.
-fn next_task(scheduler: &mut MutexGuard<Scheduler>, own: &Queue) -> Option<Arc<Task>> {
-    let mut searches = 0;
+fn next_task(state: &mut MutexGuard<State>, own: &Arc<OwnQueue>) -> Option<Arc<Task>> {
+    let (mut searches, mut is_warm) = (0, true);
     loop {
-        let is_allowed = scheduler.awake <= scheduler.allowed_carriers();
-        if is_allowed && let Some(task) = scheduler.take_task(own) {
-            scheduler.has_moved = true;
-            scheduler.staff();
+        let is_allowed = state.awake <= state.allowed_carriers();
+        if is_allowed && let Some(task) = state.take_task(own, is_warm) {
+            state.has_moved = true;
+            state.staff();
             return Some(task);
         }
-        if is_allowed && scheduler.searching == 0 && searches < SEARCHES {
-            searches += 1;
-            scheduler.searching += 1;
-            MutexGuard::unlocked(scheduler, || spin_for(SEARCH_INTERVAL));
+        if is_allowed && state.searching == 0 && (searches < SEARCHES || state.has_tasks()) {
+            searches = u32::saturating_add(searches, 1);
+            state.searching += 1;
+            is_warm &= searches <= SEARCHES;
+            let interval = if is_warm { SEARCH_INTERVAL } else { SLOW_SEARCH_INTERVAL };
+            MutexGuard::unlocked(state, || sync::spin_for(interval));
         } else {
-            searches = 0;
-            own.empty_into(&mut scheduler.ready);
-            scheduler.queues.retain(|queue| !Arc::ptr_eq(queue, own));
-            sleep(scheduler)?;
-            scheduler.queues.push(own.clone());
+            (searches, is_warm) = (0, false);
+            own.0.lock().empty_into(&mut state.ready);
+            state.queues.retain(|queue| !Arc::ptr_eq(queue, own));
+            sleep(state)?;
+            state.queues.push(own.clone());
         }
-        scheduler.searching -= 1;
+        state.searching -= 1;
     }
 }
 
-fn spin_for(duration: Duration) {
-    let start = Instant::now();
-    // A platform thread that would make the next task may be waiting for this processor.
-    std::thread::yield_now();
-    while start.elapsed() < duration {
-        std::hint::spin_loop();
-    }
-}
-
-fn sleep(scheduler: &mut MutexGuard<Scheduler>) -> Option<()> {
-    scheduler.awake -= 1;
-    scheduler.asleep += 1;
-    if scheduler.awake + scheduler.extra < scheduler.allowed_carriers() {
-        scheduler.extra = 0;
+fn sleep(state: &mut MutexGuard<State>) -> Option<()> {
+    state.awake -= 1;
+    state.asleep += 1;
+    if state.awake + state.extra < state.allowed_carriers() {
+        state.extra = 0;
     }
     // A task that this carrier has put back needs another to run it.
-    scheduler.staff();
-    CARRIER_WAKES.wait_while_for(scheduler, |scheduler| scheduler.wakeups == 0, CARRIER_PATIENCE);
-    let wakeups = scheduler.wakeups.checked_sub(1);
+    state.staff();
+    SCHEDULER.carrier_wakes.wait_while_for(state, |state| state.wakeups == 0, CARRIER_PATIENCE);
+    let wakeups = state.wakeups.checked_sub(1);
     match wakeups {
-        Some(left) => scheduler.wakeups = left,
-        None => scheduler.asleep -= 1,
+        Some(left) => state.wakeups = left,
+        None => state.asleep -= 1,
     }
     wakeups.map(drop)
 }
 
 fn supervise() {
-    let mut scheduler = SCHEDULER.lock();
+    let mut state = SCHEDULER.state.lock();
     let mut stalled_since = None;
     loop {
-        let now = Instant::now();
-        while let Some(timer) = scheduler.timers.first_entry().filter(|timer| timer.key().0 <= now) {
+        let now = sync::now();
+        while let Some(timer) = state.timers.first_entry().filter(|timer| timer.key().0 <= now) {
             let task = timer.remove();
-            MutexGuard::unlocked(&mut scheduler, || task.unpark());
+            MutexGuard::unlocked(&mut state, || task.unpark());
         }
-        let Scheduler { ready, queues, has_moved, .. } = &mut *scheduler;
-        queues.iter().filter(|queue| !queue.take_has_moved()).for_each(|queue| queue.empty_into(ready));
+        let State { ready, queues, has_moved, .. } = &mut *state;
+        for queue in queues {
+            let queue = &mut *queue.0.lock();
+            (!queue.take_has_moved()).then(|| queue.empty_into(ready));
+        }
         let has_progressed = std::mem::take(has_moved);
-        if has_progressed || scheduler.ready.is_empty() {
+        if has_progressed || state.ready.is_empty() {
             stalled_since = None;
         } else if now - *stalled_since.get_or_insert(now) > STALL {
-            scheduler.extra += 1;
+            state.extra += 1;
             stalled_since = None;
         }
-        scheduler.is_watched = has_progressed || scheduler.has_tasks();
-        scheduler.staff();
-        let first_timer = scheduler.timers.first_key_value().map(|(timer, _)| timer.0);
-        scheduler.alarm = first_timer.into_iter().chain(scheduler.is_watched.then(|| now + TICK)).min();
-        match scheduler.alarm {
-            Some(alarm) => _ = SUPERVISOR_WAKES.wait_until(&mut scheduler, alarm),
-            None => SUPERVISOR_WAKES.wait(&mut scheduler),
+        state.is_watched = has_progressed || state.has_tasks();
+        state.staff();
+        let first_timer = state.timers.first_key_value().map(|(timer, _)| timer.0);
+        state.alarm = first_timer.into_iter().chain(state.is_watched.then(|| now + TICK)).min();
+        match state.alarm {
+            Some(alarm) => _ = SCHEDULER.supervisor_wakes.wait_until(&mut state, alarm),
+            None => SCHEDULER.supervisor_wakes.wait(&mut state),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! How one thread wakes another from `park`, `sleep`, `wait` or a lock.
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::scheduler::{self, Task};
+use super::sync::{self, AtomicBool, AtomicU32};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +32,8 @@ pub struct Signals {
     pub task: OnceLock<Arc<Task>>,
     /// The bits of the `java.lang.Thread` of a virtual thread that has no block to hold them yet, or zero.
     pub unstarted: AtomicU32,
+    /// The same of a thread that is in `Object.wait`, for the one that notifies it: the block may move meanwhile.
+    pub waiter: AtomicU32,
     /// Only the thread itself uses it.
     is_pinned: AtomicBool,
 }
@@ -43,7 +45,7 @@ impl Signals {
         if before & SLEEPING != 0 && before & bits != bits {
             match self.task.get().filter(|_| before & PINNED == 0) {
                 Some(task) => task.unpark(),
-                None => os::threads::wake_one(&self.word),
+                None => sync::wake_one(&self.word),
             }
         }
     }
@@ -75,15 +77,15 @@ impl Signals {
         let state = if self.is_pinned.load(Relaxed) { SLEEPING | PINNED } else { SLEEPING };
         loop {
             let word = self.word.fetch_or(state, SeqCst) | state;
-            let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let left = deadline.map(|deadline| deadline.saturating_duration_since(sync::now()));
             if word & u32::from(wanted.bits()) != 0 || left.is_some_and(|left| left.is_zero()) {
                 break;
             }
             match self.task.get() {
-                Some(_) if state & PINNED != 0 => scheduler::blocking(|| os::threads::sleep_on(&self.word, word, left)),
+                Some(_) if state & PINNED != 0 => scheduler::blocking(|| sync::sleep_on(&self.word, word, left)),
                 // SAFETY: the caller's promise.
                 Some(task) => unsafe { task.park(deadline) },
-                None => os::threads::sleep_on(&self.word, word, left),
+                None => sync::sleep_on(&self.word, word, left),
             }
         }
         self.word.fetch_and(!state, SeqCst);

@@ -1,21 +1,18 @@
 //! The memory of one thread.
 //!
 //! ```text
-//! | unused    <-- native stack | slots -->      <-- records | block, transfer, handles --> |
+//! | guard |    <-- native stack | slots -->      <-- records | block, transfer, handles --> |
 //! ```
 //!
 //! Where two areas start they share a page, so a shallow thread touches two, and with the default `-Xss` one page table
-//! maps both. Only a virtual thread has its native stack here. That has no guard page, which would cost a mapping for
-//! each thread: Java frames check their depth, and the runtime's have a reserve with as much again unused below it.
+//! maps both. Only a virtual thread has its native stack and a guard here. Its stacks are *open* while they have the
+//! guard and may have pages. *Closed* stacks are nothing but addresses.
 
-use std::collections::VecDeque;
 use std::io;
 use std::ops::Range;
-use std::time::Duration;
 
 use corosensei::stack::StackPointer;
 use os::memory::{Region, page_size};
-use parking_lot::{Mutex, MutexGuard};
 
 use super::reserve;
 
@@ -24,18 +21,17 @@ const SLOT_STACK_SCALE: usize = 2;
 const NATIVE_STACK_SCALE: usize = 4;
 /// Native stack that Java frames leave for the runtime: loading a class, collecting, throwing the overflow.
 pub const NATIVE_STACK_RESERVE: usize = 512 << 10;
+/// Whole pages of any size.
+const GUARD_BYTES: usize = 64 << 10;
 const HANDLE_BYTES: usize = 4 << 20;
 /// How much of a shared page belongs to the area that grows down.
 const NATIVE_SHARE: usize = 3 << 10;
 const RECORDS_SHARE: usize = 5 << 9;
-/// What one table of 4 KB pages maps, and how far the frames stay from its ends.
+/// What one table of 4 KB pages maps, and how far the frames stay from its ends. No two threads share a table, so
+/// closing stacks frees theirs.
 const TABLE_SPAN: usize = 2 << 20;
 const TABLE_MARGIN: usize = 16 << 10;
-/// Each call of `mmap` holds up the page faults of other threads.
-const LARGEST_BATCH: usize = 64;
 const SPARE_ADDRESS_SPACE: usize = 64 << 20;
-const KEPT_WARM: usize = 64;
-const TRIM_INTERVAL: Duration = Duration::from_secs(2);
 
 /// `-Xss`, in bytes of a HotSpot stack.
 #[derive(Clone, Copy)]
@@ -45,6 +41,11 @@ impl StackSize {
     /// HotSpot raises a smaller request to about the same least size.
     pub fn new(bytes: usize) -> StackSize {
         StackSize(bytes.clamp(144 << 10, 1 << 30))
+    }
+
+    /// That of a thread which asks for none, and of every virtual thread.
+    pub fn usual() -> StackSize {
+        StackSize::new(crate::vm().config.stack_size)
     }
 
     pub fn native(self) -> usize {
@@ -73,18 +74,30 @@ impl Stacks {
         Ok(Stacks::reserve(size, 0, 1)?.next().expect("one was reserved"))
     }
 
+    /// Closed stacks, at rising addresses.
+    pub fn for_virtual_threads(count: usize) -> io::Result<Vec<Stacks>> {
+        let size = StackSize::usual();
+        let all: Vec<Stacks> = Stacks::reserve(size, size.native() + GUARD_BYTES, count)?.collect();
+        // Linux joins the parts of a mapping again only if it had a page before guards split it.
+        // SAFETY: the memory is nobody's yet.
+        unsafe { (all[0].frames.start as *mut u8).write_volatile(0) };
+        Ok(all)
+    }
+
     fn reserve(size: StackSize, native_bytes: usize, count: usize) -> io::Result<impl Iterator<Item = Stacks>> {
+        let native_bytes = native_bytes.next_multiple_of(TABLE_SPAN);
         let frame_bytes = size.0 * SLOT_STACK_SCALE - 2 * TABLE_MARGIN;
-        let bytes = (native_bytes + frame_bytes + HANDLE_BYTES).next_multiple_of(TABLE_SPAN) + TABLE_SPAN;
+        let bytes = (native_bytes + frame_bytes + HANDLE_BYTES).next_multiple_of(TABLE_SPAN);
         if os::limits::address_space().is_some() {
             // A refused thread is an error that the program can catch, but a failed allocation of ours ends it.
             Region::reserve(count * bytes + size.native() + SPARE_ADDRESS_SPACE)?;
         }
-        let mut all = Region::reserve(count * bytes)?;
+        let mut all = Region::reserve(count * bytes + TABLE_SPAN)?;
         all.avoid_huge_pages();
+        all.take_front(all.start().next_multiple_of(TABLE_SPAN) - all.start());
         Ok((0..count).map(move |_| {
             let memory = all.take_front(bytes);
-            let start = (memory.start() + native_bytes).next_multiple_of(TABLE_SPAN) + TABLE_MARGIN;
+            let start = memory.start() + native_bytes + TABLE_MARGIN;
             let end = (start + frame_bytes) / page_size() * page_size();
             Stacks { memory, frames: start + NATIVE_SHARE..end + RECORDS_SHARE }
         }))
@@ -93,82 +106,49 @@ impl Stacks {
     pub fn areas(&self) -> Areas {
         Areas { block_and_handles: self.frames.end..self.memory.end(), frames: self.frames.clone() }
     }
+
+    /// # Safety
+    /// The stacks must be a virtual thread's, and open whenever code runs on the result.
+    pub unsafe fn native(&self) -> NativeStack {
+        NativeStack(self.memory.start()..self.frames.start)
+    }
+
+    /// Takes the first page faults too, while the caller holds no lock.
+    ///
+    /// # Safety
+    /// The stacks must be closed.
+    pub unsafe fn open(&self) {
+        self.set_guard(true);
+        for address in [self.frames.start, self.frames.end] {
+            // SAFETY: closed stacks hold nothing.
+            unsafe { (address as *mut u8).write_volatile(0) };
+        }
+    }
+
+    /// # Safety
+    /// Nothing may use what they hold any more.
+    pub unsafe fn close<'a>(all: impl Iterator<Item = &'a Stacks>) {
+        let mut regions: Vec<&Region> = all.inspect(|stacks| stacks.set_guard(false)).map(|it| &it.memory).collect();
+        Region::release_together(&mut regions);
+    }
+
+    fn set_guard(&self, is_guard: bool) {
+        let pages = self.memory.start()..self.memory.start() + GUARD_BYTES;
+        if let Err(error) = os::guards::set(&self.memory, pages, is_guard) {
+            crate::fatal(format_args!("could not guard a virtual thread's stack: {error}.\nRaise vm.max_map_count."));
+        }
+    }
 }
 
-// SAFETY: the range is aligned, and used for nothing else. The module's comment says what stands in for a guard page.
-unsafe impl corosensei::stack::Stack for Stacks {
+pub struct NativeStack(Range<usize>);
+
+// SAFETY: the range is aligned, is used for nothing else, and begins with a guard whenever code runs on it.
+unsafe impl corosensei::stack::Stack for NativeStack {
     fn base(&self) -> StackPointer {
-        StackPointer::new(self.frames.start).expect("nothing is mapped at zero")
+        StackPointer::new(self.0.end).expect("nothing is mapped at zero")
     }
 
     fn limit(&self) -> StackPointer {
-        StackPointer::new(self.memory.start()).expect("nothing is mapped at zero")
+        StackPointer::new(self.0.start).expect("nothing is mapped at zero")
     }
-}
-
-/// The stacks of virtual threads that have ended or have yet to run. A queue of short threads runs on the same few.
-struct Pool {
-    /// Those that have pages, the last used at the back.
-    warm: VecDeque<Stacks>,
-    /// They are never unmapped: each hole between the stacks of living threads would cost a mapping.
-    cold: Vec<Stacks>,
-    promised: usize,
-    /// Whether [`trim`] is running, and the least number of warm stacks since it last looked.
-    is_trimmed: bool,
-    fewest_warm: usize,
-}
-
-static POOL: Mutex<Pool> =
-    Mutex::new(Pool { warm: VecDeque::new(), cold: Vec::new(), promised: 0, is_trimmed: false, fewest_warm: 0 });
-
-/// The right to the stacks of a virtual thread. All are of one size.
-pub struct Promise(());
-
-impl Promise {
-    pub fn new(size: StackSize) -> io::Result<Promise> {
-        let mut pool = POOL.lock();
-        if pool.warm.len() + pool.cold.len() == pool.promised {
-            let (native_bytes, count) = (size.native() + NATIVE_STACK_RESERVE, pool.promised / LARGEST_BATCH + 1);
-            let fresh =
-                MutexGuard::unlocked(&mut pool, || Stacks::reserve(size, native_bytes, count.min(LARGEST_BATCH)))?;
-            pool.cold.extend(fresh);
-        }
-        pool.promised += 1;
-        Ok(Promise(()))
-    }
-
-    pub fn redeem(self) -> Stacks {
-        let pool = &mut *POOL.lock();
-        let stacks = pool.warm.pop_back().or_else(|| pool.cold.pop()).expect("there is one for each promise");
-        pool.promised -= 1;
-        pool.fewest_warm = pool.fewest_warm.min(pool.warm.len());
-        stacks
-    }
-}
-
-/// Takes back what a promise was redeemed for.
-pub fn recycle(stacks: Stacks) {
-    let mut pool = POOL.lock();
-    pool.warm.push_back(stacks);
-    if pool.warm.len() > KEPT_WARM && !pool.is_trimmed {
-        pool.is_trimmed = os::threads::spawn_detached("Stack trimmer", NATIVE_STACK_RESERVE, trim).is_ok();
-    }
-}
-
-/// Frees the pages of stacks that go unused for a while. Doing so at once would slow every burst of threads.
-fn trim() {
-    let mut pool = POOL.lock();
-    while pool.warm.len() > KEPT_WARM {
-        pool.fewest_warm = pool.warm.len();
-        MutexGuard::unlocked(&mut pool, || std::thread::sleep(TRIM_INTERVAL));
-        while pool.fewest_warm > 0
-            && let Some(stacks) = pool.warm.pop_front()
-        {
-            pool.fewest_warm -= 1;
-            stacks.memory.release(stacks.memory.start()..stacks.memory.end());
-            pool.cold.push(stacks);
-            MutexGuard::bump(&mut pool);
-        }
-    }
-    pool.is_trimmed = false;
 }

@@ -5,7 +5,6 @@ use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 use heap::layout::PROMOTION_AGE;
 use heap::{CollectionKind, Mutator, ObjRef};
@@ -13,6 +12,7 @@ use heap::{CollectionKind, Mutator, ObjRef};
 use super::identity::Identity;
 use super::signals::Signals;
 use super::stacks::{Areas, StackSize};
+use super::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 use super::{Frames, NativeContext, locks};
 use crate::{Slot, vm};
 
@@ -59,7 +59,9 @@ pub struct Thread {
     pub(super) serial: u64,
     /// The first handles lie here, so that a shallow thread touches no page for them. The rest follow [`Transfer`].
     near_handles: [Cell<u32>; 64],
-    far_handles: Range<*mut u32>,
+    /// These two stay as they are when the thread is [packed](super::packing).
+    transfer: *const Transfer,
+    far_handles_end: *mut u32,
 }
 
 /// Holds whatever compiled code and the runtime cannot pass in registers. The collector does not see it.
@@ -87,7 +89,6 @@ impl Thread {
     /// The areas must be the thread's own for as long as it lives.
     pub(super) unsafe fn place(identity: &Identity, areas: Areas) -> *mut Thread {
         let (id, serial, block) = (identity.id, identity.serial, areas.block_and_handles.start as *mut Thread);
-        let transfer_end = block as usize + Thread::TRANSFER_OFFSET + size_of::<Transfer>();
         let thread = Thread {
             mutator: vm().heap.new_mutator(),
             // SAFETY: the caller's promise.
@@ -115,7 +116,8 @@ impl Thread {
             id,
             serial,
             near_handles: [const { Cell::new(0) }; _],
-            far_handles: transfer_end as *mut u32..areas.block_and_handles.end as *mut u32,
+            transfer: block.wrapping_byte_add(Thread::TRANSFER_OFFSET).cast(),
+            far_handles_end: areas.block_and_handles.end as *mut u32,
         };
         // SAFETY: the caller's promise, and the area is aligned.
         unsafe { block.write(thread) };
@@ -130,7 +132,7 @@ impl Thread {
     #[inline]
     pub fn transfer(&self) -> &Transfer {
         // SAFETY: `place` leaves room for it there, in mapped memory, and any bits are a slot.
-        unsafe { &*self.far_handles.start.cast::<Transfer>().sub(1) }
+        unsafe { &*self.transfer }
     }
 
     /// Unique among the threads that are alive, and never zero.
@@ -181,11 +183,21 @@ impl Thread {
     }
 
     #[inline]
+    fn far_handles_start(&self) -> *mut u32 {
+        (std::ptr::from_ref(self) as usize + Thread::TRANSFER_OFFSET + size_of::<Transfer>()) as *mut u32
+    }
+
+    /// The address after the block and all its handles.
+    pub(super) fn handles_end(&self) -> usize {
+        (self.next_handle.get() as usize).max(std::ptr::from_ref(self) as usize + size_of::<Thread>())
+    }
+
+    #[inline]
     pub(super) fn push_handle(&self, object: ObjRef) -> &Cell<u32> {
         let mut slot = self.next_handle.get();
         if slot >= self.near_handles().end {
-            slot = slot.max(self.far_handles.start);
-            assert!(slot < self.far_handles.end, "a loop makes handles without a scope");
+            slot = slot.max(self.far_handles_start());
+            assert!(slot < self.far_handles_end, "a loop makes handles without a scope");
         }
         self.next_handle.set(slot.wrapping_add(1));
         // SAFETY: the slot is within the thread's memory, and no live handle points to it.
@@ -206,13 +218,17 @@ impl Thread {
         }
         // SAFETY: the thread is stopped, so nothing else is using these slots.
         unsafe {
-            for Range { start, end } in [self.near_handles(), self.far_handles.clone()] {
-                let count = self.next_handle.get().clamp(start, end).offset_from_unsigned(start);
+            let (near, next) = (self.near_handles(), self.next_handle.get());
+            for Range { start, end } in [near.start..near.end.min(next), self.far_handles_start()..next] {
+                let count = end.max(start).offset_from_unsigned(start);
                 std::slice::from_raw_parts_mut(start, count).iter_mut().for_each(&mut *visit);
             }
             visit(&mut *self.exception.as_ptr());
             visit(&mut *self.object.as_ptr());
-            visit(&mut *self.awaited.as_ptr());
+            if self.awaited.get() != 0 {
+                visit(&mut *self.awaited.as_ptr());
+                visit(&mut *self.signals.waiter.as_ptr());
+            }
             self.frames.visit_references(visit);
             self.native_context().inspect(|context| context.locals.visit(visit));
         }

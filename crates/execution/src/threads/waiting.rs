@@ -1,12 +1,16 @@
 //! `wait`, `notify`, `sleep`, `park` and interrupts.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
+
+use heap::ObjRef;
 
 use super::identity;
 use super::lifecycle::{STATUS, id_of};
 use super::locks::not_owner;
-use super::safepoint::Registered;
 use super::signals::{Signal, Waker};
+use super::sync;
 use crate::objects::known::THREAD;
 use crate::{Env, KnownField, Obj, Result, Thread, throw};
 
@@ -28,7 +32,7 @@ pub enum ThreadStatus {
 
 /// A timeout too long to express never ends.
 fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
-    Instant::now().checked_add(timeout?)
+    sync::now().checked_add(timeout?)
 }
 
 fn signal(thread: Obj, signal: Signal) {
@@ -52,8 +56,8 @@ impl Thread {
     }
 }
 
-fn replace_status(env: &Env, thread: &Thread, status: i32) -> i32 {
-    let Some(object) = thread.raw_object().map(|object| env.handle(object)) else { return status };
+fn replace_status(env: &Env, thread: Option<ObjRef>, status: i32) -> i32 {
+    let Some(object) = thread.map(|object| env.handle(object)) else { return status };
     let before = STATUS.get(env, object);
     STATUS.set(env, object, status);
     before
@@ -75,16 +79,16 @@ impl Env<'_> {
         match self.thread().signals.movable_task() {
             // SAFETY: an `Env` belongs to the calling thread.
             Some(task) => self.pausing(|| unsafe { task.yield_now() }),
-            None => self.pausing(std::thread::yield_now),
+            None => self.pausing(sync::yield_now),
         }
     }
 
     /// Shows `status` to `Thread.getState` while `body` runs.
     pub(super) fn showing<T>(&mut self, status: ThreadStatus, body: impl FnOnce(&mut Env) -> T) -> T {
         let env = &mut self.scope();
-        let before = replace_status(env, env.thread(), status as i32);
+        let before = replace_status(env, env.thread().raw_object(), status as i32);
         let result = body(env);
-        replace_status(env, env.thread(), before);
+        replace_status(env, env.thread().raw_object(), before);
         result
     }
 
@@ -108,7 +112,7 @@ impl Env<'_> {
             if thread.signals.take(wanted) {
                 return true;
             }
-            if self.is_interrupted() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if self.is_interrupted() || deadline.is_some_and(|deadline| sync::now() >= deadline) {
                 return false;
             }
             self.pausing(|| thread.wait_for_signal(wanted | Signal::INTERRUPT, deadline));
@@ -150,17 +154,19 @@ impl Env<'_> {
         let _in_use = monitor.keep();
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };
         thread.awaited.set(object.raw().bits());
+        thread.signals.waiter.store(thread.object.get(), Relaxed);
         let woken = self.showing(status, |env| {
-            monitor.queues().waiters.push_back(Registered(thread));
+            monitor.queues().waiters.push_back(thread.signals.clone());
             let reentries = monitor.exit_fully();
             let woken = env.wait_for(Signal::NOTIFY, deadline_after(timeout));
             env.showing(ThreadStatus::Blocked, |env| env.pausing(|| monitor.enter(thread, reentries)));
             woken
         });
+        thread.signals.waiter.store(0, Relaxed);
         thread.awaited.set(0);
         // A notification that came after a timeout or an interrupt must not be lost.
         if !woken && !thread.signals.take(Signal::NOTIFY) {
-            monitor.queues().waiters.retain(|waiter| !std::ptr::eq(waiter.0, thread));
+            monitor.queues().waiters.retain(|waiter| !Arc::ptr_eq(waiter, &thread.signals));
             if self.take_interrupt() {
                 throw!(InterruptedException);
             }
@@ -176,10 +182,10 @@ impl Env<'_> {
         if let Some(monitor) = self.monitor_of(object) {
             let waiters = &mut monitor.queues().waiters;
             for waiter in std::iter::from_fn(|| waiters.pop_front()).take(count) {
-                // SAFETY: the waiter cannot leave `wait` while this thread owns the monitor.
-                let waiter = unsafe { &*waiter.0 };
-                replace_status(&self.scope(), waiter, ThreadStatus::Blocked as i32);
-                waiter.signals.raise(Signal::NOTIFY);
+                // SAFETY: the collector keeps the bits up to date, since the waiter cannot leave `wait` yet.
+                let object = unsafe { ObjRef::from_bits(waiter.waiter.load(Relaxed)) };
+                replace_status(&self.scope(), object, ThreadStatus::Blocked as i32);
+                waiter.raise(Signal::NOTIFY);
             }
         }
         Ok(())
