@@ -72,7 +72,8 @@ impl Backtrace {
     pub fn of(env: &Env, object: Obj) -> Option<Backtrace> {
         let array = if object.class().is_array() { object } else { object.get_object(env, &BACKTRACE)? };
         let array = if array.class().shape().is_reference_array() { array.element(env, 0)? } else { array };
-        let (&hidden, pairs) = array.elements::<i32>(env).split_first()?;
+        let numbers = array.elements::<i32>(env).to_vec();
+        let (&hidden, pairs) = numbers.split_first()?;
         let frame = |&[method, offset]: &[i32; 2]| JavaFrame {
             // SAFETY: only `fill_in` writes the field, which reflection cannot reach.
             method: unsafe { Method::from_bits(method as u32) },

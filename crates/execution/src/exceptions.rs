@@ -30,7 +30,7 @@ static PROTOTYPES: [(&str, OnceLock<Root>); 5] = [
 impl<'s> Env<'s> {
     /// Starts `exception` on its way.
     pub fn throw(&self, exception: Obj) -> Throw {
-        self.thread().exception.set(exception.raw().bits());
+        self.thread().exception.set(exception.bits());
         Throw::PENDING
     }
 

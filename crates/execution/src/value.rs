@@ -51,6 +51,20 @@ impl From<Option<ObjRef>> for Slot {
     }
 }
 
+impl From<Obj<'_>> for Slot {
+    #[inline(always)]
+    fn from(object: Obj) -> Slot {
+        Slot(object.bits().into())
+    }
+}
+
+impl From<Option<Obj<'_>>> for Slot {
+    #[inline(always)]
+    fn from(object: Option<Obj>) -> Slot {
+        object.map_or(Slot(0), Slot::from)
+    }
+}
+
 impl From<ObjRef> for Slot {
     #[inline(always)]
     fn from(reference: ObjRef) -> Slot {
@@ -89,7 +103,7 @@ impl<'s> Value<'s> {
 
     /// The value as it is now; a reference goes stale at the next safepoint.
     pub fn slot(self) -> Slot {
-        if let Value::Primitive(_, slot) = self { slot } else { self.object().map(Obj::raw).into() }
+        if let Value::Primitive(_, slot) = self { slot } else { self.object().into() }
     }
 }
 
@@ -231,7 +245,7 @@ macro_rules! references {
             #[inline]
             fn into_slot(self, $env: &mut Env) -> Result<Slot> {
                 let $value = self;
-                Ok($write.raw().into())
+                Ok($write.into())
             }
         }
     )*};
@@ -247,7 +261,7 @@ impl IntoSlot for &str {
     const KIND: Option<Kind> = Some(Kind::Reference);
 
     fn into_slot(self, env: &mut Env) -> Result<Slot> {
-        Ok(env.new_string(self)?.raw().into())
+        Ok(env.new_string(self)?.into())
     }
 }
 

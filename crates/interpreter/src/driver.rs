@@ -46,7 +46,7 @@ pub unsafe fn call(env: &mut Env, method: Method, arguments: *mut Slot) -> Resul
 /// As for [`runtime::tiers::Interpreter::resume`].
 pub unsafe fn resume(env: &mut Env, resumed: &[ResumedFrame], throwing: bool) -> Result<Slot> {
     let frames = &env.thread().frames;
-    let (top, mut base) = (frames.top.get(), frames.free_slots());
+    let (top, mut base) = (frames.top(), frames.free_slots());
     // SAFETY: the caller's promise; each frame gets its registers before anything can look at it.
     let result = (|| unsafe {
         frames.push(boundary(base), 1)?;
@@ -63,7 +63,8 @@ pub unsafe fn resume(env: &mut Env, resumed: &[ResumedFrame], throwing: bool) ->
         }
         run(env)
     })();
-    frames.top.set(top);
+    // SAFETY: the records above it are those that were pushed here.
+    unsafe { frames.pop_to(top) };
     result
 }
 

@@ -33,7 +33,7 @@ pub fn finish(env: &mut Env, cpu: Cpu, method: Method) -> Result<Outcome> {
     let object = || cpu.object(Port::B).ok_or_else(faults::null_pointer);
     // SAFETY: it is asked only for operands that hold a class.
     let class = |bits| unsafe { Class::from_bits(bits) };
-    let made = |object: Obj| Outcome::Done(Some(object.raw().into()));
+    let made = |object: Obj| Outcome::Done(Some(object.into()));
     Ok(match op.operation() {
         // A null passes these without the class being resolved.
         Operation::Unlinked(Unlinked::CheckCast) if cpu.object(Port::B).is_none() => Outcome::Done(None),

@@ -30,7 +30,7 @@ pub unsafe fn unwind(env: &mut Env, mut throw: Throw) -> Result<()> {
         // SAFETY: that record is still the newest.
         unsafe { frames.pop() };
         if let Some(target) = handler {
-            cpu.set(translation.stack_base.0, exception.raw().into());
+            cpu.set(translation.stack_base.0, exception.into());
             cpu.at(translation.op(target).address()).save();
             return Ok(());
         }

@@ -33,14 +33,14 @@ impl<'s> Snapshot<'s> {
         // Loading a class takes locks, which a stopped thread may hold.
         let ownable = OWNER.get().holder();
         let (world, env) = (StoppedWorld::stop(env), &*env);
-        let object_of = |thread: &Thread| thread.raw_object().map(|object| env.handle(object));
+        let object_of = |thread: &Thread| thread.object(env);
         let snapshot = |thread: &Thread| {
             let object = object_of(thread).filter(|&object| lifecycle::is_alive(object))?;
-            let (lock, lock_owner) = match thread.awaited_monitor() {
+            let (lock, lock_owner) = match thread.awaited_monitor(env) {
                 Some(monitor) => {
                     let owner =
                         locks::lock_owner(monitor).and_then(|id| world.thread(id)).filter(|it| !it.is_virtual());
-                    (Some(env.handle(monitor)), owner.and_then(object_of))
+                    (Some(monitor), owner.and_then(object_of))
                 }
                 None => {
                     let blocker = object.get_object(env, &PARK_BLOCKER);
@@ -136,13 +136,7 @@ fn describe(out: &mut String, env: &Env, thread: &Snapshot) -> fmt::Result {
         writeln!(out, "\tat {frame}")?;
         if let Some(lock) = thread.lock.filter(|_| index == 0) {
             let owner = thread.lock_owner.map(|owner| format!(" held by \"{}\"", lifecycle::name_of(env, owner)));
-            writeln!(
-                out,
-                "\t- {action} <{:#018x}> (a {}){}",
-                lock.raw().address(),
-                lock.class(),
-                owner.unwrap_or_default()
-            )?;
+            writeln!(out, "\t- {action} <{:#018x}> (a {}){}", lock.address(), lock.class(), owner.unwrap_or_default())?;
         }
     }
     Ok(())

@@ -64,7 +64,7 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
     Some(match intrinsic {
         ObjectInit => (!Class::of(arguments.object(0)?).has_finalizer()).then_some(Slot(0))?,
         GetClass => Class::of(arguments.object(0)?).mirror_root().peek()?.into(),
-        CurrentThread => thread.raw_object().into(),
+        CurrentThread => thread.object_slot(),
         // SAFETY: the receiver is a `Reference`.
         RefersTo => (unsafe { arguments.object(0)?.get::<Option<ObjRef>>(REFERENT.get().offset()) }
             == arguments.object(1))

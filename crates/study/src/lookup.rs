@@ -57,7 +57,7 @@ fn read_resource(env: &mut Env, path: &str) -> runtime::Result<Option<Vec<u8>>> 
     let path = env.new_string(path)?;
     let Some(stream) = env.call::<Option<Obj>>(OPEN.get(), &[path.into()])? else { return Ok(None) };
     let bytes: Obj = env.call_virtual(READ.get(), &[stream.into()])?;
-    Ok(Some(bytes.elements::<u8>(env).into()))
+    Ok(Some(bytes.elements::<u8>(env).to_vec()))
 }
 
 pub fn require(env: &mut Env, name: &str) -> Result<Found> {

@@ -131,7 +131,8 @@ impl Exit {
         for ((object, &holder), values) in objects.iter().zip(&made).zip(fields) {
             for (&(at, ty, _), field) in object.fields.iter().zip(values) {
                 let offset = object.length.map_or(at as usize, |_| ARRAY_ELEMENTS_OFFSET + (at * ty.size()) as usize);
-                let place = Place { holder: Some(holder.raw()), offset };
+                // SAFETY: it is used at once.
+                let place = unsafe { Place::of(Some(holder), offset) };
                 // SAFETY: the graph stored such a value there.
                 unsafe { place.store(&env.thread().mutator, ty, value(field).slot(), Relaxed) };
             }

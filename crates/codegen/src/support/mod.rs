@@ -169,7 +169,7 @@ pub unsafe extern "C" fn serve(thread: &Thread, frame: usize) {
 }
 
 fn word_of(object: Obj) -> u64 {
-    object.raw().address() as u64
+    object.address() as u64
 }
 
 impl Service {

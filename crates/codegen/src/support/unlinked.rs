@@ -71,13 +71,11 @@ impl UnlinkedSite {
                 Slot(0)
             }
             Unlinked::Invoke(kind) => self.invoke(env, kind, operands)?,
-            Unlinked::New => class(env).and_then(|class| env.new_object(class))?.raw().into(),
-            Unlinked::NewArray => {
-                class(env).and_then(|class| env.new_array(class, operands[0].slot().int()))?.raw().into()
-            }
+            Unlinked::New => class(env).and_then(|class| env.new_object(class))?.into(),
+            Unlinked::NewArray => class(env).and_then(|class| env.new_array(class, operands[0].slot().int()))?.into(),
             Unlinked::NewMultiArray => {
                 let lengths: SmallVec<[i32; 4]> = operands.iter().map(|length| length.slot().int()).collect();
-                class(env).and_then(|class| env.new_multi_array(class, &lengths))?.raw().into()
+                class(env).and_then(|class| env.new_multi_array(class, &lengths))?.into()
             }
             Unlinked::CheckCast | Unlinked::InstanceOf => {
                 let Some(object) = operands[0].object() else { return Ok(false.into()) };

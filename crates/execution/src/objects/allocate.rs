@@ -1,11 +1,14 @@
 //! Makes objects, collecting when the heap asks for it.
 
 use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use heap::layout::HEADER_SIZE;
 use heap::{ObjRef, Request};
 
 use super::known::CLONEABLE;
+use super::references;
 use crate::prelude::*;
 use crate::threads::{MovableWorld, sampling};
 use crate::{Class, Env, Id, Obj, Result, fatal, faults, gc, stress, throw, vm};
@@ -120,13 +123,18 @@ impl<'s> Env<'s> {
 
     /// The object must not be a `Reference`.
     pub(crate) fn copy_object(&mut self, original: Obj) -> Result<Obj<'s>> {
-        let (class, size) = (original.class(), original.raw().size());
+        let (class, size) = (original.class(), original.size());
         let copy = self.allocate(class, size)?;
-        let body = |object: ObjRef| (object.address() + HEADER_SIZE) as *mut u64;
+        let [from, to] = [original.address(), copy.address()].map(|address| (address + HEADER_SIZE) as *mut u64);
+        let words = (size - HEADER_SIZE) / size_of::<u64>();
         // SAFETY: both objects have this size. An array's length is part of what is copied.
         unsafe {
             copy.initialize(class.bits());
-            std::ptr::copy_nonoverlapping(body(original.raw()), body(copy), (size - HEADER_SIZE) / size_of::<u64>());
+            match class.shape() {
+                shape if shape.is_reference_array() => references::copy(from.cast(), to.cast(), 2 * words),
+                shape if shape.is_array() => std::ptr::copy_nonoverlapping(from, to, words),
+                _ => (0..words).for_each(|word| to.add(word).write(AtomicU64::from_ptr(from.add(word)).load(Relaxed))),
+            }
         }
         self.thread().mutator.write_barrier_object(copy);
         Ok(self.handle(copy))

@@ -7,6 +7,7 @@ use classfile::BasicType;
 use heap::layout::{ARRAY_ELEMENTS_OFFSET, REFERENCE_SIZE};
 use heap::{Mutator, ObjRef};
 
+use super::references;
 use crate::{Class, Env, Obj, Result, Slot, exception, faults, throw};
 
 /// The Rust type of a primitive field or array element. A `byte[]` can be seen as `i8` or as `u8`.
@@ -48,23 +49,8 @@ fn element_offset(index: usize) -> usize {
 impl Obj<'_> {
     pub fn length(self) -> usize {
         assert!(self.class().is_array());
-        self.raw().array_length() as usize
-    }
-
-    fn raw_elements<T: Primitive>(self) -> *mut [T] {
-        assert!(self.class().component().and_then(Class::basic) == Some(T::BASIC), "{self:?} holds no {}", T::BASIC);
-        std::ptr::slice_from_raw_parts_mut(self.raw().elements(), self.length())
-    }
-
-    /// The borrow of `env` keeps this thread from any safepoint, so the array cannot move.
-    pub fn elements<'e, T: Primitive>(self, _env: &'e Env) -> &'e [T] {
-        // SAFETY: as above. A Java thread that races with the reader can only change the numbers it sees.
-        unsafe { &*self.raw_elements() }
-    }
-
-    pub fn elements_mut<'e, T: Primitive>(self, _env: &'e mut Env) -> &'e mut [T] {
-        // SAFETY: as in `elements`, and this thread can hold no other view of any array.
-        unsafe { &mut *self.raw_elements() }
+        // SAFETY: it is used at once.
+        unsafe { self.raw() }.array_length() as usize
     }
 
     pub fn element<'s>(self, env: &Env<'s>, index: usize) -> Option<Obj<'s>> {
@@ -77,7 +63,9 @@ impl Obj<'_> {
     pub fn set_element<'v>(self, env: &Env, index: usize, value: impl Into<Option<Obj<'v>>>) {
         assert!(self.class().shape().is_reference_array() && index < self.length());
         // SAFETY: just checked.
-        unsafe { env.thread().mutator.store_reference(self.raw(), element_offset(index), value.into().map(Obj::raw)) }
+        unsafe {
+            env.thread().mutator.store_reference(self.raw(), element_offset(index), value.into().map(|it| it.raw()))
+        }
     }
 }
 
@@ -88,7 +76,7 @@ impl<'s> Env<'s> {
 
     pub fn new_array_from<T: Primitive>(&mut self, elements: &[T]) -> Result<Obj<'s>> {
         let array = self.new_array_sized(Class::primitive(Some(T::BASIC)), elements.len())?;
-        array.elements_mut(self).copy_from_slice(elements);
+        array.elements(self).write(0, elements);
         Ok(array)
     }
 
@@ -162,16 +150,18 @@ impl ArrayCopy {
         let shape = self.destination.shape();
         let [from, to, bytes] =
             [self.from, self.to, self.length].map(|count| (count as usize) << shape.element_shift());
-        if shape.is_reference_array() {
-            // The copy may be what publishes an object that this thread has made.
-            fence(Release);
+        let source = self.source.elements::<u8>().wrapping_add(from);
+        let destination = self.destination.elements::<u8>().wrapping_add(to);
+        if !shape.is_reference_array() {
+            // SAFETY: the caller's promise.
+            return unsafe { std::ptr::copy(source, destination, bytes) };
         }
-        // SAFETY: the caller's promise. `memmove` moves aligned elements whole.
+        // The copy may be what publishes an object that this thread has made.
+        fence(Release);
+        // SAFETY: the caller's promise.
         unsafe {
-            std::ptr::copy(self.source.elements::<u8>().add(from), self.destination.elements::<u8>().add(to), bytes);
-            if shape.is_reference_array() {
-                mutator.write_barrier_range(self.destination, ARRAY_ELEMENTS_OFFSET + to, self.length as usize);
-            }
+            references::copy(source.cast(), destination.cast(), self.length as usize);
+            mutator.write_barrier_range(self.destination, ARRAY_ELEMENTS_OFFSET + to, self.length as usize);
         }
     }
 

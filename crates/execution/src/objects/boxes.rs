@@ -38,7 +38,7 @@ impl<'s> Env<'s> {
     /// A new box for a value of type `ty`. A reference is returned as it is.
     pub fn boxed(&mut self, ty: BasicType, value: Value) -> Result<Option<Obj<'s>>> {
         let Some(field) = VALUES.get(ty as usize).map(KnownField::get) else {
-            return Ok(value.object().map(|object| self.handle(object.raw())));
+            return Ok(value.object().map(|object| self.keep(object)));
         };
         let object = self.new_object(field.holder())?;
         field.write(self, Some(object), value);

@@ -57,7 +57,7 @@ impl Global {
             table.chunks.push(chunk);
         }
         let slot = table.free.pop().expect("a chunk has been added");
-        slot.store(object.raw().bits(), Relaxed);
+        slot.store(object.bits(), Relaxed);
         Global { slot, strength }
     }
 

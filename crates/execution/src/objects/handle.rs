@@ -18,16 +18,40 @@ use crate::{Class, Env, Field, KnownField, Reference, Value};
 pub struct Obj<'s>(pub(crate) &'s Cell<u32>);
 
 impl Obj<'_> {
-    /// The reference as it is now; it goes stale at the next safepoint.
+    /// The reference as it is now.
+    ///
+    /// # Safety
+    /// It must not be used after the thread's next safepoint.
     #[inline]
-    pub fn raw(self) -> ObjRef {
+    pub unsafe fn raw(self) -> ObjRef {
         // SAFETY: the slot was given an object, and the collector keeps it up to date.
-        unsafe { ObjRef::from_bits(self.0.get()).unwrap_unchecked() }
+        unsafe { ObjRef::from_bits(self.bits()).unwrap_unchecked() }
+    }
+
+    /// Those of the reference as it is now.
+    #[inline]
+    pub fn bits(self) -> u32 {
+        self.0.get()
+    }
+
+    /// Where the object is now.
+    #[inline]
+    pub fn address(self) -> usize {
+        // SAFETY: it is used at once.
+        unsafe { self.raw() }.address()
+    }
+
+    /// In bytes, with the header.
+    #[inline]
+    pub fn size(self) -> usize {
+        // SAFETY: it is used at once.
+        unsafe { self.raw() }.size()
     }
 
     #[inline]
     pub fn class(self) -> Class {
-        Class::of(self.raw())
+        // SAFETY: it is used at once.
+        Class::of(unsafe { self.raw() })
     }
 
     #[inline]
@@ -65,13 +89,13 @@ impl Obj<'_> {
 /// Identity, as Java's `==`.
 impl PartialEq<Obj<'_>> for Obj<'_> {
     fn eq(&self, other: &Obj) -> bool {
-        self.raw() == other.raw()
+        self.bits() == other.bits()
     }
 }
 
 impl fmt::Debug for Obj<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{:?}", self.class(), self.raw())
+        write!(f, "{}@{:#x}", self.class(), self.address())
     }
 }
 
@@ -79,7 +103,8 @@ impl fmt::Debug for Obj<'_> {
 fn place(field: Field, object: Option<Obj>) -> Place {
     let fits = object.map_or(field.is_static(), |object| !field.is_static() && object.is_instance(field.holder()));
     assert!(fits, "{object:?} has no field {field:?}");
-    Place { holder: object.map(Obj::raw), offset: field.offset() }
+    // SAFETY: each caller uses the place at once.
+    unsafe { Place::of(object, field.offset()) }
 }
 
 /// The value of a [`Field`].

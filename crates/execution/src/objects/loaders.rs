@@ -23,8 +23,10 @@ pub impl Loader {
     fn of(object: Option<Obj>) -> Loader {
         let Some(object) = object else { return Loader::BOOT };
         let _numbering = NUMBERING.lock();
-        known_loader(object.raw()).unwrap_or_else(|| {
-            let loader = Loader::add(object.raw());
+        // SAFETY: nothing here collects.
+        let raw = unsafe { object.raw() };
+        known_loader(raw).unwrap_or_else(|| {
+            let loader = Loader::add(raw);
             object.set(&NUMBER, loader.number() as i32);
             loader
         })
@@ -33,7 +35,8 @@ pub impl Loader {
     /// Like [`Self::of`], unless the VM has had nothing to do with the object so far.
     fn if_known(object: Obj) -> Option<Loader> {
         let _numbering = NUMBERING.lock();
-        known_loader(object.raw())
+        // SAFETY: it is used at once.
+        known_loader(unsafe { object.raw() })
     }
 
     fn object<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {

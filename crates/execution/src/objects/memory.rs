@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use classfile::BasicType;
 use heap::{Field as _, Mutator, ObjRef};
 
-use crate::Slot;
+use crate::{Obj, Slot};
 
 /// A field, an array element, a static field or a native address.
 #[derive(Clone, Copy)]
@@ -15,6 +15,14 @@ pub struct Place {
 }
 
 impl Place {
+    /// # Safety
+    /// It must not be used after the thread's next safepoint.
+    #[inline(always)]
+    pub unsafe fn of(holder: Option<Obj>, offset: usize) -> Place {
+        // SAFETY: the caller's promise.
+        Place { holder: holder.map(|holder| unsafe { holder.raw() }), offset }
+    }
+
     #[inline(always)]
     pub fn address(self) -> usize {
         self.holder.map_or(0, ObjRef::address).wrapping_add(self.offset)

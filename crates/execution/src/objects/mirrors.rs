@@ -24,7 +24,8 @@ static WITHOUT_MODULE: Mutex<Vec<Class>> = Mutex::new(Vec::new());
 #[ext(Mirrors)]
 pub impl Class {
     fn of_mirror(mirror: Obj) -> Class {
-        Class::mirrored_by(mirror.raw()).expect("the object is a Class")
+        // SAFETY: it is used at once.
+        Class::mirrored_by(unsafe { mirror.raw() }).expect("the object is a Class")
     }
 
     /// `None` if the object is no `java.lang.Class`.

@@ -3,7 +3,6 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 
 use easy_ext::ext;
-use heap::ObjRef;
 
 use crate::{Env, Obj, Owner, Root};
 
@@ -16,7 +15,8 @@ pub impl Root {
     }
 
     fn holding_for(owner: Owner, object: Obj) -> Root {
-        Root::pinning(owner, object.raw())
+        // SAFETY: it is stored at once.
+        Root::pinning(owner, unsafe { object.raw() })
     }
 
     #[inline]
@@ -25,11 +25,11 @@ pub impl Root {
     }
 
     fn set<'v>(self, object: impl Into<Option<Obj<'v>>>) {
-        self.cell().store(ObjRef::bits_of(object.into().map(Obj::raw)), Release);
+        self.cell().store(object.into().map_or(0, Obj::bits), Release);
     }
 
     /// Fills the root unless another thread has.
     fn settle(self, object: Obj) {
-        _ = self.cell().compare_exchange(0, object.raw().bits(), AcqRel, Acquire);
+        _ = self.cell().compare_exchange(0, object.bits(), AcqRel, Acquire);
     }
 }

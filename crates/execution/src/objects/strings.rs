@@ -42,18 +42,21 @@ pub fn to_rust_string(string: ObjRef) -> String {
 
 impl Obj<'_> {
     pub fn to_rust_string(self) -> String {
-        to_rust_string(self.raw())
+        // SAFETY: nothing here collects.
+        to_rust_string(unsafe { self.raw() })
     }
 
     /// How many UTF-16 units a string has.
     pub fn string_length(self) -> usize {
-        let (coder, bytes) = contents(self.raw());
+        // SAFETY: nothing here collects.
+        let (coder, bytes) = contents(unsafe { self.raw() });
         bytes.len() >> coder
     }
 
     /// Some of them.
     pub fn string_units(self, range: std::ops::Range<usize>) -> Vec<u16> {
-        let (coder, bytes) = contents(self.raw());
+        // SAFETY: nothing here collects.
+        let (coder, bytes) = contents(unsafe { self.raw() });
         decode(coder, &bytes[range.start << coder..range.end << coder])
     }
 }
@@ -150,7 +153,8 @@ impl<'s> Env<'s> {
 
     /// What `String.intern` does.
     pub fn intern_object(&self, string: Obj) -> Obj<'s> {
-        let (string, interned) = (string.raw(), &mut *INTERNED.lock());
+        // SAFETY: the collector keeps the table up to date.
+        let (string, interned) = (unsafe { string.raw() }, &mut *INTERNED.lock());
         self.handle(interned.find(contents(string)).unwrap_or_else(|| {
             let hash = hash_of(contents(string));
             interned.table.insert_unique(spread(hash), (hash, string), |&(hash, _)| spread(hash));

@@ -64,7 +64,7 @@ pub fn attach_as(env: &mut Env, name: Option<&str>, group: Option<Obj>, is_daemo
     static NUMBERED: KnownMethod = THREAD.method("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
     // The constructor asks for the current thread, and takes its priority.
     let thread = env.new_object(THREAD.get())?;
-    env.thread().object.set(thread.raw().bits());
+    env.thread().object.set(thread.bits());
     PRIORITY.set(env, thread, NORMAL_PRIORITY);
     let group = group.or_else(|| MAIN_GROUP.get()?.get(env));
     let (constructor, name) = match name {

@@ -37,6 +37,13 @@ impl<'s> Env<'s> {
     pub fn handle(&self, object: ObjRef) -> Obj<'s> {
         Obj(self.thread.push_handle(object))
     }
+
+    /// Another handle of the object, which lasts as long as this scope.
+    #[inline]
+    pub fn keep(&self, object: Obj) -> Obj<'s> {
+        // SAFETY: it is used at once.
+        self.handle(unsafe { object.raw() })
+    }
 }
 
 impl Drop for Env<'_> {

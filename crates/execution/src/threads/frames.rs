@@ -102,7 +102,7 @@ impl fmt::Display for JavaFrame {
 #[repr(C)]
 pub struct Frames {
     /// The newest record.
-    pub top: Cell<*mut Record>,
+    pub(super) top: Cell<*mut Record>,
     end: *mut Record,
     /// How many bytes a frame must leave free: less while the thread may use its [reserve](super::reserve).
     headroom: Cell<usize>,
@@ -121,6 +121,12 @@ impl Frames {
         // SAFETY: the range is empty so far.
         unsafe { frames.push_unchecked(Record::boundary(memory.start as *mut Slot, 0)) };
         frames
+    }
+
+    /// The newest record.
+    #[inline(always)]
+    pub fn top(&self) -> *mut Record {
+        self.top.get()
     }
 
     /// Newest first.
@@ -221,6 +227,13 @@ impl Frames {
     #[inline(always)]
     pub unsafe fn pop(&self) {
         self.top.update(|top| top.wrapping_add(1));
+    }
+
+    /// # Safety
+    /// `top` must be from [`Self::top`], and the records that are newer the caller's own.
+    #[inline(always)]
+    pub unsafe fn pop_to(&self, top: *mut Record) {
+        self.top.set(top);
     }
 
     /// Makes the newest record a boundary, so that other code can take its arguments over.

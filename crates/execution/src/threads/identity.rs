@@ -4,10 +4,9 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use heap::ObjRef;
-
 use super::signals::{Signal, Signals};
 use super::sync::RwLock;
+use crate::Obj;
 
 /// As many as a thin lock can name.
 pub const ID_BITS: u32 = 22;
@@ -39,7 +38,7 @@ impl Identity {
     }
 
     /// For a virtual thread, whose `java.lang.Thread` it keeps until the first turn.
-    pub fn holding(unstarted: Option<ObjRef>) -> io::Result<Identity> {
+    pub fn holding(unstarted: Option<Obj>) -> io::Result<Identity> {
         let (signals, table) = (Arc::<Signals>::default(), &mut *TABLE.write());
         let id = table.free.pop().unwrap_or(table.entries.len() as u32 + 1);
         if id >> ID_BITS != 0 {
@@ -49,7 +48,7 @@ impl Identity {
         table.entries[id as usize - 1] = Some(signals.clone());
         table.unstarted.resize(table.entries.len().div_ceil(64), 0);
         table.unstarted[(id as usize - 1) / 64] |= u64::from(unstarted.is_some()) << ((id - 1) % 64);
-        signals.unstarted.store(ObjRef::bits_of(unstarted), Relaxed);
+        signals.unstarted.store(unstarted.map_or(0, Obj::bits), Relaxed);
         table.started += 1;
         Ok(Identity { id, serial: table.started, signals })
     }

@@ -8,9 +8,10 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use super::fiber::Fiber;
 use super::identity::Identity;
 use super::registration::Registration;
-use super::scheduler::{SCHEDULER, Task};
+use super::scheduler::SCHEDULER;
 use super::stack_pool::POOL;
 use super::stacks::{StackSize, Stacks};
+use super::task::Task;
 use super::{ThreadStatus, locks};
 use crate::objects::known::THREAD;
 use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
@@ -141,7 +142,7 @@ fn start_platform(env: &mut Env, object: Obj) -> io::Result<()> {
 
 fn start_virtual(env: &Env, object: Obj) -> io::Result<()> {
     SCHEDULER.start(|| vm().config.available_processors())?;
-    let (stacks, identity) = (POOL.promise()?, Identity::holding(Some(object.raw()))?);
+    let (stacks, identity) = (POOL.promise()?, Identity::holding(Some(object))?);
     set_alive(env, object, identity.id);
     let body = |env: &mut Env| {
         env.thread().object.set(env.thread().signals.unstarted.swap(0, Relaxed));
@@ -166,7 +167,7 @@ fn is_virtual(thread: Obj) -> bool {
 
 /// Makes `object` the `java.lang.Thread` of `thread`, and alive.
 pub fn bind(env: &Env, thread: &Thread, object: Obj) {
-    thread.object.set(object.raw().bits());
+    thread.object.set(object.bits());
     thread.roots_age.store(0, Relaxed);
     set_alive(env, object, thread.id());
     let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
@@ -218,7 +219,7 @@ pub fn finish(env: &mut Env) {
         unbind(env, object, ThreadStatus::Terminated);
         env.thread().object.set(0);
         // Whoever joins it from now on finds it ended. Most have a hash, so locking would take a monitor.
-        if locks::is_free_of_waiters(object.raw()) {
+        if locks::is_free_of_waiters(object) {
             return;
         }
     }
@@ -250,10 +251,10 @@ pub fn name_of(env: &Env, thread: Obj) -> String {
 impl<'s> Env<'s> {
     /// The `java.lang.Thread`, which a thread has whenever it runs Java code, early boot apart.
     pub fn current_thread(&self) -> Obj<'s> {
-        self.handle(self.thread().raw_object().expect("the thread has its object"))
+        self.thread().object(self).expect("the thread has its object")
     }
 
     pub fn thread_name(&self) -> String {
-        self.thread().raw_object().map(|object| name_of(self, self.handle(object))).unwrap_or_default()
+        self.thread().object(self).map(|object| name_of(self, object)).unwrap_or_default()
     }
 }

@@ -44,6 +44,17 @@ fn decode(word: u32) -> State {
     }
 }
 
+#[inline]
+fn word_of(object: Obj) -> u32 {
+    // SAFETY: it is used at once.
+    lock_word(&unsafe { object.raw() }).load(Acquire)
+}
+
+fn replace_word(object: Obj, before: u32, after: u32) -> bool {
+    // SAFETY: it is used at once.
+    lock_word(&unsafe { object.raw() }).compare_exchange(before, after, AcqRel, Acquire).is_ok()
+}
+
 pub(super) fn token(thread_id: u32) -> u32 {
     thread_id << OWNER_SHIFT | THIN
 }
@@ -76,9 +87,9 @@ pub fn word_without_lock(object: ObjRef) -> u32 {
 }
 
 /// If so, whoever locks the object next sees what the caller has written so far.
-pub(super) fn is_free_of_waiters(object: ObjRef) -> bool {
-    let word = lock_word(&object).load(Relaxed);
-    word & TAG_MASK == 0 && lock_word(&object).compare_exchange(word, word, Release, Relaxed).is_ok()
+pub(super) fn is_free_of_waiters(object: Obj) -> bool {
+    let word = word_of(object);
+    word & TAG_MASK == 0 && replace_word(object, word, word)
 }
 
 pub(super) fn not_owner() -> Throw {
@@ -114,6 +125,11 @@ impl Thread {
         }
     }
 
+    fn try_lock_held(&self, object: Obj) -> bool {
+        // SAFETY: it is used at once.
+        self.try_lock(unsafe { object.raw() })
+    }
+
     /// Fails only if the thread does not own the lock.
     pub fn try_unlock(&self, object: ObjRef) -> bool {
         let word = lock_word(&object).load(Acquire);
@@ -127,7 +143,7 @@ impl Thread {
         }
     }
 
-    pub fn holds_lock(&self, object: ObjRef) -> bool {
+    pub fn holds_lock(&self, object: Obj) -> bool {
         lock_owner(object) == Some(self.id())
     }
 
@@ -149,8 +165,8 @@ impl Thread {
 }
 
 /// The id of the thread that holds an object's lock.
-pub fn lock_owner(object: ObjRef) -> Option<u32> {
-    match decode(lock_word(&object).load(Acquire)) {
+pub fn lock_owner(object: Obj) -> Option<u32> {
+    match decode(word_of(object)) {
         State::Unlocked { .. } => None,
         State::Thin { owner, .. } => Some(owner),
         State::Inflated(monitor) => monitor.owner(),
@@ -160,13 +176,13 @@ pub fn lock_owner(object: ObjRef) -> Option<u32> {
 impl<'s> Env<'s> {
     pub fn lock(&mut self, object: Obj) {
         let (thread, id) = (self.thread(), self.thread().id());
-        let has_hash = matches!(decode(lock_word(&object.raw()).load(Acquire)), State::Unlocked { hash: 1.. });
-        if (!has_hash && spin_until(|| thread.try_lock(object.raw())))
+        let has_hash = matches!(decode(word_of(object)), State::Unlocked { hash: 1.. });
+        if (!has_hash && spin_until(|| thread.try_lock_held(object)))
             || (!self.is_thin_and_foreign(object) && self.inflate(object).try_enter(id))
         {
             return;
         }
-        thread.awaited.set(object.raw().bits());
+        thread.awaited.set(object.bits());
         self.showing(ThreadStatus::Blocked, |env| {
             if !env.nap_for_thin_lock(object) {
                 let monitor = env.inflate(object);
@@ -178,24 +194,25 @@ impl<'s> Env<'s> {
     }
 
     fn is_thin_and_foreign(&self, object: Obj) -> bool {
-        matches!(decode(lock_word(&object.raw()).load(Acquire)), State::Thin { owner, .. } if owner != self.thread().id())
+        matches!(decode(word_of(object)), State::Thin { owner, .. } if owner != self.thread().id())
     }
 
     /// The owner of a lock that is seldom contended has most likely lost its processor, and a few naps let it finish
     /// with the lock still thin. A lock that makes a thread nap twice in a row is worth a monitor.
     fn nap_for_thin_lock(&mut self, object: Obj) -> bool {
-        let is_habit = self.thread().last_contended.replace(object.raw().bits()) == object.raw().bits();
+        let is_habit = self.thread().last_contended.replace(object.bits()) == object.bits();
         [30, 100, 300, 1000, 3000].into_iter().any(|microseconds| {
             if !is_habit && self.is_thin_and_foreign(object) {
                 self.nap(Duration::from_micros(microseconds));
             }
-            self.thread().try_lock(object.raw())
+            self.thread().try_lock_held(object)
         })
     }
 
     /// Never collects.
     pub fn unlock(&self, object: Obj) -> Result<()> {
-        if self.thread().try_unlock(object.raw()) { Ok(()) } else { Err(not_owner()) }
+        // SAFETY: it is used at once.
+        if self.thread().try_unlock(unsafe { object.raw() }) { Ok(()) } else { Err(not_owner()) }
     }
 
     pub fn synchronized<T>(&mut self, object: Obj, body: impl FnOnce(&mut Env<'s>) -> Result<T>) -> Result<T> {
@@ -206,7 +223,8 @@ impl<'s> Env<'s> {
 
     pub fn identity_hash(&mut self, object: Obj) -> i32 {
         loop {
-            match self.thread().try_identity_hash(object.raw()) {
+            // SAFETY: it is used at once.
+            match self.thread().try_identity_hash(unsafe { object.raw() }) {
                 Some(hash) => return hash,
                 None => _ = self.inflate(object),
             }
@@ -215,7 +233,7 @@ impl<'s> Env<'s> {
 
     /// The monitor, if the object has one.
     pub(super) fn monitor_of(&self, object: Obj) -> Option<&'static Monitor> {
-        if let State::Inflated(monitor) = decode(lock_word(&object.raw()).load(Acquire)) { Some(monitor) } else { None }
+        if let State::Inflated(monitor) = decode(word_of(object)) { Some(monitor) } else { None }
     }
 
     /// The object's monitor, which stays its own until the next safepoint at least.
@@ -225,14 +243,14 @@ impl<'s> Env<'s> {
         }
         let mut stopped: Option<StoppedThread> = None;
         loop {
-            let word = lock_word(&object.raw()).load(Acquire);
+            let word = word_of(object);
             let monitor = match decode(word) {
                 State::Inflated(monitor) => return monitor,
-                State::Unlocked { hash } => Monitor::take(object.raw(), hash, None),
+                State::Unlocked { hash } => Monitor::take(object, hash, None),
                 State::Thin { owner, reentries }
                     if owner == self.thread().id() || stopped.as_ref().is_some_and(|it| it.id() == owner) =>
                 {
-                    Monitor::take(object.raw(), 0, Some((owner, reentries)))
+                    Monitor::take(object, 0, Some((owner, reentries)))
                 }
                 State::Thin { owner, .. } => {
                     drop(stopped.take());
@@ -240,10 +258,7 @@ impl<'s> Env<'s> {
                     continue;
                 }
             };
-            if lock_word(&object.raw())
-                .compare_exchange(word, monitor.number() << TAG_BITS | INFLATED, AcqRel, Acquire)
-                .is_err()
-            {
+            if !replace_word(object, word, monitor.number() << TAG_BITS | INFLATED) {
                 monitor.release();
             }
         }

@@ -30,6 +30,7 @@ mod stacks;
 mod suspended;
 #[cfg_attr(test, path = "model/sync.rs")]
 mod sync;
+mod task;
 mod thread;
 mod waiting;
 

@@ -16,6 +16,7 @@ use os::memory::Region;
 use super::signals::{Signals, Waker};
 use super::sync::{AtomicBool, AtomicU32, MappedMutexGuard, Mutex, MutexGuard, lock_word};
 use super::{Env, StoppedWorld, Thread, locks};
+use crate::Obj;
 
 /// The full table reserves about a gigabyte of addresses, which `ulimit -v` would take from the heap and the stacks.
 static CAPACITY: LazyLock<usize> =
@@ -113,7 +114,7 @@ impl Monitor {
     }
 
     /// A monitor for `object`, perhaps held already by an owner who has entered so many more times.
-    pub(super) fn take(object: ObjRef, hash: u32, held: Option<(u32, u32)>) -> &'static Monitor {
+    pub(super) fn take(object: Obj, hash: u32, held: Option<(u32, u32)>) -> &'static Monitor {
         let pool = &mut *POOL.lock();
         let monitor = Monitor::numbered(pool.free.pop().unwrap_or_else(|| {
             if pool.count as usize >= *CAPACITY {

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::fiber::{Choice, Fiber};
 use super::registry::THREADS;
-use super::scheduler::Task;
 use super::stack_pool::POOL;
 use super::stacks::NATIVE_STACK_RESERVE;
 use super::sync::{self, AtomicBool, AtomicU32};
+use super::task::Task;
 use crate::vm;
 
 /// Stacks are closed this many at a time.

@@ -76,7 +76,7 @@ impl Env<'_> {
     /// Stops here if another thread has asked for that.
     #[inline]
     pub fn safepoint(&mut self) {
-        if self.thread().poll.load(Relaxed) != 0 {
+        if self.thread().must_poll() {
             self.pausing(|| ());
         }
     }

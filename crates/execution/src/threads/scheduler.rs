@@ -13,12 +13,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::time::{Duration, Instant};
 
-use super::fiber::{Fiber, Pause};
-use super::packer::PACKER;
 use super::run_queue::RunQueue;
 use super::stacks::StackSize;
 use super::suspended::IS_IN_VM;
-use super::sync::{self, AtomicBool, AtomicU8, AtomicUsize, Condvar, Mutex, MutexGuard};
+use super::sync::{self, AtomicBool, AtomicUsize, Condvar, Mutex, MutexGuard};
+use super::task::Task;
 
 const TICK: Duration = Duration::from_millis(1);
 /// After this long without a task being taken from the queue, one more may run at once.
@@ -34,70 +33,8 @@ const SHARE: usize = 64;
 /// How many of its own tasks a carrier runs before one from the shared queue.
 const STREAK: usize = 32;
 
-const AWAKE: u8 = 0;
-const WOKEN: u8 = 1;
-const PARKED: u8 = 2;
-
-pub struct Task {
-    pub(super) fiber: Fiber,
-    state: AtomicU8,
-}
-
-impl Task {
-    /// A task that is parked at its start.
-    pub fn new(fiber: Fiber) -> Arc<Task> {
-        Arc::new(Task { fiber, state: PARKED.into() })
-    }
-
-    /// Ends the present or the next [`Task::park`].
-    pub fn unpark(self: &Arc<Task>) {
-        if self.state.swap(WOKEN, SeqCst) == PARKED {
-            enqueue(self.clone());
-        }
-    }
-
-    /// Gives up the carrier until the task is unparked or the deadline passes, or for no reason.
-    ///
-    /// # Safety
-    /// The caller must be running on this task.
-    pub unsafe fn park(self: &Arc<Task>, deadline: Option<Instant>) {
-        let timer = deadline.map(|deadline| (deadline, Arc::as_ptr(self) as usize));
-        timer.inspect(|&timer| SCHEDULER.state.lock().set_timer(timer, self.clone()));
-        // SAFETY: the caller's promise.
-        unsafe { self.fiber.pause(Pause::Park) };
-        timer.inspect(|timer| _ = SCHEDULER.state.lock().timers.remove(timer));
-    }
-
-    /// Goes to the back of the queue.
-    ///
-    /// # Safety
-    /// The caller must be running on this task.
-    pub unsafe fn yield_now(&self) {
-        // SAFETY: the caller's promise.
-        unsafe { self.fiber.pause(Pause::Yield) };
-    }
-
-    /// # Safety
-    /// The caller must be running on this task, and `work` must neither park nor yield it.
-    pub unsafe fn on_carrier_stack<T>(&self, work: impl FnOnce() -> T) -> T {
-        // SAFETY: the caller's promise.
-        unsafe { self.fiber.on_parent_stack(work) }
-    }
-
-    /// Runs a task that was taken from the queue, and says whether it belongs there again.
-    fn run(&self) -> bool {
-        self.state.swap(AWAKE, SeqCst);
-        // SAFETY: a task is queued once each time that it has stopped, and its `Arc` keeps it in place.
-        match unsafe { self.fiber.run(|| PACKER.make_room()) } {
-            Some(Pause::Park) => self.state.compare_exchange(AWAKE, PARKED, SeqCst, SeqCst).is_err(),
-            Some(Pause::Yield) => true,
-            None => false,
-        }
-    }
-}
-
 /// The deadline, and the task's address.
-type Timer = (Instant, usize);
+pub type Timer = (Instant, usize);
 
 /// Aligned so that no two carriers write to one pair of cache lines.
 #[repr(align(128))]
@@ -158,6 +95,20 @@ impl Scheduler {
         Ok(())
     }
 
+    pub fn set_timer(&self, deadline: Instant, task: &Arc<Task>) -> Timer {
+        let (timer, state) = ((deadline, Arc::as_ptr(task) as usize), &mut *self.state.lock());
+        state.timers.insert(timer, task.clone());
+        if state.alarm.is_none_or(|alarm| deadline < alarm) {
+            state.alarm = Some(deadline);
+            self.supervisor_wakes.notify_one();
+        }
+        timer
+    }
+
+    pub fn cancel_timer(&self, timer: &Timer) {
+        self.state.lock().timers.remove(timer);
+    }
+
     /// For when its threads are gone.
     #[cfg(test)]
     pub fn reset(&self) {
@@ -177,7 +128,7 @@ pub fn blocking<T>(wait: impl FnOnce() -> T) -> T {
 
 /// Not inlined, so that a fiber that has changed carriers finds the thread-local queue anew.
 #[inline(never)]
-fn enqueue(task: Arc<Task>) {
+pub fn enqueue(task: Arc<Task>) {
     let mut task = Some(task);
     // An attached thread may detach after its thread-local variables have ended.
     _ = OWN_QUEUE.try_with(|own| own.get().map(|own| own.0.lock().extend(task.take())));
@@ -259,14 +210,6 @@ impl State {
         }
         self.awake += 1;
         self.searching += 1;
-    }
-
-    fn set_timer(&mut self, timer: Timer, task: Arc<Task>) {
-        self.timers.insert(timer, task);
-        if self.alarm.is_none_or(|alarm| timer.0 < alarm) {
-            self.alarm = Some(timer.0);
-            SCHEDULER.supervisor_wakes.notify_one();
-        }
     }
 }
 

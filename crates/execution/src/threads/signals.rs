@@ -4,8 +4,9 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::scheduler::{self, Task};
+use super::scheduler;
 use super::sync::{self, AtomicBool, AtomicU32};
+use super::task::Task;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default)]

@@ -14,7 +14,7 @@ use super::signals::Signals;
 use super::stacks::{Areas, StackSize};
 use super::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 use super::{Frames, NativeContext, locks};
-use crate::{Slot, vm};
+use crate::{Env, Obj, Slot, vm};
 
 /// Other threads look at it only while the world is stopped, its atomic fields apart.
 #[repr(C)]
@@ -22,13 +22,13 @@ pub struct Thread {
     pub mutator: Mutator,
     pub frames: Frames,
     /// Not zero while another thread waits for this one to reach a safepoint, or collections are stressed.
-    pub poll: AtomicU32,
+    pub(super) poll: AtomicU32,
     /// The lock word of an object that this thread has locked once.
     pub lock_token: u32,
     /// The bits of the exception that is being thrown, or zero.
-    pub exception: Cell<u32>,
+    pub(crate) exception: Cell<u32>,
     /// The bits of the `java.lang.Thread`.
-    pub object: Cell<u32>,
+    pub(super) object: Cell<u32>,
     /// Java code must not take the native stack pointer below this.
     pub(super) stack_limit: Cell<usize>,
     /// What compiled methods compare the stack pointer with: `stack_limit`, or while `poll` is set the highest address.
@@ -152,9 +152,21 @@ impl Thread {
     }
 
     /// The object whose monitor the thread is entering or waiting in.
-    pub fn awaited_monitor(&self) -> Option<ObjRef> {
+    pub fn awaited_monitor<'s>(&self, env: &Env<'s>) -> Option<Obj<'s>> {
         // SAFETY: the collector keeps the field up to date.
-        unsafe { ObjRef::from_bits(self.awaited.get()) }
+        unsafe { ObjRef::from_bits(self.awaited.get()) }.map(|object| env.handle(object))
+    }
+
+    #[inline(always)]
+    pub fn must_poll(&self) -> bool {
+        self.poll.load(Relaxed) != 0
+    }
+
+    /// The thread may be blocked: a collection changes the bits of an exception, but never whether there is one.
+    #[inline]
+    pub fn has_exception(&self) -> bool {
+        // SAFETY: the word is aligned, and the collector writes it whole.
+        unsafe { self.exception.as_ptr().read_volatile() != 0 }
     }
 
     #[inline(always)]
@@ -162,11 +174,17 @@ impl Thread {
         stack_pointer() < self.stack_limit.get()
     }
 
-    /// The `java.lang.Thread` as it is now.
+    /// The `java.lang.Thread`.
     #[inline]
-    pub fn raw_object(&self) -> Option<ObjRef> {
+    pub fn object<'s>(&self, env: &Env<'s>) -> Option<Obj<'s>> {
         // SAFETY: the collector keeps the field up to date.
-        unsafe { ObjRef::from_bits(self.object.get()) }
+        unsafe { self.object_slot().reference() }.map(|object| env.handle(object))
+    }
+
+    /// The same as it is now, or null.
+    #[inline]
+    pub fn object_slot(&self) -> Slot {
+        Slot(self.object.get().into())
     }
 
     /// The next number of the thread's SplitMix64 sequence.

@@ -56,8 +56,8 @@ impl Thread {
     }
 }
 
-fn replace_status(env: &Env, thread: Option<ObjRef>, status: i32) -> i32 {
-    let Some(object) = thread.map(|object| env.handle(object)) else { return status };
+fn replace_status(env: &Env, thread: Option<Obj>, status: i32) -> i32 {
+    let Some(object) = thread else { return status };
     let before = STATUS.get(env, object);
     STATUS.set(env, object, status);
     before
@@ -86,9 +86,10 @@ impl Env<'_> {
     /// Shows `status` to `Thread.getState` while `body` runs.
     pub(super) fn showing<T>(&mut self, status: ThreadStatus, body: impl FnOnce(&mut Env) -> T) -> T {
         let env = &mut self.scope();
-        let before = replace_status(env, env.thread().raw_object(), status as i32);
+        let object = env.thread().object(env);
+        let before = replace_status(env, object, status as i32);
         let result = body(env);
-        replace_status(env, env.thread().raw_object(), before);
+        replace_status(env, object, before);
         result
     }
 
@@ -147,13 +148,13 @@ impl Env<'_> {
 
     /// What `Object.wait` does.
     pub fn wait(&mut self, object: Obj, timeout: Option<Duration>) -> Result<()> {
-        if !self.thread().holds_lock(object.raw()) {
+        if !self.thread().holds_lock(object) {
             return Err(not_owner());
         }
         let (monitor, thread) = (self.inflate(object), self.thread());
         let _in_use = monitor.keep();
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };
-        thread.awaited.set(object.raw().bits());
+        thread.awaited.set(object.bits());
         thread.signals.waiter.store(thread.object.get(), Relaxed);
         let woken = self.showing(status, |env| {
             monitor.queues().waiters.push_back(thread.signals.clone());
@@ -176,7 +177,7 @@ impl Env<'_> {
 
     /// Wakes up to `count` of the threads that wait on `object`, the longest waiting first.
     pub fn notify(&mut self, object: Obj, count: usize) -> Result<()> {
-        if !self.thread().holds_lock(object.raw()) {
+        if !self.thread().holds_lock(object) {
             return Err(not_owner());
         }
         if let Some(monitor) = self.monitor_of(object) {
@@ -184,7 +185,8 @@ impl Env<'_> {
             for waiter in std::iter::from_fn(|| waiters.pop_front()).take(count) {
                 // SAFETY: the collector keeps the bits up to date, since the waiter cannot leave `wait` yet.
                 let object = unsafe { ObjRef::from_bits(waiter.waiter.load(Relaxed)) };
-                replace_status(&self.scope(), object, ThreadStatus::Blocked as i32);
+                let env = &self.scope();
+                replace_status(env, object.map(|object| env.handle(object)), ThreadStatus::Blocked as i32);
                 waiter.raise(Signal::NOTIFY);
             }
         }

@@ -34,7 +34,7 @@ impl Primitives<'_> {
     /// Where some elements lie until the next safepoint.
     fn bytes(&self, elements: std::ops::Range<usize>) -> *mut [u8] {
         let shift = self.0.class().shape().element_shift();
-        let start = self.0.raw().elements::<u8>().wrapping_add(elements.start << shift);
+        let start = (self.0.address() + heap::layout::ARRAY_ELEMENTS_OFFSET + (elements.start << shift)) as *mut u8;
         std::ptr::slice_from_raw_parts_mut(start, elements.len() << shift)
     }
 
@@ -56,7 +56,8 @@ impl Primitives<'_> {
 
 impl Objects<'_> {
     fn checked(&self, index: i32) -> Result<usize> {
-        runtime::objects::arrays::check_index(Some(self.0.raw()), index).map(|_| index as usize)
+        // SAFETY: it is used at once.
+        runtime::objects::arrays::check_index(Some(unsafe { self.0.raw() }), index).map(|_| index as usize)
     }
 }
 

@@ -52,7 +52,7 @@ pub unsafe fn to_register<R: Register>(env: &Env, kind: Option<Kind>, slot: Slot
 fn invoke<R: Register>(env: &mut Env, method: Method, receiver: Option<Obj>, mut rest: impl Arguments) -> Result<R> {
     let mut slots: SmallVec<[Slot; 16]> = SmallVec::new();
     if !method.is_static() {
-        slots.push(receiver.ok_or_else(|| misuse("a static method"))?.raw().into());
+        slots.push(receiver.ok_or_else(|| misuse("a static method"))?.into());
     }
     for ty in method.signature().parameters().map(|ty| ty.basic()) {
         // SAFETY: native code passes the arguments that the method takes.

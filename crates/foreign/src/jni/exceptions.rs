@@ -27,10 +27,8 @@ pub fn fatal_error(_: &mut Env, message: Text) -> Result<()> {
     crash::abort(format!("FATAL ERROR in native method: {}", message.string().unwrap_or_default()))
 }
 
-/// A collection changes the bits of an exception, but never whether there is one.
 pub extern "C" fn check(context: &NativeContext) -> bool {
-    // SAFETY: the word is aligned, and the collector writes it whole.
-    unsafe { context.thread().exception.as_ptr().read_volatile() != 0 }
+    context.thread().has_exception()
 }
 
 /// Runs `work` with the pending exception, which is then pending no more, unless there is none.

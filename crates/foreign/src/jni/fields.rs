@@ -12,7 +12,8 @@ use super::function::misuse;
 fn place(holder: Option<Obj>, field: Field) -> Result<Place> {
     let holder = match holder {
         _ if field.is_static() => None,
-        Some(object) if object.is_instance(field.holder()) => Some(object.raw()),
+        // SAFETY: each caller uses the place at once.
+        Some(object) if object.is_instance(field.holder()) => Some(unsafe { object.raw() }),
         None => return Err(runtime::faults::null_pointer()),
         _ => return Err(misuse(format_args!("an object that has the field {field:?}"))),
     };
@@ -33,7 +34,7 @@ pub fn set<T: Into<Slot>>(env: &mut Env, holder: Option<Obj>, field: Field, valu
 
 pub fn set_object(env: &mut Env, holder: Option<Obj>, field: Field, value: Option<Obj>) -> Result<()> {
     env.expose(field);
-    store(env, holder, field, value.map(Obj::raw).into(), true)
+    store(env, holder, field, value.into(), true)
 }
 
 #[inline]

@@ -139,7 +139,8 @@ results! {
     bool => bool, false, |value, _| value;
     Status => i32, -1, |_, _| 0;
     Reference => Reference, Reference::NULL, |reference, _| reference;
-    Obj<'_> => Reference, Reference::NULL, |object, env| Reference::local(env, object.raw())?;
+    // SAFETY: it is stored at once.
+    Obj<'_> => Reference, Reference::NULL, |object, env| Reference::local(env, unsafe { object.raw() })?;
     Class => Reference, Reference::NULL, |class, env| class.mirror(env)?.into_c(env)?;
     Method => usize, 0, |method, _| method.bits() as usize;
     Field => usize, 0, |field, _| field.bits() as usize;

@@ -107,7 +107,7 @@ extern "C" fn destroy() -> i32 {
     let work = |env: &mut Env| {
         attached::shut_down(env);
         // If it has run hooks it is a Java thread, for whose end the main thread waits.
-        if env.thread().raw_object().is_some() {
+        if env.thread().object(env).is_some() {
             lifecycle::finish(env);
         }
     };

@@ -1,7 +1,5 @@
 //! The interpreter's state, small enough to stay in machine registers.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use heap::ObjRef;
 use runtime::threads::Record;
 use runtime::{Method, Slot, Thread};
@@ -57,7 +55,7 @@ impl<'t> Cpu<'t> {
     pub unsafe fn current(thread: &'t Thread) -> Self {
         // SAFETY: the caller's promise.
         unsafe {
-            let record = &*thread.frames.top.get();
+            let record = &*thread.frames.top();
             Cpu::from_parts(Op::at(record.instruction), record.base, thread)
         }
     }
@@ -71,7 +69,7 @@ impl<'t> Cpu<'t> {
 
     #[inline(always)]
     pub fn record(self) -> *mut Record {
-        self.thread.frames.top.get()
+        self.thread.frames.top()
     }
 
     /// `None` at a boundary.
@@ -183,6 +181,6 @@ impl<'t> Cpu<'t> {
 
     #[inline(always)]
     pub(super) fn must_poll(self) -> bool {
-        self.thread.poll.load(Relaxed) != 0
+        self.thread.must_poll()
     }
 }

@@ -61,7 +61,9 @@ pub fn polymorphic(env: Option<&mut Env>, from: Class, index: u16, method: Metho
 }
 
 fn linked(env: &mut Env, owner: Owner, member: Option<Obj>, appendix: Obj) -> Result<Site> {
-    let target = method_of(member.ok_or_else(|| exception!(LinkageError, "the call site was not linked"))?.raw())?;
+    let member = member.ok_or_else(|| exception!(LinkageError, "the call site was not linked"))?;
+    // SAFETY: it is used at once.
+    let target = method_of(unsafe { member.raw() })?;
     owner.keep(target.owner());
     target.holder().initialize(env)?;
     Ok(Site { target, appendix: appendix.element(env, 0).map(|appendix| Root::holding_for(owner, appendix)) })

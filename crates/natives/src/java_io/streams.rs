@@ -103,7 +103,7 @@ fn read_bytes(env: &mut Env, this: Obj, array: Obj, offset: i32, length: i32) ->
         let count = file_of(env, this).and_then(|file| {
             with_buffer(rest.len(), |buffer| {
                 let count = io_call(env, || io::read(file, &mut *buffer))?;
-                array.elements_mut(env)[rest.start..][..count].copy_from_slice(&buffer[..count]);
+                array.elements(env).write(rest.start, &buffer[..count]);
                 Ok(count)
             })
         });
@@ -128,7 +128,7 @@ fn write_bytes(env: &mut Env, this: Obj, array: Obj, offset: i32, length: i32) -
     while !rest.is_empty() {
         let file = file_of(env, this)?;
         rest.start += with_buffer(rest.len(), |buffer| {
-            buffer.copy_from_slice(&array.elements(env)[rest.start..][..buffer.len()]);
+            array.elements(env).read(rest.start, buffer);
             io_call(env, || io::write(file, buffer))
         })?;
     }

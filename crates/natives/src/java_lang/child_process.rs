@@ -43,7 +43,7 @@ fn start(
     let copy = |array: Obj| array.elements::<u8>(env).to_vec();
     let (program, arguments, environment, folder) =
         (copy(program), copy(arguments), environment.map(copy), folder.map(copy));
-    let given = std::array::from_fn(|number| Fd(streams.elements(env)[number]));
+    let given = std::array::from_fn(|number| Fd(streams.elements(env).to_vec()[number]));
     let command = Command {
         program: texts(&program).next().unwrap_or_default(),
         arguments: texts(&arguments).take(argument_count as usize).collect(),
@@ -52,7 +52,7 @@ fn start(
         streams: given,
     };
     let (id, own_ends) = env.blocking(|| spawn_with_pipes(command, merges_errors)).map_err(failure)?;
-    streams.elements_mut(env).copy_from_slice(&own_ends.map(|end| end.map_or(Fd::CLOSED, Fd::from).0));
+    streams.elements(env).write(0, &own_ends.map(|end| end.map_or(Fd::CLOSED, Fd::from).0));
     Ok(id)
 }
 

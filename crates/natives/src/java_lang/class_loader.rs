@@ -53,8 +53,8 @@ pub fn define_class(env: &mut Env, definition: Definition, domain: Option<Obj>) 
 
 /// A copy of part of a `byte[]`.
 fn class_bytes(env: &Env, array: Obj, offset: i32, length: i32) -> Result<Vec<u8>> {
-    let part = || array.elements(env).get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?);
-    part().map(<[u8]>::to_vec).ok_or_else(|| exception!(ArrayIndexOutOfBoundsException))
+    let part = || array.elements(env).part(offset.try_into().ok()?, length.try_into().ok()?);
+    part().map(|part| part.to_vec()).ok_or_else(|| exception!(ArrayIndexOutOfBoundsException))
 }
 
 #[expect(clippy::too_many_arguments)]

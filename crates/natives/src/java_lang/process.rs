@@ -42,7 +42,8 @@ fn list(env: &mut Env, parent: i64, ids: Obj, parents: Option<Obj>, starts: Opti
     let rows = rows.map_err(|cause| exception!(RuntimeException, "Unable to list the processes: {cause}"))?;
     for (column, array) in [Some(ids), parents, starts].into_iter().enumerate() {
         let Some(array) = array else { continue };
-        array.elements_mut(env).iter_mut().zip(&rows).for_each(|(element, row)| *element = row[column]);
+        let values: Vec<i64> = rows.iter().take(array.length()).map(|row| row[column]).collect();
+        array.elements(env).write(0, &values);
     }
     Ok(rows.len() as i32)
 }

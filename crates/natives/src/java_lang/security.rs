@@ -65,8 +65,9 @@ fn stack_context<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
     let mut domains = Vec::new();
     for class in classes {
         // A deep stack would otherwise use up the handles.
-        let domain = domain_of(&mut env.scope(), class)?.map(Obj::raw);
-        if let Some(domain) = domain.filter(|&domain| domains.iter().all(|known: &Obj| known.raw() != domain)) {
+        // SAFETY: it gets a handle before anything can collect.
+        let domain = domain_of(&mut env.scope(), class)?.map(|domain| unsafe { domain.raw() });
+        if let Some(domain) = domain.filter(|&domain| domains.iter().all(|known: &Obj| known.bits() != domain.bits())) {
             domains.push(env.handle(domain));
         }
     }
@@ -75,7 +76,7 @@ fn stack_context<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
     }
     let context = env.new_object(CONTEXT.get())?;
     if !domains.is_empty() {
-        let domains = env.new_array_of(DOMAIN.get(), &domains, |env, domain| Ok(Some(env.handle(domain.raw()))))?;
+        let domains = env.new_array_of(DOMAIN.get(), &domains, |env, domain| Ok(Some(env.keep(*domain))))?;
         context.set_object(env, &DOMAINS, domains);
     }
     context.set_object(env, &PRIVILEGED_CONTEXT, given_context);

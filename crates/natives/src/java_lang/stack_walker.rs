@@ -175,7 +175,8 @@ fn describe(env: &mut Env, info: Obj, JavaFrame { method, offset }: JavaFrame, c
 pub fn frame_of(env: &Env, info: Obj) -> Result<JavaFrame> {
     let part = |field| info.get_object(env, field).ok_or_else(faults::null_pointer);
     let method = match MEMBER.find() {
-        Some(_) => handles::method_of(part(&MEMBER)?.raw())?,
+        // SAFETY: it is used at once.
+        Some(_) => handles::method_of(unsafe { part(&MEMBER)?.raw() })?,
         // SAFETY: only `describe` makes such an object and writes the field.
         None => unsafe { Method::from_bits(part(&CLASS_OR_METHOD)?.get(&RESOLVED_TARGET) as u32) },
     };

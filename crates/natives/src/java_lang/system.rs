@@ -33,7 +33,9 @@ static OUT: KnownField<Reference> = SYSTEM.field("out");
 static ERR: KnownField<Reference> = SYSTEM.field("err");
 
 fn arraycopy(env: &mut Env, source: Obj, from: i32, destination: Obj, to: i32, length: i32) -> Result<()> {
-    ArrayCopy { source: source.raw(), from, destination: destination.raw(), to, length }.run(&env.thread().mutator)
+    // SAFETY: the copy never collects.
+    let (source, destination) = unsafe { (source.raw(), destination.raw()) };
+    ArrayCopy { source, from, destination, to, length }.run(&env.thread().mutator)
 }
 
 pub fn nanoseconds_since_epoch() -> i128 {

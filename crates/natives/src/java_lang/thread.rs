@@ -20,7 +20,7 @@ pub static NATIVES: &[Native] = natives![
     "sleep" => |env: &mut Env, milliseconds: i64| sleep(env, milliseconds, Duration::from_millis),
     "sleep0" | "sleepNanos0" => |env: &mut Env, nanoseconds: i64| sleep(env, nanoseconds, Duration::from_nanos),
     "interrupt0" => interrupt,
-    "holdsLock" => |env: &mut Env, object: Obj| Ok(env.thread().holds_lock(object.raw())),
+    "holdsLock" => |env: &mut Env, object: Obj| Ok(env.thread().holds_lock(object)),
     "getThreads" | "getAllThreads" => all_threads,
     "dumpThreads" => dump_threads,
     "getStackTrace0" => stack_trace_of,
@@ -38,7 +38,7 @@ pub static NATIVES: &[Native] = natives![
 static SCOPED_VALUE_CACHE: KnownField<Reference> = THREAD.field("vmScopedValueCache");
 
 fn current_thread<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
-    Ok(env.thread().raw_object().map(|object| env.handle(object)))
+    Ok(env.thread().object(env))
 }
 
 fn yield_now(env: &mut Env) -> Result<()> {
@@ -72,15 +72,17 @@ fn unsupported(_: &mut Env) -> Result<()> {
 pub fn all_threads<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let world = StoppedWorld::stop(env);
     let platform = world.platform_threads().into_iter();
-    let mut threads: Vec<Obj> = platform.filter_map(Thread::raw_object).map(|raw| env.handle(raw)).collect();
+    let mut threads: Vec<Obj> = platform.filter_map(|thread| thread.object(env)).collect();
     drop(world);
     threads.retain(|&thread| lifecycle::is_alive(thread));
-    env.new_array_of(THREAD.get(), &threads, |env, thread| Ok(Some(env.handle(thread.raw()))))
+    env.new_array_of(THREAD.get(), &threads, |env, thread| Ok(Some(env.keep(*thread))))
 }
 
 /// The visible frames of a stopped thread, if it still is that object's.
 fn frames_of(thread: Option<&Thread>, object: Obj) -> Option<Trace> {
-    thread.filter(|thread| thread.raw_object() == Some(object.raw())).map(|thread| visible_frames(thread, MAX_DEPTH))
+    thread
+        .filter(|thread| thread.object_slot().0 == object.bits().into())
+        .map(|thread| visible_frames(thread, MAX_DEPTH))
 }
 
 fn dump_threads<'s>(env: &mut Env<'s>, threads: Obj) -> Result<Obj<'s>> {

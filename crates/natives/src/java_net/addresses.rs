@@ -10,7 +10,7 @@ pub static IPV6_ADDRESS: KnownClass = KnownClass::new("java/net/Inet6Address");
 
 /// The address in an array of 4 or 16 bytes.
 pub fn ip_in(env: &Env, bytes: Obj) -> Result<IpAddr> {
-    let bytes: &[u8] = bytes.elements(env);
+    let bytes: &[u8] = &bytes.elements(env).to_vec();
     match (<[u8; 4]>::try_from(bytes), <[u8; 16]>::try_from(bytes)) {
         (Ok(short), _) => Ok(short.into()),
         (_, Ok(long)) => Ok(long.into()),

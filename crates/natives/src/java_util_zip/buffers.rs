@@ -11,30 +11,29 @@ pub enum Bytes<'s> {
 }
 
 impl Bytes<'_> {
-    pub fn get<'e>(self, env: &'e Env) -> &'e [u8] {
+    fn span(self, env: &Env) -> *mut [u8] {
         match self {
-            Bytes::Array(array, offset, length) => &array.elements(env)[offset as usize..][..length as usize],
-            Bytes::Native(start, length) => start.bytes(length),
+            Bytes::Array(array, offset, length) => {
+                array.elements(env).part(offset as usize, length as usize).expect("the JDK checks the range").as_ptr()
+            }
+            Bytes::Native(start, length) => start.bytes_mut(length),
         }
     }
 
-    fn get_mut<'e>(self, env: &'e mut Env) -> &'e mut [u8] {
-        match self {
-            Bytes::Array(array, offset, length) => &mut array.elements_mut(env)[offset as usize..][..length as usize],
-            Bytes::Native(start, length) => start.bytes_mut(length),
-        }
+    /// In place, to spare zlib and the checksums a copy.
+    pub(super) fn get<'e>(self, env: &'e Env) -> &'e [u8] {
+        // SAFETY: `env` keeps an array in place. To those users a byte that another thread changes is only bad data.
+        unsafe { &*self.span(env) }
     }
 }
 
 /// Lends both at once, in place. Collections wait meanwhile.
 pub fn with_both<T>(env: &mut Env, input: Bytes, output: Bytes, work: impl FnOnce(&[u8], &mut [u8]) -> T) -> T {
-    let input = std::ptr::from_ref(input.get(env));
-    let output = output.get_mut(env);
-    let start = output.as_ptr().addr();
-    let overlaps = input.addr() < start + output.len() && start < input.addr() + input.len();
-    // SAFETY: `env` stays borrowed, so neither can move; input that the output overlaps is copied before any write.
-    let input = unsafe { &*input };
-    if overlaps { work(&Vec::from(input), output) } else { work(input, output) }
+    let (input, output) = (input.get(env), output.span(env));
+    let (reads, writes) = (input.as_ptr().addr(), output.addr());
+    let copy = (reads < writes + output.len() && writes < reads + input.len()).then(|| input.to_vec());
+    // SAFETY: as in `get`, and input that the output overlaps has been copied.
+    work(copy.as_deref().unwrap_or(input), unsafe { &mut *output })
 }
 
 /// The outcome of a step, in the form that both classes take apart.

@@ -31,7 +31,7 @@ pub static NATIVES: &[Native] = natives![
     "redefineClasses0" => |_: &mut Env| refuse("redefinition"),
     "getAllLoadedClasses0" => loaded_classes,
     "getInitiatedClasses0" => initiated_classes,
-    "getObjectSize0" => |_: &mut Env, _: Obj, _: i64, object: Obj| Ok(object.raw().size() as i64),
+    "getObjectSize0" => |_: &mut Env, _: Obj, _: i64, object: Obj| Ok(object.size() as i64),
     "appendToClassLoaderSearch0" => append_to_search,
     "loadAgent0" => start::start_launcher_agent,
 ];

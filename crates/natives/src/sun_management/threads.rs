@@ -74,7 +74,7 @@ fn measure(env: &mut Env, ids: &[i64], measure: Measure) -> Vec<i64> {
 fn measure_each(env: &mut Env, ids: Obj, into: Obj, how: Measure) -> Result<()> {
     let ids = ids.elements(env).to_vec();
     let results = measure(env, &ids, how);
-    into.elements_mut(env).copy_from_slice(&results);
+    into.elements(env).write(0, &results);
     Ok(())
 }
 
@@ -109,7 +109,7 @@ fn info<'s>(env: &mut Env<'s>, thread: &Snapshot, held: [Vec<Obj>; 2]) -> Result
     let (lock, owner) = (thread.lock.into(), thread.lock_owner.into());
     let depths = env.new_array_from(&vec![UNKNOWN as i32; held[0].len()])?.into();
     let [monitors, locks] =
-        held.map(|held| env.new_array_of(OBJECT.get(), &held, |env, lock| Ok(Some(env.handle(lock.raw())))));
+        held.map(|held| env.new_array_of(OBJECT.get(), &held, |env, lock| Ok(Some(env.keep(*lock)))));
     let (monitors, locks) = (monitors?.into(), locks?.into());
     let arguments = [object, status, lock, owner, count, time, count, time, trace, monitors, depths, locks];
     env.construct_by(INFO.get(), CONSTRUCTOR, &arguments)
@@ -120,7 +120,7 @@ fn contended<'s>(threads: &[Snapshot<'s>], owner: &Snapshot, are_monitors: bool)
     let waits = |thread: &&Snapshot| thread.wants_lock() && thread.is_blocked() == are_monitors;
     let waiting = threads.iter().filter(waits).filter(|thread| thread.lock_owner.is_some_and(|it| it == owner.object));
     let mut locks: Vec<Obj> = waiting.filter_map(|thread| thread.lock).collect();
-    locks.sort_by_key(|lock| lock.raw().bits());
+    locks.sort_by_key(|lock| lock.bits());
     locks.dedup();
     locks
 }
@@ -136,6 +136,6 @@ fn deadlocked_on_any_lock<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
 fn find_deadlocked<'s>(env: &mut Env<'s>, is_stuck: fn(&Snapshot<'s>) -> bool) -> Result<Option<Obj<'s>>> {
     let threads = Snapshot::of_all(env, 0);
     let found = deadlocked(&threads, is_stuck);
-    let array = || env.new_array_of(THREAD.get(), &found, |env, thread| Ok(Some(env.handle(thread.object.raw()))));
+    let array = || env.new_array_of(THREAD.get(), &found, |env, thread| Ok(Some(env.keep(thread.object))));
     (!found.is_empty()).then(array).transpose()
 }

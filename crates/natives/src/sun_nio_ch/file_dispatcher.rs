@@ -182,7 +182,7 @@ fn identify(env: &mut Env, first: Obj, second: Obj) -> Result<()> {
     let status = io_call(env, || fs::fstat(file))?;
     let (device, inode) = (status.st_dev as i64, status.st_ino as i64);
     if fills_array {
-        second.elements_mut(env).copy_from_slice(&[device, inode]);
+        second.elements(env).write(0, &[device, inode]);
     } else {
         first.set(&DEVICE, device);
         first.set(&INODE, inode);

@@ -33,7 +33,7 @@ fn address_of(env: &Env, path: Obj) -> Result<SocketAddrAny> {
     if path.length() > MAX_PATH {
         throw!(java.net.SocketException, "Unix domain path too long");
     }
-    SocketAddrUnix::new(path.elements::<u8>(env)).map(SocketAddrAny::from).map_err(socket_exception)
+    SocketAddrUnix::new(path.elements::<u8>(env).to_vec()).map(SocketAddrAny::from).map_err(socket_exception)
 }
 
 /// Empty for a socket with no name.

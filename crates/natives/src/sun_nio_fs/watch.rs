@@ -41,7 +41,7 @@ fn add_watch(env: &mut Env, queue: Fd, path: Address, events: i32) -> Result<i32
 /// The service only reads from the first and writes to the second, so a pipe serves.
 fn wake_up_channel(env: &mut Env, ends: Obj) -> Result<()> {
     let (read, write) = unix_call(env, rustix::pipe::pipe)?;
-    ends.elements_mut(env).copy_from_slice(&[Fd::from(read).0, Fd::from(write).0]);
+    ends.elements(env).write(0, &[Fd::from(read).0, Fd::from(write).0]);
     Ok(())
 }
 

@@ -146,8 +146,8 @@ impl Listener for Recorder {
 
 /// Of the caller's own thread, or one that is stopped.
 pub fn thread_name(env: &Env, thread: &runtime::Thread) -> String {
-    let name = |object| runtime::threads::lifecycle::name_of(env, env.handle(object));
-    let name = if thread.is_virtual() { Some(VIRTUAL_THREADS.into()) } else { thread.raw_object().map(name) };
+    let name = |object| runtime::threads::lifecycle::name_of(env, object);
+    let name = if thread.is_virtual() { Some(VIRTUAL_THREADS.into()) } else { thread.object(env).map(name) };
     name.filter(|name| !name.is_empty()).or_else(|| os::sampling::thread_name(thread.native_id())).unwrap_or_default()
 }
 

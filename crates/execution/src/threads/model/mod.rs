@@ -16,10 +16,11 @@ use shuttle::{FailurePersistence, MaxSteps, Runner};
 use super::fiber::Fiber;
 use super::identity::Identity;
 use super::registration::Registration;
-use super::scheduler::{SCHEDULER, Task};
+use super::scheduler::SCHEDULER;
 use super::stack_pool::POOL;
 use super::stacks::{StackSize, Stacks};
 use super::sync::{self, AtomicU32};
+use super::task::Task;
 use super::{StoppedWorld, monitors};
 use crate::binding::{CFunction, Libraries};
 use crate::tiers::{Interpreter, ResumedFrame};
@@ -138,6 +139,8 @@ impl Interpreter for NoJava {
     fn references_at(&self, _: Method, _: u32) -> &'static [Reg] {
         unreachable!()
     }
+
+    fn forget_dead(&self) {}
 }
 
 impl Libraries for NoJava {

@@ -75,7 +75,9 @@ fn a_lock_keeps_its_owner_and_hash_while_others_inflate_and_deflate_it() {
             threads.start(Platform, move |env| {
                 let object = env.handle(object);
                 for _ in 0..2 {
-                    env.synchronized(object, |env| env.synchronized(object, |env| Ok(env.safepoint()))).unwrap();
+                    (0..2).for_each(|_| env.lock(object));
+                    env.safepoint();
+                    (0..2).for_each(|_| env.unlock(object).unwrap());
                 }
             });
             let first = hash.clone();

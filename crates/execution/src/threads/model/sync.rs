@@ -172,8 +172,10 @@ impl Condvar {
         self.wait_for(guard, None);
     }
 
-    pub fn wait_until<T>(&self, guard: &mut MutexGuard<T>, deadline: Instant) {
+    /// Says whether the time is up.
+    pub fn wait_until<T>(&self, guard: &mut MutexGuard<T>, deadline: Instant) -> bool {
         self.wait_for(guard, Some(deadline - now()));
+        now() >= deadline
     }
 
     pub fn wait_while_for<T>(&self, guard: &mut MutexGuard<T>, waits: impl Fn(&mut T) -> bool, timeout: Duration) {

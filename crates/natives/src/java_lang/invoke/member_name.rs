@@ -156,7 +156,8 @@ pub fn expand(env: &mut Env, member: Obj) -> Result<()> {
             (field.holder(), field.name(), ty.mirror(env)?)
         }
         Err(_) => {
-            let method = handles::method_of(member.raw())?;
+            // SAFETY: it is used at once.
+            let method = handles::method_of(unsafe { member.raw() })?;
             (method.holder(), method.name(), env.new_string(method.descriptor())?)
         }
     };

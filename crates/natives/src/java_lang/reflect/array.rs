@@ -88,7 +88,8 @@ impl<'a> Element<'a> {
     }
 
     fn place(self) -> Place {
-        Place { holder: Some(self.array.raw()), offset: ARRAY_ELEMENTS_OFFSET + self.index * self.ty.size() as usize }
+        // SAFETY: each caller uses the place at once.
+        unsafe { Place::of(Some(self.array), ARRAY_ELEMENTS_OFFSET + self.index * self.ty.size() as usize) }
     }
 
     fn read<'s>(self, env: &Env<'s>) -> Value<'s> {

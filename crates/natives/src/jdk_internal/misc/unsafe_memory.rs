@@ -1,11 +1,10 @@
 //! The methods of `Unsafe` that allocate, fill and copy memory. Whoever calls them answers for the addresses.
 
-use runtime::objects::memory::Place;
 use runtime::{Env, Obj, Result};
 
 /// Good until the next safepoint.
 fn pointer(base: Option<Obj>, offset: i64) -> *mut u8 {
-    Place { holder: base.map(Obj::raw), offset: offset as usize }.address() as *mut u8
+    base.map_or(0, Obj::address).wrapping_add(offset as usize) as *mut u8
 }
 
 pub fn allocate(_: &mut Env, _: Obj, bytes: i64) -> Result<i64> {

@@ -106,7 +106,8 @@ fn unpark(env: &mut Env, _: Obj, thread: Option<Obj>) -> Result<()> {
 }
 
 fn load_average(env: &mut Env, _: Obj, array: Obj, count: i32) -> Result<i32> {
-    let samples = array.elements_mut::<f64>(env);
-    let count = samples.len().min(count as usize);
-    Ok(os::machine::load_averages(&mut samples[..count]))
+    let mut samples = vec![0.0; array.length().min(count as usize)];
+    let found = os::machine::load_averages(&mut samples);
+    array.elements(env).write(0, &samples[..found.max(0) as usize]);
+    Ok(found)
 }
