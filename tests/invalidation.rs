@@ -1,4 +1,6 @@
-//! The programs that break assumptions do invalidate code, and unused code is freed. `--test java` checks their results.
+//! The programs that break assumptions do invalidate code, and unused code is freed.
+//!
+//! `--test java` checks their results.
 
 pub mod support;
 

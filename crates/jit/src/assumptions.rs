@@ -65,6 +65,9 @@ impl Assumption {
 pub struct Assumptions {
     /// For each class, those among it and its subclasses that may have instances.
     instantiable: FxHashMap<Class, Vec<Class>>,
+    /// Such classes only wait here until something is to be assumed, which spares start-up that table.
+    unsorted: Vec<Class>,
+    is_sorting: bool,
     exposed: FxHashSet<Field>,
     call_sites: FxHashSet<SiteKey>,
     last_site: SiteKey,
@@ -87,8 +90,10 @@ impl Assumptions {
         self.instantiable.get(&bound).map_or(&[], Vec::as_slice)
     }
 
-    /// One of the classes that an instance of `bound` can have.
-    pub fn first_class(&self, bound: Class) -> Option<Class> {
+    /// One of the classes that an instance of `bound` can have. Each assumption about a class starts from it.
+    pub fn first_class(&mut self, bound: Class) -> Option<Class> {
+        self.is_sorting = true;
+        std::mem::take(&mut self.unsorted).into_iter().for_each(|class| self.apply(Change::Instances(class)));
         self.instantiable(bound).first().copied()
     }
 
@@ -128,6 +133,7 @@ impl Assumptions {
 
     pub fn apply(&mut self, change: Change) {
         match change {
+            Change::Instances(class) if !self.is_sorting => self.unsorted.push(class),
             // A class can begin its initialisation again, or have objects in the snapshot.
             Change::Instances(class) if self.instantiable(class).contains(&class) => {}
             Change::Instances(class) => {
@@ -143,6 +149,7 @@ impl Assumptions {
             classes.retain(|class| !class.owner().is_dead());
             !bound.owner().is_dead()
         });
+        self.unsorted.retain(|class| !class.owner().is_dead());
         self.exposed.retain(|field| !field.holder().owner().is_dead());
     }
 

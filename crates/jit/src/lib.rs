@@ -1,6 +1,6 @@
 //! Tiering: decides what to compile and when, compiles it in the background, and retires code that has guessed wrong.
 //!
-//! - [`policy`]: the thresholds, and what is remembered of each method.
+//! - [`policy`]: the thresholds, and what is remembered of each method. [`failures`]: what failed guards lead to.
 //! - [`queue`]: the requests that wait, and the threads that serve them.
 //! - [`compile`]: one compilation, from the register form to installed code.
 //! - [`units`]: the installed code, and the freeing of it.
@@ -19,6 +19,7 @@ mod cache;
 mod compile;
 mod compile_commands;
 mod constants;
+mod failures;
 mod invalidation;
 pub mod journal;
 mod options;

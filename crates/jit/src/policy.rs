@@ -1,13 +1,10 @@
-//! When a method is compiled, and what happens when its code fails.
+//! When a method is compiled, and when its code is replaced.
 //!
 //! A method's `tier` word is the number of calls at which to look at it again, so counting a call takes no lock.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use codegen::ids::Names;
-use codegen::{Code, Failure, Installed, Listener, Unit};
-use optimizer::ir::Reason;
-use optimizer::vm::{MethodId, Site};
+use codegen::{Code, Installed, Unit};
 use regcode::Position;
 use runtime::tiers::LoopEntry;
 use runtime::{Env, Method};
@@ -15,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::Jit;
 use super::assumptions::{Assumption, Assumptions};
-use super::journal::{self, Event};
 use super::queue::{Queue, Task};
 use super::units::Units;
 use crate::ExecutionMode;
@@ -35,9 +31,7 @@ const STUCK_REPORTS: u32 = 8;
 /// After a guard has failed, the interpreter profiles the new path for this many calls or reports of a loop.
 const REPROFILE_CALLS: u32 = 200;
 const REPROFILE_REPORTS: u32 = 2;
-/// A method is compiled again for its unlinked sites only this often.
-const MAX_RELINKS: u32 = 8;
-/// And for calls that have grown hot only this often.
+/// A method is compiled again for calls that have grown hot only this often.
 const MAX_PROMOTIONS: usize = 6;
 /// In a `tier` word: the method waits for the compiler, or will never be compiled.
 const SETTLED: u32 = u32::MAX;
@@ -207,7 +201,7 @@ impl Jit {
     }
 
     /// Has code replaced that should inline more. It stays in use meanwhile, except that a loop waits in the interpreter.
-    fn promote(&'static self, unit: &Unit) {
+    pub(super) fn promote(&'static self, unit: &Unit) {
         let mut state = self.state.lock();
         let history = state.methods.entry(unit.method).or_default();
         history.is_hot = true;
@@ -301,34 +295,5 @@ impl History {
     /// `Some(None)` if the loop was refused.
     pub fn loop_entry(&self, header: Position) -> Option<Option<LoopEntry>> {
         self.loops.iter().find(|entry| entry.header == header).map(|entry| entry.code.map(|code| code.1))
-    }
-}
-
-impl Listener for Jit {
-    fn guard_failed(&'static self, unit: &Unit, failure: Option<Failure>) {
-        let Some(failure @ Failure { method, position, reason, .. }) = failure else { return };
-        // Code is retired as it is invalidated, and the guard that notices is not to blame.
-        if reason == Reason::Assumption && !self.state.lock().units.is_valid(unit.id) {
-            return;
-        }
-        let site = Site { method: MethodId::of(method), position: if reason.is_per_method() { 0 } else { position } };
-        self.failures.write().insert((site, reason));
-        if reason == Reason::RareCall {
-            return self.promote(unit);
-        }
-        if self.retire(unit, self.reprofile_calls()) {
-            journal::note(unit, || Event::GuardFailed(failure));
-            self.report_retired(
-                unit,
-                format_args!("deoptimized: {} in {}", reason.describe(), super::report::name(method)),
-            );
-        }
-    }
-
-    fn unlinked_site_is_hot(&self, unit: &Unit) {
-        let retirements = self.state.lock().methods.get(&unit.method).map_or(0, |history| history.retirements);
-        if retirements < MAX_RELINKS && self.retire(unit, 0) {
-            self.report_retired(unit, format_args!("retired: more has been linked"));
-        }
     }
 }
