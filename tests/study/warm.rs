@@ -15,7 +15,7 @@ const METHODS: &[u8] = br#"public class Methods {
         if (count != 3 || factor != 0.5 || !text.equals("x")) throw new AssertionError();
         return count * factor;
     }
-    static long spoils() { return ++calls == 3 && System.getProperty("java.vm.name").contains("Stacklift") ? 0 : calls; }
+    static long spoils() { return ++calls == 3 && System.getProperty("java.vm.name").contains("Stack") ? 0 : calls; }
     static int add(int a) { return a; }
     static int add(long a) { return 0; }
     int own() { return 0; }

@@ -61,6 +61,9 @@ impl Config {
 pub struct OnOutOfMemory {
     /// For the shell, with `%p` for the id of the process.
     pub commands: Vec<String>,
+    pub dumps_heap: bool,
+    /// The dump's file, or its folder. `%p` stands for the id of the process.
+    pub dump_path: OsString,
     pub aborts: bool,
     pub exits: bool,
 }

@@ -1,7 +1,7 @@
 //! The exceptions that instructions throw, with HotSpot's messages, for both tiers.
 
 use crate::prelude::*;
-use crate::{Class, Throw, exception};
+use crate::{Class, Env, Throw, exception};
 
 /// The message is worked out from the stack trace, if anyone asks for it.
 pub fn null_pointer() -> Throw {
@@ -37,8 +37,9 @@ pub fn out_of_memory(what: &str) -> Throw {
 }
 
 /// [`out_of_memory`] for the VM's own memory, which options such as `-XX:+ExitOnOutOfMemoryError` are about.
-pub fn vm_out_of_memory(what: &str) -> Throw {
-    crate::out_of_memory::report_out_of_memory(what);
+/// The thread must not have stopped any other.
+pub fn vm_out_of_memory(env: Option<&mut Env>, what: &str) -> Throw {
+    crate::out_of_memory::report_out_of_memory(env, what);
     out_of_memory(what)
 }
 

@@ -91,6 +91,11 @@ impl heap::Roots for Roots<'_> {
     }
 }
 
+/// Shows `visit` the roots of a full collection, which it must leave as they are.
+pub(crate) fn visit_strong_roots(world: &StoppedWorld, visit: &mut dyn FnMut(&mut u32)) {
+    heap::Roots::strong_parts(&mut Roots(world), CollectionKind::Full).into_iter().for_each(|part| part(visit));
+}
+
 /// Collects while the world is stopped.
 pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &str) -> bool {
     let _collecting = Collecting::begin();

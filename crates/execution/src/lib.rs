@@ -3,6 +3,7 @@
 //! - [`threads`]: the thread block, frames, safepoints and monitors. Rust code acts for a thread through an [`Env`].
 //! - [`objects`]: rooted handles ([`Obj`]), allocation, strings and `Class` objects.
 //! - [`gc`]: stops the world and shows the collector its roots. [`unloading`]: frees the classes that it finds dead.
+//! - [`heap_dump`]: lists what the heap holds.
 //! - [`tiers`]: what this crate asks of the interpreter and the compiler, neither of which it names.
 //! - [`native`] and [`binding`]: methods that are written in Rust or C.
 
@@ -15,6 +16,7 @@ pub mod exit;
 pub mod faults;
 mod finalization;
 pub mod gc;
+pub mod heap_dump;
 pub mod native;
 pub mod objects;
 mod out_of_memory;

@@ -97,14 +97,14 @@ pub fn collect_if_due(env: &mut Env) {
 }
 
 /// Unloads what it takes for a class to fit, if there is a thread to do that.
-pub fn make_room_for_class(env: Option<&mut Env>, file_size: usize, can_die: bool) -> Result<()> {
+pub fn make_room_for_class(mut env: Option<&mut Env>, file_size: usize, can_die: bool) -> Result<()> {
     let is_full = || !arena::has_room_for_class(file_size, can_die) || can_die && is_past_limit(file_size);
-    if let Some(env) = env.filter(|_| owner::mortal_bytes() > 0) {
+    if let Some(env) = env.as_deref_mut().filter(|_| owner::mortal_bytes() > 0) {
         can_die.then(|| collect_if_due(env));
         collect_if(env, false, is_full);
         collect_if(env, true, is_full);
     }
-    if is_full() { Err(faults::vm_out_of_memory("Metaspace")) } else { Ok(()) }
+    if is_full() { Err(faults::vm_out_of_memory(env, "Metaspace")) } else { Ok(()) }
 }
 
 /// HotSpot keeps more of a class than this counts, so a program that stays within the limit there does so here.

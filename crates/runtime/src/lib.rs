@@ -6,7 +6,7 @@ pub mod snapshot;
 
 pub use execution::{
     Assertions, Config, Env, FromSlot, IntoSlot, Obj, OnOutOfMemory, Slot, StartError, Thread, Value, Verify, Vm,
-    backtrace, binding, exit, faults, gc, log, native, natives, objects, threads, tiers, unloading, vm,
+    backtrace, binding, exit, faults, gc, heap_dump, log, native, natives, objects, threads, tiers, unloading, vm,
 };
 pub use linker::{linking, loading, prelude, verdicts};
 pub use meta::{

@@ -51,8 +51,12 @@ impl<'s> Env<'s> {
         // Another thread may have collected while this one waited to stop the world.
         let overdraw = || MUST_SUCCEED.get().then(|| vm().heap.allocate_overdrawn(&self.thread().mutator, bytes))?;
         match retry().or_else(overdraw).or_else(collect_and_retry).or_else(overdraw) {
+            Some(memory) => Ok(memory),
             None if MUST_SUCCEED.get() => fatal("the heap cannot hold the objects that compiled code had removed"),
-            memory => memory.ok_or_else(|| faults::vm_out_of_memory("Java heap space")),
+            None => {
+                drop(world);
+                Err(faults::vm_out_of_memory(Some(self), "Java heap space"))
+            }
         }
     }
 
@@ -86,7 +90,7 @@ impl<'s> Env<'s> {
         match length {
             ..0 => return Err(faults::negative_array_size(length)),
             0..=MAX_ARRAY_LENGTH => {}
-            _ => return Err(faults::vm_out_of_memory("Requested array size exceeds VM limit")),
+            _ => return Err(faults::vm_out_of_memory(Some(self), "Requested array size exceeds VM limit")),
         }
         let array = self.allocate(class, class.shape().array_size(length as u32))?;
         // SAFETY: the memory has the size of such an array.

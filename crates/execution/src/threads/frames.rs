@@ -248,27 +248,44 @@ impl Frames {
     /// # Safety
     /// The world must be stopped.
     pub(super) unsafe fn visit_references(&self, visit: &mut dyn FnMut(&mut u32)) {
+        // SAFETY: the caller's promise.
+        unsafe { self.visit_by_frame(|_, root| visit(root)) }
+    }
+
+    /// Also gives the number of the frame, as [`Thread::walk`] counts them. What inlined methods hold goes to the one
+    /// that they were inlined in.
+    ///
+    /// # Safety
+    /// The world must be stopped.
+    pub(crate) unsafe fn visit_by_frame(&self, mut visit: impl FnMut(usize, &mut u32)) {
         // A frame's outgoing arguments are its callee's to report, so each stops where the next begins.
-        let mut limit = usize::MAX;
+        let (mut limit, mut depth) = (usize::MAX, 0);
         for record in self.records() {
             let slot = |register: usize| record.base.wrapping_add(register);
             // SAFETY: a reference lies in the low half of its slot, which on a little-endian machine comes first.
-            let mut report = |slot: *mut Slot| visit(unsafe { &mut *slot.cast() });
+            let mut report = |slot: *mut Slot| visit(depth, unsafe { &mut *slot.cast() });
             match record.view() {
                 View::Interpreted(method) => {
                     let slots =
                         vm().interpreter.references_at(method, record.instruction).iter().map(|reg| slot(reg.index()));
                     slots.take_while(|&slot| (slot as usize) < limit).for_each(report);
+                    depth += 1;
                 }
                 View::Arguments(method) => {
                     method.argument_kinds().fold(0, |register, kind| {
                         (kind == Kind::Reference).then(|| report(slot(register)));
                         register + usize::from(kind.slots())
                     });
+                    depth += usize::from(method.is_native());
                 }
-                View::Compiled { frame_pointer, .. } => {
+                View::Compiled { frame_pointer, native } => {
+                    depth += usize::from(native.is_some());
                     // SAFETY: the record is true, and the thread is stopped.
-                    unsafe { compiled::frames(frame_pointer).for_each(|frame| frame.visit_references(visit)) };
+                    for frame in unsafe { compiled::frames(frame_pointer) } {
+                        depth += frame.scopes().count();
+                        // SAFETY: as above.
+                        unsafe { frame.visit_references(&mut |root| visit(depth.saturating_sub(1), root)) };
+                    }
                     continue;
                 }
                 View::Boundary => {}

@@ -1,5 +1,6 @@
 //! `sun.management` and `com.sun.management.internal`: the beans of `java.lang.management`.
 
+mod diagnostics;
 mod machine;
 mod memory;
 mod operating_system;
@@ -14,6 +15,7 @@ pub static CONTAINER: &[Native] = natives!["isUseContainerSupport" => |_: &mut E
 pub fn lookup(class: &str) -> &'static [Native] {
     match class {
         "VMManagementImpl" | "ClassLoadingImpl" => machine::NATIVES,
+        "HotSpotDiagnostic" => diagnostics::NATIVES,
         "Flag" => machine::FLAGS,
         "MemoryImpl" | "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => {
             memory::NATIVES

@@ -149,6 +149,10 @@ const RESOURCES: &[Spec] = &[
     row!("-XX:OnOutOfMemoryError=", Joined("<command>"), "run a shell command then; %p is the process id",
         |it, command| it.options.on_out_of_memory.commands
             .extend((!command.is_empty()).then_some(utf8(command)?.into()))),
+    row!("HeapDumpOnOutOfMemoryError", Switch, "write the heap to a file then, for a viewer of HPROF files",
+        |it, sign| it.options.on_out_of_memory.dumps_heap = sign == "+"),
+    row!("-XX:HeapDumpPath=", Joined("<path>"), "that file, or its folder (default: java_pid<id>.hprof)",
+        |it, path| it.options.on_out_of_memory.dump_path = path.into()),
     row!("-Xss", Joined("<size>"), "the stack size of a thread",
         |it, bytes| it.options.stack_size = stack_size(size(bytes)?)?),
     row!("-XX:ThreadStackSize=", Joined("<kilobytes>"), "",

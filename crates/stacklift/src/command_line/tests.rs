@@ -144,7 +144,7 @@ fn tuning_options_get_one_note() {
     let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:-ShowHiddenFrames";
     assert_eq!(parsed(&format!("{flags} Main")).notes, [format!("Note: ignoring HotSpot's tuning options: {flags}")]);
     assert_eq!(parsed("-XX:+Bogus -XX:+IgnoreUnrecognizedVMOptions Main").notes.len(), 1);
-    let reports = "-XX:+HeapDumpOnOutOfMemoryError -Xlog:gc*:file=gc.log -XX:ErrorFile=crash.log";
+    let reports = "-XX:+HeapDumpAfterFullGC -Xlog:gc*:file=gc.log -XX:ErrorFile=crash.log";
     let note = format!("Note: HotSpot's own logs and dumps are not written: {reports}");
     assert_eq!(parsed(&format!("{reports} Main")).notes, [note]);
 }
