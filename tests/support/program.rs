@@ -64,6 +64,10 @@ impl Program {
             "args" => self.arguments.extend(words()),
             "flags" => self.vm_flags.extend(words()),
             "compiled" => self.subjects.extend(value.split_whitespace().map(str::to_owned)),
+            "uses" => self.files.extend(value.split_whitespace().map(|class| {
+                let source = repository().join(format!("tests/support/{class}.java"));
+                (source.clone(), fs::read(source).unwrap())
+            })),
             "javac" => self.javac_flags.extend(words()),
             "stdin" => self.stdin += &value.replace("\\n", "\n"),
             "jdk" => self.minimum_jdk = value.parse().unwrap_or_else(|_| panic!("{}: bad `jdk:` line", self.name)),

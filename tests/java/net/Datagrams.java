@@ -1,22 +1,11 @@
 // UDP on the loopback interface: sockets, channels, refusals and multicast groups.
+// uses: Steps
 import java.net.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.*;
 import static java.net.StandardSocketOptions.*;
 
-public class Datagrams {
-    interface Step {
-        Object run() throws Exception;
-    }
-
-    static void show(String what, Step step) {
-        try {
-            System.out.println(what + ": " + step.run());
-        } catch (Exception e) {
-            System.out.println(what + ": " + e);
-        }
-    }
-
+public class Datagrams extends Steps {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     static ByteBuffer text(String text) {

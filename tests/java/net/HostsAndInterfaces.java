@@ -1,20 +1,9 @@
 // The names and addresses of this machine.
+// uses: Steps
 import java.net.*;
 import java.util.*;
 
-public class HostsAndInterfaces {
-    interface Step {
-        Object run() throws Exception;
-    }
-
-    static void show(String what, Step step) {
-        try {
-            System.out.println(what + ": " + step.run());
-        } catch (Exception e) {
-            System.out.println(what + ": " + e);
-        }
-    }
-
+public class HostsAndInterfaces extends Steps {
     public static void main(String[] args) throws Exception {
         show("localhost", () -> List.of(InetAddress.getAllByName("localhost")));
         show("by address", () -> InetAddress.getByName("127.0.0.1").getCanonicalHostName());

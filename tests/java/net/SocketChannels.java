@@ -1,4 +1,5 @@
 // Channels over TCP and Unix sockets: selectors, scattering, transfers from files, and asynchronous channels.
+// uses: Steps
 import java.net.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.*;
@@ -6,19 +7,7 @@ import java.nio.file.*;
 import java.util.concurrent.*;
 import jdk.net.ExtendedSocketOptions;
 
-public class SocketChannels {
-    interface Step {
-        Object run() throws Exception;
-    }
-
-    static void show(String what, Step step) {
-        try {
-            System.out.println(what + ": " + step.run());
-        } catch (Exception e) {
-            System.out.println(what + ": " + e);
-        }
-    }
-
+public class SocketChannels extends Steps {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     static int await(SelectableChannel channel, int operation) throws Exception {

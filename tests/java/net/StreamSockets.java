@@ -1,23 +1,12 @@
 // TCP sockets: data, half closing, timeouts, options, and the exception for each way of failing.
+// uses: Steps
 import java.io.*;
 import java.net.*;
 import java.nio.channels.*;
 import java.util.*;
 import jdk.net.ExtendedSocketOptions;
 
-public class StreamSockets {
-    interface Step {
-        Object run() throws Exception;
-    }
-
-    static void show(String what, Step step) {
-        try {
-            System.out.println(what + ": " + step.run());
-        } catch (Exception e) {
-            System.out.println(what + ": " + e);
-        }
-    }
-
+public class StreamSockets extends Steps {
     static <T> void option(Socket socket, SocketOption<T> option, T value) {
         show(option.name(), () -> socket.setOption(option, value).getOption(option));
     }
