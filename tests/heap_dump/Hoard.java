@@ -51,11 +51,17 @@ public class Hoard {
         }
     }
 
+    static void exitAtPeak() {
+        byte[] ballast = new byte[8 << 20];
+        System.exit(4);
+        Reference.reachabilityFence(ballast);
+    }
+
     static void act(String[] words) {
         InFrame local = new InFrame();
         for (String word : words) {
             if (word.equals("fill")) fill();
-            else if (word.equals("exit")) System.exit(4);
+            else if (word.equals("exit")) exitAtPeak();
             else dump(word);
         }
         Reference.reachabilityFence(local);

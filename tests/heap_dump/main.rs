@@ -14,8 +14,12 @@ use support::program::Program;
 use support::{compile, jdks};
 use vm::Jdk;
 
+fn hoard() -> Program {
+    Program::at(&support::repository().join("tests/heap_dump/Hoard.java"))
+}
+
 fn run(jdk: &Jdk, folder: &Folder, options: &str, words: &str) -> Outcome {
-    let classes = compile::classes(jdk, &Program::at(&support::repository().join("tests/heap_dump/Hoard.java")));
+    let classes = compile::classes(jdk, &hoard());
     process::run(folder.command_on(jdk, options).arg("-cp").arg(classes).arg("Hoard").args(words.split(' ')))
 }
 
@@ -108,4 +112,29 @@ fn the_first_full_heap_is_dumped_before_anything_else_is_done_about_it() {
         assert_is_hoard(&dump, "fill();");
         assert!(dump.roots.iter().any(|root| root.1 == frame("fill", "new long[50_000]")));
     }
+}
+
+#[test]
+fn the_histogram_counts_the_live_objects_of_each_class() {
+    let classes = compile::classes(jdks::newest(), &hoard());
+    let profile = |words: &str| {
+        // A tool's name must come first, so `STACKLIFT_TEST_FLAGS` is left out.
+        let mut command = process::isolated(env!("CARGO_BIN_EXE_stacklift"));
+        command.envs(process::stacklift(jdks::newest()).get_envs().filter_map(|(name, value)| Some((name, value?))));
+        process::run(command.args(["profile", "--heap", "-cp"]).arg(&classes).args(words.split(' ')))
+    };
+    let outcome = profile("--json Hoard exit");
+    assert_eq!(outcome.exit_code(), Some(4), "{outcome}");
+    let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let lines = report["classes"].as_array().unwrap();
+    let tally = |name: &str| {
+        let line = lines.iter().find(|line| line["class"] == format!("Hoard${name}"))?;
+        Some((line["objects"].as_u64()?, line["bytes"].as_u64()?))
+    };
+    let expected = [Some((1000, 32_000)), Some((3, 72)), Some((1, 8)), Some((1, 8)), None, None];
+    assert_eq!(["Link", "Link[]", "InFrame", "InThread", "Garbage", "Weakly"].map(tally), expected);
+    assert_eq!(report["bytes"], lines.iter().filter_map(|line| line["bytes"].as_u64()).sum::<u64>());
+
+    let text = profile("Hoard exit").stdout;
+    assert!(text.contains("were live after") && text.lines().nth(2).unwrap().ends_with("  byte[]"), "{text}");
 }

@@ -7,6 +7,7 @@ mod allocations;
 mod code;
 mod collapsed;
 mod details;
+mod heap;
 mod recorder;
 mod report;
 mod text;
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// Count the time that threads wait too
     #[arg(long)]
     wall: bool,
+    /// Count the live objects of each class, when there are most of them
+    #[arg(long, conflicts_with_all = ["alloc", "wall", "html", "collapsed"])]
+    heap: bool,
     /// Folders in which package trees of sources start
     #[arg(long, value_name = "path", value_delimiter = ':')]
     source_path: Vec<PathBuf>,
@@ -76,6 +80,9 @@ impl Arguments {
 pub fn run(arguments: Arguments, mut subject: Subject) -> Result<i32> {
     let output = Output::open(arguments.json)?;
     subject.require_program()?;
+    if arguments.heap {
+        return heap::run(subject, &output);
+    }
     // Cached code has neither a map nor decisions.
     subject.options.code_cache = false;
     journal::start();
