@@ -35,6 +35,13 @@ public class Probe {
         }
     }
 
+    /** Whether the process stays small while it drops two gigabytes or so outside the heap. */
+    static boolean churn(int count, Runnable allocation) throws Exception {
+        for (int i = 0; i < count; i++) allocation.run();
+        String status = java.nio.file.Files.readString(java.nio.file.Path.of("/proc/self/status"));
+        return Long.parseLong(status.split("VmHWM:")[1].split("kB")[0].trim()) < 700_000;
+    }
+
     static Object answer(String question) throws Exception {
         return switch (question) {
             case "heap" -> Runtime.getRuntime().maxMemory() >> 20;
@@ -66,6 +73,21 @@ public class Probe {
             case "fill" -> exhaust(() -> { for (List<Object> all = new ArrayList<>(); ; ) all.add(new int[50_000]); });
             case "huge" -> exhaust(() -> Arrays.fill(new byte[Integer.MAX_VALUE], (byte) 1));
             case "direct" -> exhaust(() -> java.nio.ByteBuffer.allocateDirect(100 << 20));
+            case "buffers" -> churn(8000, () -> java.nio.ByteBuffer.allocateDirect(256 << 10));
+            case "deflaters" -> churn(12_000, java.util.zip.Deflater::new);
+            case "soft" -> {
+                var unused = new java.lang.ref.SoftReference<>(new int[10]);
+                var used = new java.lang.ref.SoftReference<>(new int[10]);
+                List<Object> all = new ArrayList<>();
+                for (int i = 0; i < 1000 && !unused.refersTo(null); i++) {
+                    // Half of the heap stays live, and the rest dies old.
+                    all.add(new byte[2 << 20]);
+                    if (all.size() > 32) all.remove(0);
+                    used.get();
+                    Thread.sleep(1);
+                }
+                yield unused.refersTo(null) + " " + used.refersTo(null);
+            }
             case "classes" -> java.time.LocalDate.of(2020, 2, 28).plusDays(2) + " " + Arrays.hashCode(
                     Object.class.getResourceAsStream("/java/util/Formatter.class").readAllBytes());
             default -> System.getProperty(question);
@@ -122,6 +144,32 @@ fn the_heap_is_a_share_of_the_memory() {
     ] {
         probe.assert_as_on_hotspot(jdks::newest(), &format!("{options} Probe heap initial"), &[]);
     }
+}
+
+#[test]
+fn dead_memory_outside_the_heap_and_unused_soft_references_do_not_pile_up() {
+    let probe = Probe::new();
+    let run = |line| probe.run(process::stacklift(jdks::newest()), line);
+    assert_eq!(run("-Xmx4g Probe buffers deflaters").success(), "buffers true\ndeflaters true\n");
+    assert_eq!(run("-Xmx128m Probe soft").success(), "soft true false\n");
+}
+
+#[test]
+fn collections_are_logged_to_a_file_that_rotates() {
+    let probe = Probe::new();
+    let run = |options| probe.run(process::stacklift(jdks::newest()), &format!("{options} Probe gc gc"));
+    let read = |name| std::fs::read_to_string(probe.folder.path().join(name)).unwrap();
+    assert_eq!(run("-Xloggc:gc.log").success(), "gc true\ngc true\n");
+    let first = read("gc.log");
+    assert_eq!(first.matches("s][info][gc] GC(").count(), first.lines().count(), "{first}");
+    assert_eq!(first.matches(") Pause Full (System.gc()) ").count(), 2, "{first}");
+
+    run("-Xlog:gc*:file=gc.log:tags:filesize=1,filecount=3").success();
+    assert_eq!((read("gc.log.0"), read("gc.log")), (first, String::new()));
+    assert!(read("gc.log.1").starts_with("[gc,phases] GC(0) "), "{}", read("gc.log.1"));
+
+    let outcome = run("-Xlog:gc:file=missing/gc.log");
+    assert!(outcome.to_string().contains("could not open the log file missing/gc.log: No such file"), "{outcome}");
 }
 
 #[test]

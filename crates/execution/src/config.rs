@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use crate::GcLog;
+
 #[cfg_attr(test, derive(Default))]
 pub struct Config {
     pub java_home: PathBuf,
@@ -37,6 +39,7 @@ pub struct Config {
     pub handles_signals: bool,
     pub reports_to_stderr: bool,
     pub verbose_gc: bool,
+    pub gc_logs: Vec<GcLog>,
     pub verbose_class: bool,
     /// Collect at safepoints of every kind, although there is room.
     pub stress_gc: bool,

@@ -1,8 +1,9 @@
 //! Runs collections: stops the world, shows the collector every root, and queues the references that it cleared.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
 
-use heap::{CollectionKind, Mutator, ObjRef, Report, Request, RootPart};
+use heap::{CollectionKind, Mutator, ObjRef, Request, RootPart};
 use parking_lot::{Condvar, Mutex};
 
 use crate::objects::known::REFERENCE;
@@ -10,11 +11,7 @@ use crate::objects::{Strength, strings};
 use crate::prelude::*;
 use crate::threads::sampling::Collecting;
 use crate::threads::{MovableWorld, StoppedWorld, Thread, identity, monitors};
-use crate::{Env, KnownField, Obj, Reference, Root, arena, unloading, vm};
-
-/// The most bytes that any collection has found in use, and those that the last one left.
-pub static MOST_USED_BEFORE: AtomicUsize = AtomicUsize::new(0);
-pub static USED_AFTER: AtomicUsize = AtomicUsize::new(0);
+use crate::{Env, KnownClass, KnownField, Obj, Reference, Root, arena, unloading, vm};
 
 /// A worker of the collector takes this many entries of a table of roots at a time, or this many threads.
 const ROOTS_IN_PART: usize = 8 << 10;
@@ -22,6 +19,10 @@ const THREADS_IN_PART: usize = 8;
 
 /// It is null until a reference has been reported or enqueued.
 static NEXT: KnownField<Reference> = REFERENCE.field("next");
+/// The class library copies the clock, in milliseconds, to the timestamp of each soft reference that is made or read.
+static SOFT_REFERENCE: KnownClass = KnownClass::new("java/lang/ref/SoftReference");
+static CLOCK: KnownField<i64> = SOFT_REFERENCE.field("clock");
+static TIMESTAMP: KnownField<i64> = SOFT_REFERENCE.field("timestamp");
 
 struct Roots<'a>(&'a StoppedWorld);
 
@@ -77,6 +78,12 @@ impl heap::Roots for Roots<'_> {
         });
     }
 
+    fn unused_for(&self, reference: ObjRef) -> Duration {
+        // SAFETY: the timestamp is a `long` of every `SoftReference`.
+        let timestamp: i64 = unsafe { reference.get(TIMESTAMP.get().offset()) };
+        Duration::from_millis(soft_clock().load(Relaxed).saturating_sub(timestamp).max(0) as u64)
+    }
+
     fn was_reported(&self, reference: ObjRef) -> bool {
         // SAFETY: `next` is a reference field of every `Reference`.
         unsafe { reference.get::<u32>(NEXT.get().offset()) != 0 }
@@ -97,18 +104,15 @@ pub(crate) fn visit_strong_roots(world: &StoppedWorld, visit: &mut dyn FnMut(&mu
 }
 
 /// Collects while the world is stopped.
-pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &str) -> bool {
+pub(crate) fn collect_in(world: &MovableWorld, env: &Env, request: Request, cause: &'static str) -> bool {
     let _collecting = Collecting::begin();
     monitors::deflate_idle(world, request.kind);
     // SAFETY: the world is stopped, and threads stop only where all their references are in their roots.
     let report = unsafe { vm().heap.collect(request, &mut Roots(world)) };
     enqueue(env, &report.cleared_references);
     unloading::free_dead(world, report.kind == CollectionKind::Full);
-    MOST_USED_BEFORE.fetch_max(report.used_before, Relaxed);
-    USED_AFTER.store(report.used_after, Relaxed);
-    if vm().config.verbose_gc {
-        log(&report, cause);
-    }
+    soft_clock().store(vm().started.elapsed().as_millis() as i64, Relaxed);
+    vm().gc_history.record(&report, cause);
     report.satisfied
 }
 
@@ -118,11 +122,19 @@ pub fn collect_fully(env: &mut Env) {
     }
 }
 
-fn log(report: &Report, cause: &str) {
-    let kind = if report.kind == CollectionKind::Full { "Full GC" } else { "GC" };
-    let [before, after, capacity] = [report.used_before, report.used_after, report.capacity].map(|bytes| bytes >> 10);
-    let (uptime, seconds) = (vm().started.elapsed().as_secs_f64(), report.elapsed.as_secs_f64());
-    crate::log!("{uptime:.3}: [{kind} ({cause}) {before}K->{after}K({capacity}K), {seconds:.7} secs]");
+/// Counts memory outside the heap that an object may hold until it dies, and collects if much has piled up.
+pub fn add_outside(env: &mut Env, bytes: usize) {
+    if vm().heap.add_outside(bytes)
+        && let Some(world) = MovableWorld::stop(env)
+        && let Some(request) = vm().heap.request_for_outside()
+    {
+        collect_in(&world, env, request, "Native Memory");
+    }
+}
+
+fn soft_clock() -> &'static AtomicI64 {
+    // SAFETY: the offset of a static field is its address, and a boot class is never unloaded.
+    unsafe { AtomicI64::from_ptr(CLOCK.get().offset() as *mut i64) }
 }
 
 /// Prints a line of the VM's own where HotSpot prints its logs. A closed pipe is no error.

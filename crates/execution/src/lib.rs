@@ -16,6 +16,8 @@ pub mod exit;
 pub mod faults;
 mod finalization;
 pub mod gc;
+pub mod gc_history;
+mod gc_log;
 pub mod heap_dump;
 pub mod native;
 pub mod objects;
@@ -28,6 +30,7 @@ mod value;
 mod vm;
 
 pub use config::{Assertions, Config, OnOutOfMemory, Verify};
+pub use gc_log::{Decorator, GcLog, LogOutput};
 use meta::{
     Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Owner, Reference, Result, Root, Throw,
     arena, exception, fatal, throw,

@@ -2,6 +2,7 @@
 //! Others are for the [`Libraries`](crate::binding::Libraries) to find.
 
 use classfile::Kind;
+use os::address::Span;
 
 use crate::binding::{Binding, BindingCell, HostFunction};
 use crate::prelude::*;
@@ -23,11 +24,43 @@ pub struct Native {
 
 #[doc(hidden)]
 pub struct Signature {
-    parameters: &'static [Option<Kind>],
+    parameters: &'static [[Option<Kind>; 2]],
     result: Option<Kind>,
 }
 
-/// A function of an [`Env`] and up to twelve [`FromSlot`] parameters.
+/// A parameter of a native function: one argument, or an address and the count that follows it.
+pub trait Parameter<'s>: Sized {
+    const KINDS: [Option<Kind>; 2];
+
+    /// # Safety
+    /// `arguments` must point to values that fit [`Self::KINDS`].
+    unsafe fn read(env: &Env<'s>, arguments: *const Slot) -> Result<Self>;
+}
+
+impl<'s, T: FromSlot<'s>> Parameter<'s> for T {
+    const KINDS: [Option<Kind>; 2] = [T::KIND, None];
+
+    #[inline]
+    unsafe fn read(env: &Env<'s>, arguments: *const Slot) -> Result<T> {
+        // SAFETY: the caller's promise.
+        unsafe { T::from_slot(env, *arguments) }
+    }
+}
+
+impl<'s, Count: FromSlot<'s> + Copy> Parameter<'s> for Span<'s, Count> {
+    const KINDS: [Option<Kind>; 2] = [Some(Kind::Long), Count::KIND];
+
+    #[inline]
+    unsafe fn read(env: &Env<'s>, arguments: *const Slot) -> Result<Self> {
+        // SAFETY: the caller's promise. Only the JDK's own classes can call native methods, and they check what they pass.
+        unsafe {
+            let count = Count::from_slot(env, *arguments.add(Kind::Long.slots().into()))?;
+            Ok(Span::new((*arguments).long() as usize, count))
+        }
+    }
+}
+
+/// A function of an [`Env`] and up to twelve [`Parameter`]s.
 pub trait NativeFunction<'s, Parameters>: Sized {
     const SIGNATURE: Signature;
 
@@ -40,23 +73,28 @@ pub trait NativeFunction<'s, Parameters>: Sized {
     unsafe fn run(self, env: &mut Env<'s>, arguments: *const Slot) -> Result<Slot>;
 }
 
+#[inline]
+fn slots_of(kinds: [Option<Kind>; 2]) -> usize {
+    kinds.into_iter().flatten().map(|kind| usize::from(kind.slots())).sum()
+}
+
 macro_rules! native_functions {
     ($($parameter:ident)*) => {
         impl<'s, Function, Output, $($parameter),*> NativeFunction<'s, ($($parameter,)*)> for Function
         where
             Function: FnOnce(&mut Env<'s>, $($parameter),*) -> Result<Output>,
             Output: IntoSlot,
-            $($parameter: FromSlot<'s>,)*
+            $($parameter: Parameter<'s>,)*
         {
-            const SIGNATURE: Signature = Signature { parameters: &[$($parameter::KIND),*], result: Output::KIND };
+            const SIGNATURE: Signature = Signature { parameters: &[$($parameter::KINDS),*], result: Output::KIND };
 
             #[inline]
             #[allow(non_snake_case, unused_mut, unused_variables, unused_assignments)]
             unsafe fn run(self, env: &mut Env<'s>, mut next: *const Slot) -> Result<Slot> {
                 $(
                     // SAFETY: the caller's promise; no conversion collects.
-                    let $parameter = unsafe { $parameter::from_slot(env, *next) }?;
-                    next = next.wrapping_add($parameter::KIND.map_or(0, Kind::slots).into());
+                    let $parameter = unsafe { $parameter::read(env, next) }?;
+                    next = next.wrapping_add(slots_of($parameter::KINDS));
                 )*
                 self(env, $($parameter),*)?.into_slot(env)
             }
@@ -102,7 +140,8 @@ fn bind(env: &mut Env, method: Method) -> Result<Binding> {
     let fits = |native: &&Native| {
         let Signature { parameters, result } = (native.signature)();
         let mut arguments = method.argument_kinds();
-        result == method.result_kind() && parameters.iter().all(|&kind| kind == arguments.next())
+        result == method.result_kind()
+            && parameters.iter().flatten().flatten().all(|&kind| Some(kind) == arguments.next())
     };
     let holder = method.holder();
     let among = |table: &'static [Native]| {

@@ -91,7 +91,7 @@ pub fn collect_on_request(env: &mut Env) {
 pub fn collect_if_due(env: &mut Env) {
     collect_if(env, false, || {
         let surviving = SURVIVING_BYTES.load(Relaxed);
-        let growth = LEAST_GROWTH.max(surviving).max(gc::USED_AFTER.load(Relaxed) / HEAP_SHARE);
+        let growth = LEAST_GROWTH.max(surviving).max(vm().gc_history.used_after() / HEAP_SHARE);
         owner::mortal_bytes() > surviving + growth
     });
 }

@@ -201,7 +201,7 @@ impl FromSlot<'_> for Fd {
     }
 }
 
-impl FromSlot<'_> for Address {
+impl<'s> FromSlot<'s> for Address<'s> {
     const KIND: Option<Kind> = Some(Kind::Long);
 
     unsafe fn from_slot(_: &Env, slot: Slot) -> Result<Self> {

@@ -7,6 +7,8 @@ use std::time::Instant;
 use heap::{Heap, HeapError};
 
 use crate::binding::Libraries;
+use crate::gc_history::GcHistory;
+use crate::gc_log::LogError;
 use crate::native::NativeLookup;
 use crate::tiers::{Compiler, Dependents, Interpreter};
 use crate::{Class, Config, Env, arena};
@@ -17,6 +19,7 @@ pub type Initialize = fn(&mut Env, Class) -> crate::Result<()>;
 pub struct Vm {
     pub config: Config,
     pub heap: Heap,
+    pub gc_history: GcHistory,
     pub interpreter: &'static dyn Interpreter,
     pub natives: NativeLookup,
     pub libraries: &'static dyn Libraries,
@@ -34,6 +37,8 @@ pub enum StartError {
     Metadata(io::Error),
     #[error("{0}.\nChoose another heap size with -Xmx{hint}.", hint = if matches!(.0, HeapError::Reserve { .. }) { ", or raise `ulimit -v`" } else { "" })]
     Heap(#[from] HeapError),
+    #[error(transparent)]
+    Log(#[from] LogError),
 }
 
 static VM: OnceLock<Vm> = OnceLock::new();
@@ -53,10 +58,11 @@ impl Vm {
         }
         let started = Instant::now();
         arena::reserve().map_err(StartError::Metadata)?;
-        let heap = Heap::new(heap)?;
+        let (heap, gc_history) = (Heap::new(heap)?, GcHistory::new(&config.gc_logs)?);
         Ok(VM.get_or_init(|| Vm {
             config,
             heap,
+            gc_history,
             interpreter,
             natives,
             libraries,

@@ -49,6 +49,18 @@ pub struct Report {
     /// [`Totals::committed`] after the collection.
     pub capacity: usize,
     pub elapsed: Duration,
+    pub phases: Vec<Phase>,
+}
+
+/// A step of a collection.
+#[derive(Debug)]
+pub struct Phase {
+    pub name: &'static str,
+    pub elapsed: Duration,
+    /// The part of that time in which the workers were not asked to help.
+    pub serial: Duration,
+    /// The processor time of each worker. There are none if the collecting thread was alone.
+    pub loads: Vec<Duration>,
 }
 
 /// The size of a heap in bytes, and its collections so far.
@@ -97,8 +109,8 @@ pub trait Roots {
         false
     }
 
-    /// Whether soft references keep this object even when memory has run out.
-    fn is_worth_keeping(&self, _object: ObjRef) -> bool {
-        false
+    /// How long before the last collection this soft reference was last used.
+    fn unused_for(&self, _reference: ObjRef) -> Duration {
+        Duration::ZERO
     }
 }

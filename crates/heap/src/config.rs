@@ -4,6 +4,9 @@ use std::io;
 
 use crate::layout::{MAX_HEAP_SIZE, MIN_HEAP_SIZE};
 
+/// The most threads that share a collection.
+pub const MAX_WORKERS: usize = 256;
+
 /// The settings of a [`Heap`](crate::Heap).
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -11,8 +14,16 @@ pub struct Config {
     pub max_size: usize,
     /// `-Xms`: the old space may grow to this size, at least, before a full collection.
     pub initial_size: usize,
-    /// A fixed size for eden in place of one that adapts, to make collections frequent in tests.
+    /// `-Xmn`: a fixed size for eden, in place of one that adapts.
     pub eden_size: Option<usize>,
+    /// `-XX:+AlwaysPreTouch`: take the page faults of the heap when it is made or grows, and not as it fills.
+    pub pre_touch: bool,
+    /// `-XX:ParallelGCThreads`: how many threads share a large collection.
+    pub workers: Option<usize>,
+    /// Gives that number where it is not set. It is called by the first large collection.
+    pub count_processors: fn() -> usize,
+    /// Share every collection however small, and divide its work as finely as possible.
+    pub eager_workers: bool,
     /// Give threads no allocation buffers, so that every allocation takes the slow path.
     pub unbuffered: bool,
     /// Overwrite evacuated memory, so that a stale reference fails at once.
@@ -24,7 +35,18 @@ pub struct Config {
 impl Config {
     /// The default settings for a heap of at most `max_size` bytes.
     pub fn new(max_size: usize) -> Config {
-        Config { max_size, initial_size: 0, eden_size: None, unbuffered: false, poison: false, verify: false }
+        Config {
+            max_size,
+            initial_size: 0,
+            eden_size: None,
+            pre_touch: false,
+            workers: None,
+            count_processors: || os::limits::processors(true),
+            eager_workers: false,
+            unbuffered: false,
+            poison: false,
+            verify: false,
+        }
     }
 }
 

@@ -24,7 +24,8 @@ pub const ARRAY_LENGTH_OFFSET: usize = 8;
 /// The first element of an array.
 pub const ARRAY_ELEMENTS_OFFSET: usize = 16;
 
-/// A new object of at most this many bytes is young: stores into it need no barrier until the next safepoint.
+/// Stores into a new object of at most this many bytes need no barrier until the next safepoint: it is young, or else
+/// nothing is.
 pub const YOUNG_OBJECT_LIMIT: usize = 64 << 10;
 
 /// An object is old once it has survived this many minor collections.
@@ -43,6 +44,10 @@ pub const MAX_HEAP_SIZE: usize = 27 << 30;
 #[inline]
 pub const fn array_size(element_shift: u32, length: u32) -> usize {
     (ARRAY_ELEMENTS_OFFSET + ((length as usize) << element_shift) + OBJECT_ALIGNMENT - 1) & !(OBJECT_ALIGNMENT - 1)
+}
+
+pub(crate) const fn align_down(size: usize) -> usize {
+    size / OBJECT_ALIGNMENT * OBJECT_ALIGNMENT
 }
 
 #[inline]

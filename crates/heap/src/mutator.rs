@@ -19,7 +19,7 @@ const BATCH: usize = 32;
 /// It may be moved, and must not be used once its heap is gone.
 #[repr(C)]
 pub struct Mutator {
-    /// The memory from `top` to `end` is young, zeroed and this thread's own.
+    /// The memory from `top` to `end` is zeroed and this thread's own.
     top: Cell<usize>,
     end: Cell<usize>,
     young_boundary: u32,
@@ -59,7 +59,7 @@ impl Mutator {
         }
     }
 
-    /// Takes `bytes`, a multiple of 8, of zeroed young memory from the buffer, for the caller to
+    /// Takes `bytes`, a multiple of 8, of zeroed memory from the buffer, for the caller to
     /// [initialize](ObjRef::initialize). On `None`, go on to [`Heap::allocate_slow`](crate::Heap::allocate_slow).
     #[inline]
     pub fn try_allocate(&self, bytes: usize) -> Option<ObjRef> {
@@ -69,7 +69,7 @@ impl Mutator {
             return None;
         }
         self.top.set(top + bytes);
-        // SAFETY: the buffer is in eden.
+        // SAFETY: the buffer is in the heap.
         Some(unsafe { ObjRef::at(top) })
     }
 
@@ -169,13 +169,15 @@ impl Mutator {
         self.buffer_size.replace((self.buffer_size.get() * 2).min(MAX_BUFFER as u32)) as usize
     }
 
-    /// Gives up the buffer and moves the logged cards to `cards`.
-    pub(crate) fn flush(&self, cards: &mut Vec<Card>) {
+    /// Gives up the buffer and moves the logged cards to `cards`. Returns whether there was a buffer.
+    pub(crate) fn flush(&self, cards: &mut Vec<Card>) -> bool {
+        let had_buffer = self.end.get() != 0;
         self.replace_buffer(0..0);
         self.buffer_size.set((self.buffer_size.get() / 4).max(MIN_BUFFER as u32));
         self.insert_pending();
         // SAFETY: as in `insert`.
         cards.append(unsafe { &mut *self.log.get() });
+        had_buffer
     }
 }
 

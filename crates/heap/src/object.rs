@@ -92,7 +92,7 @@ impl ObjRef {
     #[inline]
     pub fn shape(self) -> &'static Shape {
         // SAFETY: `initialize` demands a permanent shape.
-        unsafe { &*(self.class_id() as usize as *const Shape) }
+        unsafe { Shape::at(self.class_id()) }
     }
 
     /// The half of the header that belongs to the runtime. It starts as zero.
@@ -118,7 +118,12 @@ impl ObjRef {
     /// The bytes that the object occupies.
     #[inline]
     pub fn size(self) -> usize {
-        let shape = self.shape();
+        self.size_with(self.shape())
+    }
+
+    /// The same, without reading the header.
+    #[inline]
+    pub(crate) fn size_with(self, shape: &Shape) -> usize {
         if shape.is_array() { shape.array_size(self.array_length() as u32) } else { shape.instance_size() }
     }
 
@@ -160,11 +165,14 @@ impl ObjRef {
     pub(crate) fn for_each_slot(self, mut visit: impl FnMut(Slot)) {
         let shape = self.shape();
         if shape.is_reference_array() {
-            return self.element_slots().iter().for_each(visit);
-        }
-        shape.for_each_strong_field(|offset| visit(self.slot(offset)));
-        if let Some(referent) = self.referent_slot() {
-            visit(referent);
+            for slot in self.element_slots().iter() {
+                visit(slot);
+            }
+        } else {
+            shape.for_each_field(
+                #[inline(always)]
+                |offset| visit(self.slot(offset)),
+            );
         }
     }
 
@@ -205,7 +213,7 @@ impl Slot {
 
     #[inline]
     pub fn bits(self) -> u32 {
-        // SAFETY: a slot is a field of an object, and no other thread is running.
+        // SAFETY: a slot is a field of an object, and one worker at a time has it.
         unsafe { *(self.0 as *const u32) }
     }
 
@@ -225,17 +233,17 @@ impl Slot {
 pub(crate) struct Slots(Range<usize>);
 
 impl Slots {
-    const SLICE_BYTES: usize = 64 * REFERENCE_SIZE;
+    pub const SLICE: usize = 64;
 
-    /// Returns the first slice, and leaves the rest, if any, on `pending`.
+    pub fn len(&self) -> usize {
+        self.0.len() / REFERENCE_SIZE
+    }
+
+    /// Keeps the first `count` elements, and returns the rest if there are any.
     #[inline]
-    pub fn first_slice(self, pending: &mut Vec<Slots>) -> Slots {
-        let cut = self.0.start + Slots::SLICE_BYTES;
-        if cut >= self.0.end {
-            return self;
-        }
-        pending.push(Slots(cut..self.0.end));
-        Slots(self.0.start..cut)
+    pub fn split_off(&mut self, count: usize) -> Option<Slots> {
+        let cut = self.0.start + count * REFERENCE_SIZE;
+        (cut < self.0.end).then(|| Slots(cut..std::mem::replace(&mut self.0.end, cut)))
     }
 
     #[inline]

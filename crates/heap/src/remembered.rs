@@ -54,15 +54,12 @@ impl RememberedSet {
         word.load(Relaxed) & slots != slots && word.fetch_or(slots, Relaxed) == 0
     }
 
-    /// Adds a slot while the world is stopped.
+    /// The same, for the only thread that is running.
     #[inline]
-    pub fn insert_exclusively(self, slot: Slot, log: &mut Vec<Card>) {
-        let (card, bit) = RememberedSet::locate(slot.address());
+    pub fn insert_exclusively(self, card: Card, slots: u64) -> bool {
         let before = self.word(card).load(Relaxed);
-        self.word(card).store(before | bit, Relaxed);
-        if before == 0 {
-            log.push(card);
-        }
+        self.word(card).store(before | slots, Relaxed);
+        before == 0
     }
 
     pub fn contains(self, slot: Slot) -> bool {
@@ -70,7 +67,7 @@ impl RememberedSet {
         self.word(card).load(Relaxed) & bit != 0
     }
 
-    /// Forgets the slots of a card and returns them, while the world is stopped.
+    /// Forgets the slots of a card and returns them. No other thread may add to the card meanwhile.
     #[inline]
     pub fn take(self, card: Card) -> impl Iterator<Item = Slot> {
         let mut slots = self.word(card).load(Relaxed);

@@ -1,6 +1,9 @@
 //! What the collector knows about a class: the size of its objects and where their references are.
 
+use std::num::NonZeroU64;
+
 use crate::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, OBJECT_ALIGNMENT, REFERENCE_SIZE, array_size};
+use crate::object::ObjRef;
 
 /// References at offsets below this are in a shape's bitmap, and the rest in its overflow list.
 const MAPPED_BYTES: u32 = u64::BITS * REFERENCE_SIZE as u32;
@@ -39,7 +42,7 @@ pub struct Shape {
     element_shift: u8,
     strength: Option<Strength>,
     referent_offset: u8,
-    /// Bit `n` is set if there is a strong reference at offset `4 * n`.
+    /// Bit `n`, counting from the highest, is set if there is a strong reference at offset `4 * n`.
     reference_map: u64,
     /// The address of a count and that many further offsets, or zero.
     overflow_address: u32,
@@ -57,6 +60,14 @@ impl Shape {
         overflow_address: 0,
         is_watched: false,
     };
+
+    /// # Safety
+    /// `class_id` must be that of an object.
+    #[inline]
+    pub(crate) unsafe fn at(class_id: u32) -> &'static Shape {
+        // SAFETY: a class id is the address of a shape that outlasts its objects.
+        unsafe { &*(class_id as usize as *const Shape) }
+    }
 
     /// Instances whose fields end at offset `size`, with references at `reference_offsets` (inherited ones too).
     ///
@@ -152,24 +163,90 @@ impl Shape {
         self.strength.map(|strength| (strength, self.referent_offset.into()))
     }
 
+    /// Calls `visit` with the offset of each reference field, a referent's too.
+    #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "the attribute needs one")]
+    pub(crate) fn for_each_field(&self, mut visit: impl FnMut(usize)) {
+        self.for_each_strong_field(
+            #[inline(always)]
+            |offset| visit(offset),
+        );
+        if let Some((_, offset)) = self.referent() {
+            visit(offset);
+        }
+    }
+
     /// Calls `visit` with the offset of each strong reference field, the last first: a stack then yields them in order.
     #[inline(always)]
     pub(crate) fn for_each_strong_field(&self, mut visit: impl FnMut(usize)) {
-        let mut map = self.reference_map;
         if self.overflow_address != 0 {
             let list = self.overflow_address as usize as *const u32;
-            // SAFETY: `store_overflow` put the count and the offsets there for good.
-            let offsets = unsafe { std::slice::from_raw_parts(list.add(1), *list as usize) };
-            offsets.iter().rev().for_each(|&offset| visit(offset as usize));
+            // SAFETY: `store_overflow` put the count and the offsets there, for as long as the shape lasts.
+            for &offset in unsafe { std::slice::from_raw_parts(list.add(1), *list as usize) }.iter().rev() {
+                visit(offset as usize);
+            }
         }
-        while map != 0 {
-            let index = map.ilog2();
-            map ^= 1 << index;
-            visit(index as usize * REFERENCE_SIZE);
+        for offset in offsets_in(self.reference_map) {
+            visit(offset);
         }
     }
 }
 
+/// The layout of the last plain instance that a loop has met. Where classes repeat, the processor predicts that, and
+/// goes on without waiting for the header and the shape.
+#[derive(Default)]
+pub(crate) struct PlainLayout {
+    class_id: u32,
+    size: u32,
+    reference_map: u64,
+}
+
+impl PlainLayout {
+    /// Becomes the layout of `object`, if that is a plain instance and not watched.
+    #[inline(always)]
+    pub fn adopt(&mut self, object: ObjRef) -> bool {
+        // SAFETY: it is the class id of an object.
+        unsafe { self.adopt_class(object.class_id()) }
+    }
+
+    /// The same, for an object whose header has been read already.
+    ///
+    /// # Safety
+    /// `class_id` must be that of an object.
+    #[inline(always)]
+    pub unsafe fn adopt_class(&mut self, class_id: u32) -> bool {
+        if class_id != self.class_id {
+            // SAFETY: the caller's promise.
+            let shape = unsafe { Shape::at(class_id) };
+            if shape.kind != Kind::Plain || shape.is_watched {
+                return false;
+            }
+            *self = PlainLayout { class_id, size: shape.base_size, reference_map: shape.reference_map };
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.size as usize
+    }
+
+    #[inline(always)]
+    pub fn fields(&self) -> impl Iterator<Item = usize> + use<> {
+        offsets_in(self.reference_map)
+    }
+}
+
+/// The offsets in a bitmap, the last first.
+#[inline(always)]
+fn offsets_in(mut map: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = NonZeroU64::new(map)?.trailing_zeros();
+        map &= map - 1;
+        Some((u64::BITS - 1 - index) as usize * REFERENCE_SIZE)
+    })
+}
+
 fn map_bit(offset: u32) -> u64 {
-    1 << (offset / REFERENCE_SIZE as u32)
+    1 << (u64::BITS - 1 - offset / REFERENCE_SIZE as u32)
 }

@@ -7,6 +7,9 @@
 //!
 //! The old space alone can hold as much as all spaces together ever do. So every collection has room for whatever
 //! survives.
+//!
+//! A *gap* is unused memory between objects. Its first word has the class id zero, and in its other half the number of
+//! further words. So zeroed memory is a row of gaps.
 
 use std::fs::File;
 use std::io;
@@ -15,15 +18,15 @@ use std::ops::Range;
 use os::memory::{Region, page_size};
 
 use crate::config::HeapError;
-use crate::layout::{ADDRESS_LIMIT, HEAP_BASE, compress};
+use crate::layout::{ADDRESS_LIMIT, HEAP_BASE, OBJECT_ALIGNMENT, compress, expand};
 use crate::object::ObjRef;
 
 /// Spaces start at multiples of the usual size of a huge page.
 const HUGE_PAGE: usize = 2 << 20;
 /// The distance between the addresses tried for a heap.
 const PLACEMENT_STEP: usize = 64 << 20;
-/// Copying an object may read and write this many bytes past its end. Every space has that much to spare.
-pub(crate) const COPY_OVERRUN: usize = 32;
+/// Asking an instance for its length reads the word after it. Every space has that much to spare.
+const OVERRUN: usize = OBJECT_ALIGNMENT;
 /// As a class id this is an address in the unmapped first pages; as a reference, one below the heap.
 const POISON: u64 = 0x0000_0bad_0000_0bad;
 
@@ -33,7 +36,7 @@ pub(crate) struct Space {
     pub start: usize,
     pub top: usize,
     /// Memory above both this and `top` is zero.
-    dirty_end: usize,
+    pub dirty_end: usize,
 }
 
 impl Space {
@@ -53,12 +56,12 @@ impl Space {
     pub fn claim(&mut self, bytes: usize) -> Claim {
         let start = self.top;
         self.top += bytes;
-        Claim { addresses: start..self.top, dirty_end: self.dirty_end.clamp(start, self.top) }
+        Claim::new(start..self.top, self.dirty_end)
     }
 
     /// Moves `top` to where a collector stopped copying.
     pub fn set_top(&mut self, top: usize) {
-        self.dirty_end = self.dirty_end.max(self.top.max(top) + COPY_OVERRUN);
+        self.dirty_end = self.dirty_end.max(self.top.max(top));
         self.top = top;
     }
 
@@ -70,9 +73,8 @@ impl Space {
     /// Discards whatever lies above `top`.
     pub fn compacted(&mut self, top: usize, poison: bool) {
         if poison {
-            let words = self.top.saturating_sub(top) / size_of::<u64>();
             // SAFETY: the space is mapped, and nothing refers to this part of it any more.
-            unsafe { std::slice::from_raw_parts_mut(top as *mut u64, words) }.fill(POISON);
+            unsafe { self::poison(top..self.top) };
         }
         self.set_top(top);
     }
@@ -86,13 +88,44 @@ impl Space {
         }
     }
 
-    /// The objects of a space that has no gaps, which is any but eden.
-    pub fn objects(&self) -> impl Iterator<Item = ObjRef> {
-        let Space { start, top, .. } = *self;
-        // SAFETY: each object starts where the last one ends.
-        let object_at = move |address| (address < top).then(|| unsafe { ObjRef::at(address) });
-        std::iter::successors(object_at(start), move |object| object_at(object.address() + object.size()))
+    /// Has the pages of the first `size` bytes made ready.
+    fn touch(&mut self, region: &Region, size: usize) {
+        region.populate(self.dirty_end.max(self.top)..self.start + size);
+        self.dirty_end = self.dirty_end.max(self.start + size);
     }
+
+    pub fn objects(&self) -> impl Iterator<Item = ObjRef> {
+        let mut rest = self.range();
+        std::iter::from_fn(move || {
+            while !rest.is_empty() {
+                // SAFETY: each object or gap starts where the last one ends.
+                let (header, object) = unsafe { (*(rest.start as *const u64), ObjRef::at(rest.start)) };
+                if header as u32 != 0 {
+                    rest.start += object.size();
+                    return Some(object);
+                }
+                rest.start += OBJECT_ALIGNMENT + expand((header >> 32) as u32);
+            }
+            None
+        })
+    }
+}
+
+/// # Safety
+/// `addresses` must be whole words of the heap that nothing uses.
+pub(crate) unsafe fn leave_gap(addresses: Range<usize>) {
+    if !addresses.is_empty() {
+        // SAFETY: the caller's promise.
+        unsafe { *(addresses.start as *mut u64) = u64::from(compress(addresses.len()) - 1) << 32 };
+    }
+}
+
+/// # Safety
+/// As for [`leave_gap`].
+pub(crate) unsafe fn poison(addresses: Range<usize>) {
+    // SAFETY: the caller's promise.
+    unsafe { std::slice::from_raw_parts_mut(addresses.start as *mut u64, addresses.len() / size_of::<u64>()) }
+        .fill(POISON);
 }
 
 /// Memory that one thread has claimed, and can zero without holding the heap's lock.
@@ -102,6 +135,11 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
+    /// `dirty_end` is that of the space.
+    pub fn new(addresses: Range<usize>, dirty_end: usize) -> Claim {
+        Claim { dirty_end: dirty_end.clamp(addresses.start, addresses.end), addresses }
+    }
+
     pub fn zeroed(self) -> Range<usize> {
         // SAFETY: the memory is mapped and belongs to this claim.
         unsafe { (self.addresses.start as *mut u8).write_bytes(0, self.dirty_end - self.addresses.start) };
@@ -124,7 +162,7 @@ pub(crate) struct Spaces {
 impl Spaces {
     pub fn reserve(capacity: usize, max_survivors: usize, max_eden: usize) -> Result<Spaces, HeapError> {
         let [old, survivors, eden] =
-            [capacity, max_survivors, max_eden].map(|size| (size + COPY_OVERRUN).next_multiple_of(HUGE_PAGE));
+            [capacity, max_survivors, max_eden].map(|size| (size + OVERRUN).next_multiple_of(HUGE_PAGE));
         let bytes = old + 2 * survivors + eden;
         let region = reserve_low(bytes).map_err(|source| HeapError::Reserve { bytes, source })?;
         let young_start = region.start() + old;
@@ -167,13 +205,21 @@ impl Spaces {
     }
 
     /// Gets the next `bytes` of the old space ready on another processor: the system takes as long to zero a new page
-    /// as a collection takes to fill it.
-    pub fn expect_promotion(&mut self, bytes: usize) {
+    /// as it takes to fill it.
+    pub fn expect_old_growth(&mut self, bytes: usize) {
         let fresh = self.old.dirty_end.max(self.old.top + HUGE_PAGE)..self.old.top + bytes;
         if fresh.len() >= 2 * HUGE_PAGE {
             self.old.dirty_end = fresh.end;
             self.region.populate_in_background(fresh);
         }
+    }
+
+    /// Has the first pages of each space made ready, up to the given sizes.
+    pub fn touch(&mut self, old_size: usize, eden_size: usize, survivor_size: usize) {
+        self.old.touch(&self.region, old_size);
+        self.eden.touch(&self.region, eden_size);
+        self.survivors.touch(&self.region, survivor_size);
+        self.reserve.touch(&self.region, survivor_size);
     }
 
     /// Gives back the free pages of the old space beyond the given size.
@@ -186,7 +232,7 @@ impl Spaces {
         for (space, size) in
             [(&mut self.eden, eden_size), (&mut self.survivors, survivor_size), (&mut self.reserve, survivor_size)]
         {
-            space.trim(&self.region, space.start + size + COPY_OVERRUN);
+            space.trim(&self.region, space.start + size);
         }
     }
 

@@ -2,17 +2,18 @@
 
 use crate::collection::{CollectionKind, Roots};
 use crate::layout::expand;
-use crate::live_map::LiveMap;
+use crate::live_map::{LiveMap, Pen};
 use crate::remembered::RememberedSet;
 use crate::spaces::Spaces;
 
 /// Panics unless every reference leads to the start of an object, and each from old to young is remembered.
-pub(crate) fn verify(spaces: &Spaces, mut starts: LiveMap, remembered: RememberedSet, roots: &mut dyn Roots) {
+pub(crate) fn verify(spaces: &Spaces, starts: &LiveMap, remembered: RememberedSet, roots: &mut dyn Roots) {
     let objects = || spaces.old.objects().chain(spaces.survivors.objects());
+    let pen = Pen::new(*starts, false);
     for object in objects() {
         let class_id = object.class_id();
-        assert!(class_id != 0 && class_id.is_multiple_of(8), "{object:?} has the class id {class_id:#x}");
-        starts.mark(object);
+        assert!(class_id.is_multiple_of(8), "{object:?} has the class id {class_id:#x}");
+        pen.claim(object);
     }
     let is_valid = |bits| bits == 0 || (spaces.addresses().contains(&expand(bits)) && starts.is_marked(expand(bits)));
     let young_boundary = spaces.young_boundary();
@@ -38,4 +39,5 @@ pub(crate) fn verify(spaces: &Spaces, mut starts: LiveMap, remembered: Remembere
             assert!(is_valid(*root), "a root holds @{:#x}, which is not an object", expand(*root));
         });
     }
+    starts.release();
 }

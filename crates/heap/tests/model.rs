@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::Config as ProptestConfig;
 use stacklift_heap::layout::REFERENCE_SIZE;
 use stacklift_heap::{CollectionKind, Config, ObjRef, Request};
-use support::{Class, KB, MB, Vm, load, slot_count, slot_offset, stamp, store, stressed, tag};
+use support::{Class, KB, MB, Vm, WORKERS, load, shared, slot_count, slot_offset, stamp, store, tag};
 
 /// Steps name objects by the root that holds them.
 #[derive(Clone, Debug)]
@@ -154,7 +154,9 @@ impl Program {
         let found = self.compare_graphs();
         if is_full {
             assert_eq!(found, live);
-            assert_eq!(report.used_after, live.iter().map(|&id| self.nodes[id as usize].size).sum::<usize>());
+            // One that makes room may leave gaps.
+            let live_bytes = live.iter().map(|&id| self.nodes[id as usize].size).sum();
+            assert!(report.used_after == live_bytes || (request.bytes > 0 && report.used_after > live_bytes));
         }
     }
 
@@ -182,8 +184,12 @@ proptest! {
     #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn the_heap_agrees_with_the_model(steps in proptest::collection::vec(step(), 0..600), poison: bool) {
-        let vm = Vm::new(Config { eden_size: Some(256 * KB), poison, ..stressed(32 * MB) });
+    fn the_heap_agrees_with_the_model(
+        steps in proptest::collection::vec(step(), 0..600),
+        poison: bool,
+        workers in proptest::sample::select(&WORKERS[..]),
+    ) {
+        let vm = Vm::new(Config { eden_size: Some(256 * KB), poison, ..shared(workers, 32 * MB) });
         let strong = vec![None; vm.world.strong.len()];
         let mut program = Program { vm, strong, nodes: Vec::new(), weak: Vec::new() };
         for step in steps {

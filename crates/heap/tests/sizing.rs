@@ -4,7 +4,7 @@ mod support;
 
 use std::io::ErrorKind;
 
-use os::address::Address;
+use os::address::Span;
 use os::memory::{Region, page_size};
 use stacklift_heap::layout::{MAX_HEAP_SIZE, MIN_HEAP_SIZE, YOUNG_OBJECT_LIMIT};
 use stacklift_heap::{Config, Heap, Request};
@@ -12,7 +12,7 @@ use support::{Class, KB, MB, Vm, stressed, tag};
 
 fn resident_bytes(start: usize, len: usize) -> usize {
     // SAFETY: the tests ask only about the memory of a heap that is alive.
-    let is_resident = |page: &usize| unsafe { Address::new(*page) }.is_resident(1).unwrap();
+    let is_resident = |page: &usize| unsafe { Span::new(*page, 1_i64) }.is_resident().unwrap();
     (start..start + len).step_by(page_size()).filter(is_resident).count() * page_size()
 }
 
@@ -88,6 +88,14 @@ fn memory_is_taken_on_demand_and_given_back() {
     vm.world.strong[1] = None;
     vm.collect(Request::FULL);
     assert!(resident_bytes(vm.heap.base(), 128 * MB) <= 2 * MB);
+}
+
+#[test]
+fn a_pre_touched_heap_is_resident_from_the_start_and_stays_so() {
+    let mut vm = Vm::new(Config { initial_size: 40 * MB, pre_touch: true, ..Config::new(128 * MB) });
+    assert_eq!(resident_bytes(vm.heap.base(), 40 * MB), 40 * MB);
+    vm.collect(Request::FULL);
+    assert_eq!(resident_bytes(vm.heap.base(), 40 * MB), 40 * MB);
 }
 
 #[test]

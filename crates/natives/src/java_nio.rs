@@ -1,6 +1,6 @@
 //! `java.nio.MappedMemoryUtils`, and direct buffers over the VM's own memory.
 
-use os::address::Address;
+use os::address::Span;
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownMethod, Obj, Result, natives};
 use rustix::mm::Advice;
@@ -8,14 +8,14 @@ use rustix::mm::Advice;
 use crate::system_call::io_call;
 
 pub static MAPPED_MEMORY: &[Native] = natives![
-    "isLoaded0" => |env: &mut Env, start: Address, length: i64| io_call(env, || start.is_resident(length)),
-    "load0" => |env: &mut Env, start: Address, length: i64| io_call(env, || start.advise(length, Advice::WillNeed)),
+    "isLoaded0" => |env: &mut Env, start: Span<i64>| io_call(env, || start.is_resident()),
+    "load0" => |env: &mut Env, start: Span<i64>| io_call(env, || start.advise(Advice::WillNeed)),
     "unload0" => unload,
-    "force0" => |env: &mut Env, _: Option<Obj>, start: Address, length: i64| io_call(env, || start.write_back(length)),
+    "force0" => |env: &mut Env, _: Option<Obj>, start: Span<i64>| io_call(env, || start.write_back()),
 ];
 
-fn unload(env: &mut Env, start: Address, length: i64) -> Result<()> {
-    io_call(env, || start.advise(length, Advice::LinuxDontNeed))
+fn unload(env: &mut Env, start: Span<i64>) -> Result<()> {
+    io_call(env, || start.advise(Advice::LinuxDontNeed))
 }
 
 /// A `ByteBuffer` over memory that is never freed.

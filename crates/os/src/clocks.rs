@@ -38,3 +38,25 @@ fn read(clock: libc::clockid_t) -> Option<i64> {
     let status = unsafe { libc::clock_gettime(clock, &mut time) };
     (status == 0).then_some(time.tv_sec * 1_000_000_000 + time.tv_nsec)
 }
+
+#[derive(Clone, Copy)]
+pub enum Zone {
+    Local,
+    Utc,
+}
+
+/// A time since 1970 in a `format` of `strftime`.
+pub fn date(time: std::time::Duration, zone: Zone, format: &str) -> String {
+    let (seconds, format) = (time.as_secs() as libc::time_t, std::ffi::CString::new(format).unwrap_or_default());
+    let mut text = [0u8; 64];
+    // SAFETY: zeros are a valid `tm`, every pointer is to a local, and the length is the buffer's.
+    let length = unsafe {
+        let mut fields = std::mem::zeroed();
+        match zone {
+            Zone::Local => libc::localtime_r(&seconds, &mut fields),
+            Zone::Utc => libc::gmtime_r(&seconds, &mut fields),
+        };
+        libc::strftime(text.as_mut_ptr().cast(), text.len(), format.as_ptr(), &fields)
+    };
+    String::from_utf8_lossy(&text[..length]).into()
+}

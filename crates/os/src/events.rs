@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use crate::address::Address;
+use crate::address::Span;
 use crate::errors::{OsResult, checked};
 use crate::files::Fd;
 
@@ -18,13 +18,14 @@ pub fn control(set: Fd, operation: i32, file: Fd, events: i32) -> OsResult<()> {
 }
 
 /// Returns the number of events. A negative timeout never ends.
-pub fn wait(set: Fd, events: Address, capacity: i32, milliseconds: i32) -> OsResult<usize> {
-    // SAFETY: what an `Address` promises.
-    checked(unsafe { libc::epoll_wait(set.0, events.pointer(), capacity, milliseconds) }).map(|count| count as usize)
+pub fn wait(set: Fd, events: &mut Span, milliseconds: i32) -> OsResult<usize> {
+    // SAFETY: what a `Span` promises.
+    checked(unsafe { libc::epoll_wait(set.0, events.pointer(), events.count(), milliseconds) })
+        .map(|count| count as usize)
 }
 
 /// Like [`wait`], for an array of `pollfd`.
-pub fn poll(entries: Address, count: i32, milliseconds: i32) -> OsResult<usize> {
-    // SAFETY: what an `Address` promises.
-    checked(unsafe { libc::poll(entries.pointer(), count as _, milliseconds) }).map(|count| count as usize)
+pub fn poll(entries: &mut Span, milliseconds: i32) -> OsResult<usize> {
+    // SAFETY: what a `Span` promises.
+    checked(unsafe { libc::poll(entries.pointer(), entries.count() as _, milliseconds) }).map(|count| count as usize)
 }

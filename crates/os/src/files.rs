@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd, FromRawFd, IntoRawFd, OwnedFd};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{FileType, SeekFrom};
 
-use crate::address::Address;
+use crate::address::Span;
 use crate::errors::{OsResult, checked};
 
 /// Java code decides when it is closed. Using it afterwards is an error of the system's, as it is in C.
@@ -100,14 +100,14 @@ impl Fd {
     }
 
     /// `vectors` is an array of `iovec`.
-    pub fn read_scattered(self, vectors: Address, count: i32) -> OsResult<usize> {
-        // SAFETY: what an `Address` promises.
-        checked(unsafe { libc::readv(self.0, vectors.pointer(), count) }).map(isize::cast_unsigned)
+    pub fn read_scattered(self, vectors: &Span) -> OsResult<usize> {
+        // SAFETY: what a `Span` promises.
+        checked(unsafe { libc::readv(self.0, vectors.pointer(), vectors.count()) }).map(isize::cast_unsigned)
     }
 
-    pub fn write_gathered(self, vectors: Address, count: i32) -> OsResult<usize> {
-        // SAFETY: what an `Address` promises.
-        checked(unsafe { libc::writev(self.0, vectors.pointer(), count) }).map(isize::cast_unsigned)
+    pub fn write_gathered(self, vectors: &Span) -> OsResult<usize> {
+        // SAFETY: what a `Span` promises.
+        checked(unsafe { libc::writev(self.0, vectors.pointer(), vectors.count()) }).map(isize::cast_unsigned)
     }
 
     /// Sets or lifts a POSIX record lock. A length of zero reaches to the end of the file, however it grows.

@@ -41,5 +41,5 @@ pub mod constants {
 
 /// The C library's allocator, which frees without being told a size.
 pub mod allocator {
-    pub use libc::{free, malloc, realloc};
+    pub use libc::{free, malloc, malloc_usable_size, realloc};
 }

@@ -59,3 +59,7 @@ fn statistic(name: &str) -> Vec<i64> {
     let line = text.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
     line.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
+
+pub fn name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into()
+}

@@ -105,6 +105,11 @@ impl Region {
         self.advise(addresses, libc::MADV_HUGEPAGE);
     }
 
+    /// Takes the page faults of `addresses` now. What they hold does not change.
+    pub fn populate(&self, addresses: Range<usize>) {
+        self.advise(addresses, libc::MADV_POPULATE_WRITE);
+    }
+
     /// Has another thread take the page faults of `addresses`, in order. What they hold does not change.
     pub fn populate_in_background(&self, addresses: Range<usize>) {
         /// Mapping and unmapping wait for each step.

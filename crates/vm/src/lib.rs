@@ -27,5 +27,5 @@ pub use jit::{CompileCommand, CompileCommands, Directive, MethodPattern, journal
 pub use main_class::run as run_main;
 pub use options::{Agent, Entry, ExecutionMode, JitKind, Options, Program, Share};
 pub use run::{Error, run, run_with};
-pub use runtime::{Assertions, OnOutOfMemory, Verify};
+pub use runtime::{Assertions, Decorator, GcLog, LogOutput, OnOutOfMemory, Verify};
 pub use stats::Statistics;

@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 pub use jit::{ExecutionMode, JitKind};
-use runtime::{Assertions, OnOutOfMemory, Verify};
+use runtime::{Assertions, GcLog, OnOutOfMemory, Verify};
 
 use crate::jdk::{Jdk, JdkError};
 use crate::{CompileCommands, HeapShare};
@@ -42,6 +42,12 @@ pub struct Options {
     pub max_heap_size: Option<usize>,
     pub initial_heap_size: Option<usize>,
     pub heap_share: HeapShare,
+    /// A fixed size for the space of new objects, in place of one that adapts.
+    pub eden_size: Option<usize>,
+    /// Whether the heap's pages are touched before they are needed.
+    pub pre_touch: bool,
+    /// How many threads share a large collection. The default is one for each processor.
+    pub gc_threads: Option<usize>,
     /// Whether a container's limits on memory and processors count.
     pub container_support: bool,
     pub on_out_of_memory: OnOutOfMemory,
@@ -78,6 +84,7 @@ pub struct Options {
     /// The VM's own reports go to standard error, and not among the program's output.
     pub reports_to_stderr: bool,
     pub verbose_gc: bool,
+    pub gc_logs: Vec<GcLog>,
     pub verbose_class: bool,
     /// Print a summary of the run when it ends.
     pub stats: bool,
@@ -119,6 +126,9 @@ impl Default for Options {
             max_heap_size: None,
             initial_heap_size: None,
             heap_share: HeapShare::default(),
+            eden_size: None,
+            pre_touch: false,
+            gc_threads: None,
             container_support: true,
             on_out_of_memory: OnOutOfMemory::default(),
             explicit_gc: true,
@@ -140,6 +150,7 @@ impl Default for Options {
             print_inlining: false,
             reports_to_stderr: false,
             verbose_gc: false,
+            gc_logs: Vec::new(),
             verbose_class: false,
             stats: false,
             perf_map: false,

@@ -66,6 +66,7 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
         handles_signals: options.handles_signals,
         reports_to_stderr: options.reports_to_stderr,
         verbose_gc: options.verbose_gc,
+        gc_logs: options.gc_logs.clone(),
         verbose_class: options.verbose_class,
         stress_gc: options.stress_gc,
     }
@@ -74,5 +75,16 @@ fn runtime_config(jdk: &Jdk, options: &Options, program: &Program) -> Config {
 fn heap_config(options: &Options) -> heap::Config {
     let (initial_size, max_size) = heap_size::choose(options);
     let (unbuffered, poison, verify) = (options.stress_gc, options.stress_gc, options.verify_heap);
-    heap::Config { initial_size, unbuffered, poison, verify, ..heap::Config::new(max_size) }
+    heap::Config {
+        initial_size,
+        eden_size: options.eden_size,
+        pre_touch: options.pre_touch,
+        workers: options.gc_threads,
+        count_processors: || runtime::vm().config.available_processors(),
+        eager_workers: options.stress_gc && options.gc_threads.is_some(),
+        unbuffered,
+        poison,
+        verify,
+        ..heap::Config::new(max_size)
+    }
 }

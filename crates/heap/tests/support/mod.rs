@@ -2,7 +2,9 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use os::memory::Region;
 use stacklift_heap::layout::{ARRAY_ELEMENTS_OFFSET, HEADER_SIZE, LOCK_WORD_OFFSET, REFERENCE_SIZE};
@@ -174,7 +176,9 @@ pub struct World {
     pub weak: Vec<Option<ObjRef>>,
     pub strong_visits: usize,
     /// The tags of the final references that collections have reported.
-    pub reported: Vec<u32>,
+    pub reported: HashSet<u32>,
+    /// The same for every soft reference.
+    pub unused_for: Duration,
     pub implied: Option<ObjRef>,
 }
 
@@ -205,6 +209,10 @@ impl Roots for World {
         |object, reach| unsafe { object.get::<Option<ObjRef>>(LOCK_WORD_OFFSET) }.into_iter().for_each(reach)
     }
 
+    fn unused_for(&self, _: ObjRef) -> Duration {
+        self.unused_for
+    }
+
     fn was_reported(&self, reference: ObjRef) -> bool {
         self.reported.contains(&tag(reference))
     }
@@ -222,6 +230,13 @@ pub struct Vm {
 /// Settings with both stress switches on.
 pub fn stressed(max_size: usize) -> Config {
     Config { poison: true, verify: true, ..Config::new(max_size) }
+}
+
+pub const WORKERS: [usize; 3] = [1, 2, 16];
+
+/// The same, with this many workers in every collection.
+pub fn shared(workers: usize, max_size: usize) -> Config {
+    Config { workers: Some(workers), eager_workers: true, ..stressed(max_size) }
 }
 
 impl Vm {

@@ -1,6 +1,6 @@
 //! `java.lang.ClassLoader`.
 
-use os::address::Address;
+use os::address::Span;
 use runtime::loading::{self, Definition, Hidden};
 use runtime::native::Native;
 use runtime::objects::known::{CLASS, PROTECTION_DOMAIN, STRING};
@@ -87,8 +87,8 @@ fn define_from_buffer(
     static ADDRESS: KnownField<i64> = BUFFER.field("address");
     let start = (buffer.get(&ADDRESS) + i64::from(offset)) as usize;
     // SAFETY: `ClassLoader` passes the position and the remainder of a direct buffer.
-    let bytes = unsafe { Address::new(start) }.bytes(length);
-    Request { loader, name, domain, source }.define(env, bytes, None)
+    let class_file = unsafe { Span::new(start, length) };
+    Request { loader, name, domain, source }.define(env, class_file.bytes(), None)
 }
 
 #[expect(clippy::too_many_arguments)]

@@ -1,6 +1,6 @@
 //! `CRC32` and `Adler32`.
 
-use os::address::Address;
+use os::address::Span;
 use runtime::native::Native;
 use runtime::{Env, Obj, natives};
 
@@ -13,8 +13,10 @@ macro_rules! checksum {
             "updateBytes" | "updateBytes0" => |env: &mut Env, sum: i32, array: Obj, offset: i32, length: i32| {
                 Ok($update(sum as u32, Bytes::Array(array, offset, length).get(env)) as i32)
             },
-            "updateByteBuffer" | "updateByteBuffer0" => |_: &mut Env, sum: i32, start: Address, offset: i32, length: i32| {
-                Ok($update(sum as u32, &start.bytes(offset + length)[offset as usize..]) as i32)
+            "updateByteBuffer" | "updateByteBuffer0" => |_: &mut Env, sum: i32, start: i64, offset: i32, length: i32| {
+                // SAFETY: the class library passes the address, the position and the remainder of a direct buffer.
+                let input = unsafe { Span::new((start + i64::from(offset)) as usize, length) };
+                Ok($update(sum as u32, input.bytes()) as i32)
             },
         ]
     };

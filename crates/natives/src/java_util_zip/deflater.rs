@@ -3,9 +3,9 @@
 use std::ffi::{c_int, c_uint, c_void};
 
 use libz_sys::{self as zlib, Z_BUF_ERROR, Z_OK, Z_STREAM_END, z_stream};
-use os::address::Address;
+use os::address::Span;
 use runtime::native::Native;
-use runtime::{Env, Obj, Result, natives, throw};
+use runtime::{Env, Obj, Result, gc, natives, throw, vm};
 
 use super::buffers::{Bytes, progress, steps, with_both};
 use crate::owned::Handle;
@@ -18,14 +18,17 @@ pub static NATIVES: &[Native] = natives![
     "setDictionary" => |env: &mut Env, stream: Handle<z_stream>, array: Obj, offset: i32, length: i32| {
         set_dictionary(stream, Bytes::Array(array, offset, length).get(env))
     },
-    "setDictionaryBuffer" => |_: &mut Env, stream: Handle<z_stream>, start: Address, length: i32| {
-        set_dictionary(stream, start.bytes(length))
+    "setDictionaryBuffer" => |_: &mut Env, stream: Handle<z_stream>, start: Span| {
+        set_dictionary(stream, start.bytes())
     },
     "deflateBytesBytes" => bytes_to_bytes,
     "deflateBytesBuffer" => bytes_to_buffer,
     "deflateBufferBytes" => buffer_to_bytes,
     "deflateBufferBuffer" => buffer_to_buffer,
 ];
+
+/// The memory of a stream, with the window and the memory level that the JDK chooses.
+const STREAM_SIZE: usize = 262 << 10;
 
 unsafe extern "C" fn allocate(_: *mut c_void, count: c_uint, size: c_uint) -> *mut c_void {
     // SAFETY: any size may be asked for.
@@ -45,7 +48,7 @@ fn check(status: c_int) -> Result<()> {
     }
 }
 
-fn new(_: &mut Env, level: i32, strategy: i32, is_raw: bool) -> Result<Handle<z_stream>> {
+fn new(env: &mut Env, level: i32, strategy: i32, is_raw: bool) -> Result<Handle<z_stream>> {
     const MEMORY_LEVEL: c_int = 8;
     use std::ptr::null_mut;
     #[rustfmt::skip]
@@ -61,7 +64,10 @@ fn new(_: &mut Env, level: i32, strategy: i32, is_raw: bool) -> Result<Handle<z_
         zlib::deflateInit2_(&mut *stream, level, zlib::Z_DEFLATED, window, MEMORY_LEVEL, strategy, version, size)
     };
     match check(status) {
-        Ok(()) => Ok(stream),
+        Ok(()) => {
+            gc::add_outside(env, STREAM_SIZE);
+            Ok(stream)
+        }
         Err(throw) => {
             stream.free();
             Err(throw)
@@ -78,6 +84,7 @@ fn end(_: &mut Env, mut stream: Handle<z_stream>) -> Result<()> {
     // SAFETY: `new` has set the stream up.
     unsafe { zlib::deflateEnd(&mut *stream) };
     stream.free();
+    vm().heap.remove_outside(STREAM_SIZE);
     Ok(())
 }
 
@@ -94,12 +101,12 @@ fn deflate(
     _: Obj,
     mut stream: Handle<z_stream>,
     input: Bytes,
-    output: Bytes,
+    mut output: Bytes,
     flush: i32,
     settings: i32,
 ) -> Result<i64> {
     let (stream, changes_settings) = (&mut *stream, settings & 1 != 0);
-    with_both(env, input, output, |input, output| {
+    with_both(env, input, &mut output, |input, output| {
         (stream.next_in, stream.avail_in) = (input.as_ptr().cast_mut(), input.len() as c_uint);
         (stream.next_out, stream.avail_out) = (output.as_mut_ptr(), output.len() as c_uint);
         // SAFETY: `new` has set the stream up, and it has just been pointed at both buffers.

@@ -1,8 +1,8 @@
 //! `Inflater`, on zlib-rs.
 
-use os::address::Address;
+use os::address::Span;
 use runtime::native::Native;
-use runtime::{Env, KnownClass, KnownField, Obj, Result, exception, natives, throw};
+use runtime::{Env, KnownClass, KnownField, Obj, Result, exception, gc, natives, throw, vm};
 use zlib_rs::adler32::adler32;
 use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
 
@@ -18,14 +18,17 @@ pub static NATIVES: &[Native] = natives![
     "setDictionary" => |env: &mut Env, stream: Handle<Stream>, array: Obj, offset: i32, length: i32| {
         set_dictionary(stream, Bytes::Array(array, offset, length).get(env))
     },
-    "setDictionaryBuffer" => |_: &mut Env, stream: Handle<Stream>, start: Address, length: i32| {
-        set_dictionary(stream, start.bytes(length))
+    "setDictionaryBuffer" => |_: &mut Env, stream: Handle<Stream>, start: Span| {
+        set_dictionary(stream, start.bytes())
     },
     "inflateBytesBytes" => bytes_to_bytes,
     "inflateBytesBuffer" => bytes_to_buffer,
     "inflateBufferBytes" => buffer_to_bytes,
     "inflateBufferBuffer" => buffer_to_buffer,
 ];
+
+/// The memory of a stream: its window of 32 KB, and its tables.
+const STREAM_SIZE: usize = 48 << 10;
 
 struct Stream {
     inflate: Inflate,
@@ -34,7 +37,8 @@ struct Stream {
     checksum: u32,
 }
 
-fn new(_: &mut Env, is_raw: bool) -> Result<Handle<Stream>> {
+fn new(env: &mut Env, is_raw: bool) -> Result<Handle<Stream>> {
+    gc::add_outside(env, STREAM_SIZE);
     let has_header = !is_raw;
     Ok(Handle::new(Stream { inflate: Inflate::new(has_header, 15), has_header, checksum: has_header.into() }))
 }
@@ -48,6 +52,7 @@ fn reset(_: &mut Env, mut stream: Handle<Stream>) -> Result<()> {
 
 fn end(_: &mut Env, stream: Handle<Stream>) -> Result<()> {
     stream.free();
+    vm().heap.remove_outside(STREAM_SIZE);
     Ok(())
 }
 
@@ -57,13 +62,13 @@ fn set_dictionary(mut stream: Handle<Stream>, dictionary: &[u8]) -> Result<()> {
 
 steps!(inflate(Handle<Stream>));
 
-fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, output: Bytes) -> Result<i64> {
+fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, mut output: Bytes) -> Result<i64> {
     static INFLATER: KnownClass = KnownClass::new("java/util/zip/Inflater");
     static INPUT_CONSUMED: KnownField<i32> = INFLATER.field("inputConsumed");
     static OUTPUT_CONSUMED: KnownField<i32> = INFLATER.field("outputConsumed");
     let Stream { inflate, has_header, checksum } = &mut *stream;
     let (read_before, written_before) = (inflate.total_in(), inflate.total_out());
-    let status = with_both(env, input, output, |input, output| decompress(inflate, input, output));
+    let status = with_both(env, input, &mut output, |input, output| decompress(inflate, input, output));
     let (read, written) =
         ((inflate.total_in() - read_before) as usize, (inflate.total_out() - written_before) as usize);
     if *has_header {

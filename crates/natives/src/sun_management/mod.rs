@@ -1,5 +1,6 @@
 //! `sun.management` and `com.sun.management.internal`: the beans of `java.lang.management`.
 
+mod collectors;
 mod diagnostics;
 mod machine;
 mod memory;
@@ -17,9 +18,8 @@ pub fn lookup(class: &str) -> &'static [Native] {
         "VMManagementImpl" | "ClassLoadingImpl" => machine::NATIVES,
         "HotSpotDiagnostic" => diagnostics::NATIVES,
         "Flag" => machine::FLAGS,
-        "MemoryImpl" | "MemoryManagerImpl" | "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => {
-            memory::NATIVES
-        }
+        "MemoryImpl" | "MemoryManagerImpl" => memory::NATIVES,
+        "GarbageCollectorImpl" | "GarbageCollectorExtImpl" | "GcInfoBuilder" => collectors::NATIVES,
         "MemoryPoolImpl" => memory::POOL,
         "OperatingSystemImpl" => operating_system::NATIVES,
         "ThreadImpl" => threads::NATIVES,

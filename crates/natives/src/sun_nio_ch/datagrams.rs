@@ -1,6 +1,6 @@
 //! `DatagramChannelImpl`, its dispatcher, and the layout of the socket addresses that it reads and writes itself.
 
-use os::address::Address;
+use os::address::{Address, Span};
 use os::sockets::{self, v4, v6};
 use runtime::native::Native;
 use runtime::{Env, Result, Throw, exception, natives};
@@ -20,19 +20,19 @@ pub static CHANNEL: &[Native] = natives![
 ];
 
 pub static DISPATCHER: &[Native] = natives![
-    "read0" => |env: &mut Env, socket: Descriptor, to: Address, length: i32| {
-        reading_or(env, or_unreachable(io_exception), || io::read(socket.0, to.bytes_mut(length)))
+    "read0" => |env: &mut Env, socket: Descriptor, mut to: Span| {
+        reading_or(env, or_unreachable(io_exception), || io::read(socket.0, to.bytes_mut()))
             .map(|count| count as i32)
     },
-    "readv0" => |env: &mut Env, socket: Descriptor, to: Address, count: i32| {
-        reading_or(env, or_unreachable(io_exception), || socket.0.read_scattered(to, count))
+    "readv0" => |env: &mut Env, socket: Descriptor, to: Span| {
+        reading_or(env, or_unreachable(io_exception), || socket.0.read_scattered(&to))
     },
-    "write0" => |env: &mut Env, socket: Descriptor, from: Address, length: i32| {
-        writing_or(env, or_unreachable(io_exception), || io::write(socket.0, from.bytes(length)))
+    "write0" => |env: &mut Env, socket: Descriptor, from: Span| {
+        writing_or(env, or_unreachable(io_exception), || io::write(socket.0, from.bytes()))
             .map(|count| count as i32)
     },
-    "writev0" => |env: &mut Env, socket: Descriptor, from: Address, count: i32| {
-        writing_or(env, or_unreachable(io_exception), || socket.0.write_gathered(from, count))
+    "writev0" => |env: &mut Env, socket: Descriptor, from: Span| {
+        writing_or(env, or_unreachable(io_exception), || socket.0.write_gathered(&from))
     },
     "dup0" => file_dispatcher::redirect,
 ];
@@ -63,16 +63,9 @@ fn or_unreachable(otherwise: fn(Errno) -> Throw) -> impl Fn(Errno) -> Throw {
     }
 }
 
-fn receive(
-    env: &mut Env,
-    socket: Descriptor,
-    to: Address,
-    length: i32,
-    sender: Address,
-    is_connected: bool,
-) -> Result<i32> {
+fn receive(env: &mut Env, socket: Descriptor, mut to: Span, sender: Address, is_connected: bool) -> Result<i32> {
     let receive = || loop {
-        match sockets::receive_from(socket.0, to.bytes_mut(length), sender) {
+        match sockets::receive_from(socket.0, to.bytes_mut(), sender) {
             Err(Errno::CONNREFUSED) if !is_connected => {}
             outcome => break outcome.map(|count| count as i64),
         }
@@ -80,14 +73,7 @@ fn receive(
     interruptible_or(env, or_unreachable(socket_exception), receive).map(|count| count as i32)
 }
 
-fn send(
-    env: &mut Env,
-    socket: Descriptor,
-    from: Address,
-    length: i32,
-    target: Address,
-    target_length: i32,
-) -> Result<i32> {
-    let send = || sockets::send_to(socket.0, from.bytes(length), target.bytes(target_length));
+fn send(env: &mut Env, socket: Descriptor, from: Span, target: Span) -> Result<i32> {
+    let send = || sockets::send_to(socket.0, from.bytes(), target.bytes());
     writing_or(env, or_unreachable(socket_exception), send).map(|count| count as i32)
 }

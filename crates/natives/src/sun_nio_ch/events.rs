@@ -1,6 +1,6 @@
 //! `EPoll`, `EventFD` and `PollSelectorImpl`, through which a selector, or a virtual thread, waits for a channel.
 
-use os::address::Address;
+use os::address::Span;
 use os::errors::error_number;
 use os::events;
 use os::files::Fd;
@@ -18,8 +18,8 @@ pub static NATIVES: &[Native] = natives![
     "create" => |env: &mut Env| io_call(env, || epoll::create(epoll::CreateFlags::CLOEXEC)).map(|it| Fd::from(it).0),
     "ctl" => control,
     "wait" => wait,
-    "poll" => |env: &mut Env, entries: Address, count: i32, milliseconds: i32| {
-        status::interruptible(env, || Ok(events::poll(entries, count, milliseconds)? as i64)).map(|count| count as i32)
+    "poll" => |env: &mut Env, mut entries: Span, milliseconds: i32| {
+        status::interruptible(env, || Ok(events::poll(&mut entries, milliseconds)? as i64)).map(|count| count as i32)
     },
     "eventfd0" => |env: &mut Env| io_call(env, || eventfd(0, EventfdFlags::CLOEXEC)).map(|it| Fd::from(it).0),
     "set0" => raise,
@@ -29,8 +29,8 @@ fn control(_: &mut Env, set: Fd, operation: i32, file: Fd, wanted: i32) -> Resul
     Ok(error_number(events::control(set, operation, file, wanted)))
 }
 
-fn wait(env: &mut Env, set: Fd, found: Address, capacity: i32, milliseconds: i32) -> Result<i32> {
-    let wait = || events::wait(set, found, capacity, milliseconds).map(|count| count as i64);
+fn wait(env: &mut Env, set: Fd, mut found: Span, milliseconds: i32) -> Result<i32> {
+    let wait = || events::wait(set, &mut found, milliseconds).map(|count| count as i64);
     status::interruptible(env, wait).map(|count| count as i32)
 }
 

@@ -1,6 +1,6 @@
 //! What a `FileChannel` does to its file. The JDKs spread these methods over the dispatchers and `FileChannelImpl`.
 
-use os::address::Address;
+use os::address::{Address, Span};
 use os::constants;
 use os::errors::OsResult;
 use os::files::Fd;
@@ -19,7 +19,7 @@ pub static NATIVES: &[Native] = natives![
     "init" | "init0" => nothing,
     "read0" => read,
     "pread0" => read_at,
-    "readv0" => |env: &mut Env, file: Descriptor, to: Address, count: i32| reading(env, || file.0.read_scattered(to, count)),
+    "readv0" => |env: &mut Env, file: Descriptor, to: Span| reading(env, || file.0.read_scattered(&to)),
     "write0" => write,
     "pwrite0" => write_at,
     "writev0" => write_gathered,
@@ -61,28 +61,28 @@ fn narrow(status: i64) -> i32 {
     status as i32
 }
 
-fn read(env: &mut Env, Descriptor(file): Descriptor, to: Address, length: i32) -> Result<i32> {
-    reading(env, || io::read(file, to.bytes_mut(length))).map(narrow)
+fn read(env: &mut Env, Descriptor(file): Descriptor, mut to: Span) -> Result<i32> {
+    reading(env, || io::read(file, to.bytes_mut())).map(narrow)
 }
 
-fn read_at(env: &mut Env, Descriptor(file): Descriptor, to: Address, length: i32, position: i64) -> Result<i32> {
-    reading(env, || io::pread(file, to.bytes_mut(length), position as u64)).map(narrow)
+fn read_at(env: &mut Env, Descriptor(file): Descriptor, mut to: Span, position: i64) -> Result<i32> {
+    reading(env, || io::pread(file, to.bytes_mut(), position as u64)).map(narrow)
 }
 
-pub fn write(env: &mut Env, Descriptor(file): Descriptor, from: Address, length: i32) -> Result<i32> {
-    writing(env, || io::write(file, from.bytes(length))).map(narrow)
+pub fn write(env: &mut Env, Descriptor(file): Descriptor, from: Span) -> Result<i32> {
+    writing(env, || io::write(file, from.bytes())).map(narrow)
 }
 
-pub fn write_gathered(env: &mut Env, Descriptor(file): Descriptor, from: Address, count: i32) -> Result<i64> {
-    writing(env, || file.write_gathered(from, count))
+pub fn write_gathered(env: &mut Env, Descriptor(file): Descriptor, from: Span) -> Result<i64> {
+    writing(env, || file.write_gathered(&from))
 }
 
 pub fn redirect(env: &mut Env, Descriptor(from): Descriptor, Descriptor(to): Descriptor) -> Result<()> {
     io_call(env, || to.redirect(from))
 }
 
-fn write_at(env: &mut Env, Descriptor(file): Descriptor, from: Address, length: i32, position: i64) -> Result<i32> {
-    writing(env, || io::pwrite(file, from.bytes(length), position as u64)).map(narrow)
+fn write_at(env: &mut Env, Descriptor(file): Descriptor, from: Span, position: i64) -> Result<i32> {
+    writing(env, || io::pwrite(file, from.bytes(), position as u64)).map(narrow)
 }
 
 /// A negative position only asks for the present one.

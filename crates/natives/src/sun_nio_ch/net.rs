@@ -6,7 +6,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use os::address::Address;
+use os::address::Span;
 use os::constants;
 use os::errors::OsResult;
 use os::files::Fd;
@@ -67,11 +67,11 @@ pub static NATIVES: &[Native] = natives![
 ];
 
 pub static DISPATCHER: &[Native] = natives![
-    "read0" => |env: &mut Env, socket: Descriptor, to: Address, length: i32| {
-        reading_or(env, read_exception, || io::read(socket.0, to.bytes_mut(length))).map(|count| count as i32)
+    "read0" => |env: &mut Env, socket: Descriptor, mut to: Span| {
+        reading_or(env, read_exception, || io::read(socket.0, to.bytes_mut())).map(|count| count as i32)
     },
-    "readv0" => |env: &mut Env, socket: Descriptor, to: Address, count: i32| {
-        reading_or(env, read_exception, || socket.0.read_scattered(to, count))
+    "readv0" => |env: &mut Env, socket: Descriptor, to: Span| {
+        reading_or(env, read_exception, || socket.0.read_scattered(&to))
     },
     "write0" => file_dispatcher::write,
     "writev0" => file_dispatcher::write_gathered,

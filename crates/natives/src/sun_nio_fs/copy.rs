@@ -1,6 +1,6 @@
 //! What `Files.copy` copies with: `UnixCopyFile` on JDK 17, and `UnixFileSystem` later.
 
-use os::address::Address;
+use os::address::{Address, Span};
 use os::errors::OsResult;
 use os::files::Fd;
 use runtime::native::Native;
@@ -48,6 +48,6 @@ fn transfer(env: &mut Env, to: Fd, from: Fd, cancel: Address) -> Result<()> {
     }
 }
 
-fn buffered_copy(env: &mut Env, to: Fd, from: Fd, buffer: Address, size: i32, cancel: Address) -> Result<()> {
-    unix_call(env, || through_buffer(to, from, buffer.bytes_mut(size), cancel))
+fn buffered_copy(env: &mut Env, to: Fd, from: Fd, mut buffer: Span, cancel: Address) -> Result<()> {
+    unix_call(env, || through_buffer(to, from, buffer.bytes_mut(), cancel))
 }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
-use os::address::Address;
+use os::address::{Address, Span};
 use os::constants;
 use os::errors::{OsResult, describe, errno_of, error_number};
 use os::files::{Fd, change_mode_at};
@@ -21,7 +21,7 @@ use crate::system_call::system_call;
 
 /// A method that is one system call, whose failure is a `UnixException`.
 macro_rules! call {
-    (|$($name:ident: $ty:ty),*| $call:expr) => { |env: &mut Env, $($name: $ty),*| unix_call(env, || $call) };
+    (|$($($name:ident)+: $ty:ty),*| $call:expr) => { |env: &mut Env, $($($name)+: $ty),*| unix_call(env, || $call) };
 }
 
 pub static NATIVES: &[Native] = natives![
@@ -36,8 +36,8 @@ pub static NATIVES: &[Native] = natives![
     "openat0" => call!(|directory: Fd, path: Address, flags: i32, mode: i32| open(directory, path, flags, mode)),
     "dup" => call!(|file: Fd| io::dup(file).map(|copy| Fd::from(copy).0)),
     "close0" => call!(|file: Fd| file.close()),
-    "read" | "read0" => call!(|file: Fd, to: Address, size: i32| io::read(file, to.bytes_mut(size)).map(count)),
-    "write" | "write0" => call!(|file: Fd, from: Address, size: i32| io::write(file, from.bytes(size)).map(count)),
+    "read" | "read0" => call!(|file: Fd, mut to: Span| io::read(file, to.bytes_mut()).map(count)),
+    "write" | "write0" => call!(|file: Fd, from: Span| io::write(file, from.bytes()).map(count)),
 
     "link0" => call!(|old: Address, new: Address| fs::link(old.c_str(), new.c_str())),
     "symlink0" => call!(|target: Address, link: Address| fs::symlink(target.c_str(), link.c_str())),
@@ -87,16 +87,16 @@ pub static NATIVES: &[Native] = natives![
         fs::utimensat(directory, path.c_str(), &times(read, written, NANO), at(flags))
     }),
 
-    "flistxattr" => call!(|file: Fd, to: Address, size: i32| fs::flistxattr(file, to.bytes_mut(size)).map(count)),
+    "flistxattr" => call!(|file: Fd, mut to: Span| fs::flistxattr(file, to.bytes_mut()).map(count)),
     "fremovexattr0" => call!(|file: Fd, name: Address| fs::fremovexattr(file, name.c_str())),
-    "fgetxattr0" => call!(|file: Fd, name: Address, to: Address, size: i32| {
-        match size {
+    "fgetxattr0" => call!(|file: Fd, name: Address, mut to: Span| {
+        match to.count() {
             0 => fs::fgetxattr_query(file, name.c_str()).map(count),
-            _ => fs::fgetxattr(file, name.c_str(), to.bytes_mut(size)).map(count),
+            _ => fs::fgetxattr(file, name.c_str(), to.bytes_mut()).map(count),
         }
     }),
-    "fsetxattr0" => call!(|file: Fd, name: Address, value: Address, size: i32| {
-        fs::fsetxattr(file, name.c_str(), value.bytes(size), XattrFlags::empty())
+    "fsetxattr0" => call!(|file: Fd, name: Address, value: Span| {
+        fs::fsetxattr(file, name.c_str(), value.bytes(), XattrFlags::empty())
     }),
 
     "getpwuid" => user_name,

@@ -6,6 +6,7 @@
 mod compile_commands;
 mod help;
 mod invocation;
+mod logging;
 mod spec;
 mod table;
 #[cfg(test)]

@@ -18,6 +18,8 @@ pub struct Spec {
     pub apply: Apply,
     /// Whether `RuntimeMXBean` reports the option. It omits those that only the launcher reads.
     pub is_vm_argument: bool,
+    /// A word with any other joined value is not this option.
+    covers: fn(&OsStr) -> bool,
 }
 
 /// How an option takes its value. The text is the value's name in `--help`.
@@ -42,7 +44,11 @@ pub enum Found<'a> {
 
 impl Spec {
     pub const fn new(names: &'static [&'static str], form: Form, help: &'static str, apply: Apply) -> Spec {
-        Spec { names, form, help, apply, is_vm_argument: true }
+        Spec { names, form, help, apply, is_vm_argument: true, covers: |_| true }
+    }
+
+    pub const fn only_for(self, covers: fn(&OsStr) -> bool) -> Spec {
+        Spec { covers, ..self }
     }
 
     pub const fn launcher_only(self) -> Spec {
@@ -69,7 +75,7 @@ impl Spec {
             }
             let rest = strip_prefix(word, name)?;
             match self.form {
-                Form::Joined(_) => Some(Found::Value(rest)),
+                Form::Joined(_) => (self.covers)(rest).then_some(Found::Value(rest)),
                 Form::Separate(_) if rest.is_empty() => Some(Found::ValueFollows),
                 Form::Separate(_) if name.starts_with("--") => strip_prefix(rest, "=").map(Found::Value),
                 _ if rest.is_empty() => Some(Found::Value(rest)),

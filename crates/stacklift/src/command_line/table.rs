@@ -1,8 +1,9 @@
 //! Every option that has an effect, listed once for the parser and for `--help`.
 
-use vm::{ExecutionMode, JitKind, Share, Verify};
+use vm::{ExecutionMode, GcLog, JitKind, LogOutput, Share, Verify};
 
 use super::invocation::{Request, Stream, Target};
+use super::logging;
 use super::spec::Form::{Flag, Joined, Optional, Separate, Switch};
 use super::spec::Spec;
 use super::values::{self, choice, fraction, heap_size, number, percentage, size, stack_size, utf8};
@@ -121,6 +122,12 @@ const RESOURCES: &[Spec] = &[
         |it, bytes| it.options.max_heap_size = Some(heap_size(size(bytes)?)?)),
     row!("-Xms" | "-XX:InitialHeapSize=" | "-XX:MinHeapSize=", Joined("<size>"), "the initial heap size",
         |it, bytes| it.options.initial_heap_size = values::unless_zero(size(bytes)?)),
+    row!("-Xmn", Joined("<size>"), "a fixed size for the space of new objects",
+        |it, bytes| it.options.eden_size = values::unless_zero(size(bytes)?)),
+    row!("AlwaysPreTouch", Switch, "touch the heap's pages before they are needed",
+        |it, sign| it.options.pre_touch = sign == "+"),
+    row!("-XX:ParallelGCThreads=", Joined("<n>"), "the threads that share a collection (default: one for each processor)",
+        |it, count| it.options.gc_threads = values::unless_zero(number(count)?)),
     row!("-XX:MaxRAM=", Joined("<size>"), "the memory that the next three are shares of (default: all that there is)",
         |it, bytes| it.options.heap_share.memory = Some(size(bytes)?)),
     row!("-XX:MaxRAMPercentage=", Joined("<n>"), "the maximum heap size without -Xmx (default: 25)",
@@ -196,8 +203,11 @@ const REPORTS: &[Spec] = &[
         |it, sign| it.options.print_compilation = sign == "+"),
     row!("PrintInlining", Switch, "print the methods that each compilation has inlined",
         |it, sign| it.options.print_inlining = sign == "+"),
-    row!("-verbose:gc" | "-verbosegc" | "-Xlog:gc", Flag, "print each collection", |it, _| it.options.verbose_gc = true),
+    row!("-verbose:gc" | "-verbosegc", Flag, "print each collection", |it, _| it.options.verbose_gc = true),
     row!("PrintGC", Switch, "", |it, sign| it.options.verbose_gc = sign == "+"),
+    row!("-Xlog:", Joined("gc[*][:file=<file>]"), "log each collection, and with * its phases",
+        |it, log| logging::add_log(it, log)?).only_for(logging::selects_collections),
+    row!("-Xloggc:", Joined("<file>"), "", |it, file| logging::add(it, GcLog::new(LogOutput::File(file.into())))),
     row!("-verbose:class" | "-verbose" | "-Xlog:class+load", Flag, "print each class that is loaded",
         |it, _| it.options.verbose_class = true),
     row!("DisplayVMOutputToStderr", Switch, "print those on standard error",

@@ -38,6 +38,7 @@ fn options_reach_the_vm() {
         -verbose:class --enable-preview -XX:ActiveProcessorCount=3 -noverify -Xshare:off --no-code-cache --stats \
         -XX:+PerfMap -XX:CompileCommand=exclude,p.A::run -XX:DisablePass=a,b -XX:+VerifyIR -XX:+AssertFacts -XX:+StressGC \
         -XX:+VerifyHeap -XX:+StressGuards -XX:-ShowCodeDetailsInExceptionMessages -XX:MaxDirectMemorySize=5 \
+        -Xmn3m -XX:+AlwaysPreTouch -XX:ParallelGCThreads=4 \
         -ea -da:p... -ea:... -enableassertions:p.A -esa -Xbootclasspath/a:a:b -javaagent:c.jar=d=e -Da=b=c -Dflag";
     let expected = Options {
         jdk: None,
@@ -56,6 +57,9 @@ fn options_reach_the_vm() {
         show_code_details_in_exception_messages: false,
         max_heap_size: Some(1 << 30),
         initial_heap_size: Some(1 << 20),
+        eden_size: Some(3 << 20),
+        pre_touch: true,
+        gc_threads: Some(4),
         stack_size: Some(2 << 20),
         max_direct_memory_size: Some(5),
         active_processor_count: Some(3),
@@ -140,11 +144,34 @@ fn bytes_that_are_not_utf8_pass_through() {
 }
 
 #[test]
+fn logs_of_collections_have_an_output_decorators_and_rotation() {
+    use vm::{Decorator, GcLog, LogOutput};
+    let invocation = parsed(
+        r#"-Xlog:gc* -Xlog:gc -Xloggc:a -Xlog:safepoint,gc=debug:file="b:c":pid,t:filecount=2,filesize=1k Main"#,
+    );
+    let expected = [
+        GcLog { has_phases: true, ..GcLog::new(LogOutput::Stdout) },
+        GcLog::new(LogOutput::File("a".into())),
+        GcLog {
+            decorators: vec![Decorator::Time, Decorator::Pid],
+            file_count: 2,
+            file_size: 1024,
+            ..GcLog::new(LogOutput::File("b:c".into()))
+        },
+    ];
+    assert_eq!(invocation.options.gc_logs, expected);
+    assert_eq!(invocation.notes, ["Note: -Xlog writes nothing for safepoint"]);
+    assert_eq!(parsed("-Xlog:gc=off Main").options.gc_logs, []);
+    let error = parse_with("-Xlog:gc::colour Main", &[]).unwrap_err();
+    assert_eq!(error.to_string(), "invalid option -Xlog:gc::colour: there is no decorator named colour");
+}
+
+#[test]
 fn tuning_options_get_one_note() {
-    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Xmn64m -XX:-ShowHiddenFrames";
+    let flags = "-server -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:NewRatio=3 -XX:-ShowHiddenFrames";
     assert_eq!(parsed(&format!("{flags} Main")).notes, [format!("Note: ignoring HotSpot's tuning options: {flags}")]);
     assert_eq!(parsed("-XX:+Bogus -XX:+IgnoreUnrecognizedVMOptions Main").notes.len(), 1);
-    let reports = "-XX:+HeapDumpAfterFullGC -Xlog:gc*:file=gc.log -XX:ErrorFile=crash.log";
+    let reports = "-XX:+HeapDumpAfterFullGC -Xlog:safepoint:file=stops.log -XX:ErrorFile=crash.log";
     let note = format!("Note: HotSpot's own logs and dumps are not written: {reports}");
     assert_eq!(parsed(&format!("{reports} Main")).notes, [note]);
 }

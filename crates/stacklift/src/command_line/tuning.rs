@@ -9,7 +9,7 @@ pub const IGNORE_UNKNOWN: &str = "-XX:+IgnoreUnrecognizedVMOptions";
 
 const PLAIN_OPTIONS: &str = "-server -client -d64 -Xincgc";
 
-const PREFIXES: &str = "-Xmn --illegal-access=";
+const PREFIXES: &str = "--illegal-access=";
 
 const FLAG_TOPICS: &str = "\
     AES AOT AVX Adaptive Agent Aggressive Align Alloc Archive Array Assembly Attach Biased Bytecode C1 C2 CDS CI CMS \

@@ -1,25 +1,36 @@
 //! The methods of `Unsafe` that allocate, fill and copy memory. Whoever calls them answers for the addresses.
 
-use runtime::{Env, Obj, Result};
+use os::allocator;
+use runtime::{Env, Obj, Result, gc, vm};
 
 /// Good until the next safepoint.
 fn pointer(base: Option<Obj>, offset: i64) -> *mut u8 {
     base.map_or(0, Obj::address).wrapping_add(offset as usize) as *mut u8
 }
 
-pub fn allocate(_: &mut Env, _: Obj, bytes: i64) -> Result<i64> {
-    // SAFETY: any size may be asked for.
-    Ok(unsafe { os::allocator::malloc(bytes as usize) } as i64)
+/// Direct buffers and automatic arenas get their memory here, so the collector counts it.
+pub fn allocate(env: &mut Env, this: Obj, bytes: i64) -> Result<i64> {
+    reallocate(env, this, 0, bytes)
 }
 
-pub fn reallocate(_: &mut Env, _: Obj, address: i64, bytes: i64) -> Result<i64> {
-    // SAFETY: the Java caller's promise.
-    Ok(unsafe { os::allocator::realloc(address as *mut _, bytes as usize) } as i64)
+pub fn reallocate(env: &mut Env, _: Obj, address: i64, bytes: i64) -> Result<i64> {
+    // SAFETY: the Java caller's promise. Any size may be asked for, and null has the size zero.
+    let (old_size, block) =
+        unsafe { (allocator::malloc_usable_size(address as _), allocator::realloc(address as _, bytes as usize)) };
+    if !block.is_null() {
+        vm().heap.remove_outside(old_size);
+        // SAFETY: the block has just been allocated.
+        gc::add_outside(env, unsafe { allocator::malloc_usable_size(block) });
+    }
+    Ok(block as i64)
 }
 
 pub fn free(_: &mut Env, _: Obj, address: i64) -> Result<()> {
     // SAFETY: the Java caller's promise.
-    unsafe { os::allocator::free(address as *mut _) };
+    unsafe {
+        vm().heap.remove_outside(allocator::malloc_usable_size(address as _));
+        allocator::free(address as _);
+    }
     Ok(())
 }
 

@@ -1,0 +1,62 @@
+//! Memory outside the heap that objects hold, as direct buffers do. Only a collection can find out that it is dead.
+//!
+//! Cleaners free it some time after the collection, so growth is measured from the lowest level since then.
+
+use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::collection::Request;
+
+/// Growth by this much, and an eighth of what was held, calls for a minor collection.
+const MINOR_STEP: isize = 32 << 20;
+/// What minor collections fail to free may grow by this much at least, before a full one.
+const FULL_STEP: isize = 64 << 20;
+/// A smaller block is not counted: the objects that hold it are nearly as large, and fill eden.
+const MIN_COUNTED: usize = 1 << 10;
+
+/// The counts are signed, since native code may free what it has not reported.
+#[derive(Default)]
+pub(crate) struct Outside {
+    held: AtomicIsize,
+    low_since_minor: AtomicIsize,
+    low_since_full: AtomicIsize,
+}
+
+impl Outside {
+    /// Returns whether a collection is due.
+    pub fn grow(&self, bytes: usize) -> bool {
+        bytes >= MIN_COUNTED && {
+            self.held.fetch_add(bytes as isize, Relaxed);
+            self.is_due()
+        }
+    }
+
+    pub fn shrink(&self, bytes: usize) {
+        if bytes >= MIN_COUNTED {
+            let held = self.held.fetch_sub(bytes as isize, Relaxed) - bytes as isize;
+            for low in [&self.low_since_minor, &self.low_since_full].into_iter().filter(|low| held < low.load(Relaxed))
+            {
+                low.fetch_min(held, Relaxed);
+            }
+        }
+    }
+
+    fn is_due(&self) -> bool {
+        let low = self.low_since_minor.load(Relaxed);
+        self.held.load(Relaxed) - low > MINOR_STEP + low.max(0) / 8
+    }
+
+    /// The collection that is due, if any. A full one costs in proportion to `heap_used`, so its steps do too.
+    pub fn request(&self, heap_used: usize) -> Option<Request> {
+        let (low, live) = (self.low_since_minor.load(Relaxed), self.low_since_full.load(Relaxed));
+        let needs_full = low - live > FULL_STEP.max((live + heap_used as isize) / 2);
+        self.is_due().then_some(if needs_full { Request::FULL } else { Request::MINOR })
+    }
+
+    pub fn after_collection(&self, is_full: bool) {
+        self.low_since_minor.store(self.held.load(Relaxed), Relaxed);
+        if is_full {
+            self.low_since_full.store(self.held.load(Relaxed), Relaxed);
+        }
+    }
+}
