@@ -35,9 +35,14 @@ public class Probe {
         }
     }
 
-    /** Whether the process stays small while it drops two gigabytes or so outside the heap. */
+    static byte[] litter;
+
+    /** Whether the process stays small while it drops gigabytes outside the heap, at first with no other garbage. */
     static boolean churn(int count, Runnable allocation) throws Exception {
-        for (int i = 0; i < count; i++) allocation.run();
+        for (int i = 0; i < count; i++) {
+            allocation.run();
+            litter = new byte[i < count / 2 ? 0 : 500_000];
+        }
         String status = java.nio.file.Files.readString(java.nio.file.Path.of("/proc/self/status"));
         return Long.parseLong(status.split("VmHWM:")[1].split("kB")[0].trim()) < 700_000;
     }

@@ -71,12 +71,9 @@ impl Compaction<'_> {
         cleared.iter_mut().for_each(|reference| *reference = compactor.relocate(*reference));
         team.end_phase("Roots");
 
-        team.for_each(
-            chunks.into_iter(),
-            |chunk| {
-                if chunk < prefix { compactor.keep(chunk) } else { compactor.slide(chunk) }
-            },
-        );
+        team.for_each(chunks.into_iter(), |chunk| {
+            if chunk < prefix { compactor.keep(chunk) } else { compactor.slide(chunk, chunk + team.size()) }
+        });
         spaces.old.compacted(top, self.poison);
         spaces.survivors.evacuated(self.poison);
         spaces.eden.evacuated(self.poison);
@@ -130,12 +127,13 @@ impl Compactor<'_> {
             }
             gap_start = run.end;
             if needs_update {
-                self.update(chunk, run);
+                self.update(chunk, run, [PREFETCH_DISTANCE; 2]);
             }
         }
     }
 
-    fn slide(&self, chunk: usize) {
+    /// `next` is the chunk that this worker is likely to take next.
+    fn slide(&self, chunk: usize, next: usize) {
         let (live, start) = (&self.live, expand(self.live.chunks[chunk].destination.load(Relaxed)));
         let destination = start..start + live_bytes(live, chunk);
         for occupant in live.chunk_of(destination.start)..chunk.min(live.chunk_of(destination.end - 1) + 1) {
@@ -154,12 +152,16 @@ impl Compactor<'_> {
             to += run.len();
         }
         live.chunks[chunk].is_occupied.store(false, Release);
-        self.update(chunk, destination);
+        // Moving only waits for memory and updating only computes, so the next move's memory is fetched meanwhile.
+        let next = if live.chunks.get(next).is_some_and(|it| it.live_words.load(Relaxed) > 0) { next } else { chunk };
+        let upcoming = [live.addresses_of(next).start, expand(live.chunks[next].destination.load(Relaxed))];
+        self.update(chunk, destination, upcoming.map(|address| address - start));
     }
 
     /// Updates the references in `words`, which are live, were in `chunk` and have reached their place.
+    /// Memory is prefetched at two distances `ahead`.
     #[inline]
-    fn update(&self, chunk: usize, words: Range<usize>) {
+    fn update(&self, chunk: usize, words: Range<usize>, ahead: [usize; 2]) {
         let mut whole_objects = words.clone();
         let (first, last) = (self.straddler(chunk), self.straddler(chunk + 1));
         for (object, shape, length) in first.into_iter().chain(last.filter(|_| last != first)) {
@@ -176,17 +178,18 @@ impl Compactor<'_> {
         }
         with_bit_instructions(
             #[inline(always)]
-            || self.update_objects(whole_objects),
+            || self.update_objects(whole_objects, ahead),
         );
     }
 
     #[inline(always)]
-    fn update_objects(self, objects: Range<usize>) {
+    fn update_objects(self, objects: Range<usize>, ahead: [usize; 2]) {
         let (mut address, mut plain) = (objects.start, PlainLayout::default());
         while address < objects.end {
             // SAFETY: between the straddlers, live words are a sequence of whole objects.
             let object = unsafe { ObjRef::at(address) };
-            prefetch(address + PREFETCH_DISTANCE);
+            prefetch(address + ahead[0]);
+            prefetch(address + ahead[1]);
             if plain.adopt(object) {
                 address += plain.size();
                 for offset in plain.fields() {

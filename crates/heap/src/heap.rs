@@ -4,7 +4,7 @@ use std::fs::File;
 
 use parking_lot::Mutex;
 
-use crate::collection::{CollectionKind, Report, Request, Roots, Totals};
+use crate::collection::{Report, Request, Roots, Totals};
 use crate::collector::Collector;
 use crate::config::{Config, HeapError};
 use crate::image::{self, Image};
@@ -148,7 +148,7 @@ impl Heap {
 
     /// The collection that memory outside the heap calls for, if another has not come first.
     pub fn request_for_outside(&self) -> Option<Request> {
-        self.outside.request(self.totals().used)
+        self.outside.request()
     }
 
     /// Collects as much as `request` asks, and more if its allocation still would not fit.
@@ -158,7 +158,7 @@ impl Heap {
     /// complete and hold only good references. Any other [`ObjRef`] is stale afterwards.
     pub unsafe fn collect(&self, request: Request, roots: &mut impl Roots) -> Report {
         let report = self.exclusively(|collector| collector.collect(request, roots));
-        self.outside.after_collection(report.kind == CollectionKind::Full);
+        self.outside.after_collection(&report);
         report
     }
 

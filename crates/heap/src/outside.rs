@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::collection::Request;
+use crate::collection::{CollectionKind, Report, Request};
 
 /// Growth by this much, and an eighth of what was held, calls for a minor collection.
 const MINOR_STEP: isize = 32 << 20;
@@ -20,6 +20,8 @@ pub(crate) struct Outside {
     held: AtomicIsize,
     low_since_minor: AtomicIsize,
     low_since_full: AtomicIsize,
+    /// What the last collection left in the heap.
+    heap_used: AtomicIsize,
 }
 
 impl Outside {
@@ -27,7 +29,7 @@ impl Outside {
     pub fn grow(&self, bytes: usize) -> bool {
         bytes >= MIN_COUNTED && {
             self.held.fetch_add(bytes as isize, Relaxed);
-            self.is_due()
+            self.request().is_some()
         }
     }
 
@@ -41,21 +43,19 @@ impl Outside {
         }
     }
 
-    fn is_due(&self) -> bool {
-        let low = self.low_since_minor.load(Relaxed);
-        self.held.load(Relaxed) - low > MINOR_STEP + low.max(0) / 8
-    }
-
-    /// The collection that is due, if any. A full one costs in proportion to `heap_used`, so its steps do too.
-    pub fn request(&self, heap_used: usize) -> Option<Request> {
+    /// The collection that is due, if any. A full one costs in proportion to the heap, so its steps do too.
+    pub fn request(&self) -> Option<Request> {
         let (low, live) = (self.low_since_minor.load(Relaxed), self.low_since_full.load(Relaxed));
-        let needs_full = low - live > FULL_STEP.max((live + heap_used as isize) / 2);
-        self.is_due().then_some(if needs_full { Request::FULL } else { Request::MINOR })
+        if low - live > FULL_STEP.max((live + self.heap_used.load(Relaxed)) / 2) {
+            return Some(Request::FULL);
+        }
+        (self.held.load(Relaxed) - low > MINOR_STEP + low.max(0) / 8).then_some(Request::MINOR)
     }
 
-    pub fn after_collection(&self, is_full: bool) {
+    pub fn after_collection(&self, report: &Report) {
+        self.heap_used.store(report.used_after as isize, Relaxed);
         self.low_since_minor.store(self.held.load(Relaxed), Relaxed);
-        if is_full {
+        if report.kind == CollectionKind::Full {
             self.low_since_full.store(self.held.load(Relaxed), Relaxed);
         }
     }

@@ -176,11 +176,16 @@ fn memory_outside_the_heap_calls_for_collections() {
         vm.heap.remove_outside(MB);
     }
     let mut kinds = Vec::new();
-    for _ in 0..200 {
+    for _ in 0..180 {
         if vm.heap.add_outside(MB) {
             kinds.push(vm.collect(vm.heap.request_for_outside().unwrap()).kind);
         }
     }
     use CollectionKind::{Full, Minor};
-    assert_eq!(kinds, [Minor, Minor, Full, Minor]);
+    assert_eq!(kinds, [Minor, Minor, Full, Minor, Minor, Full]);
+
+    // Ordinary garbage makes minor collections so frequent that the holders are promoted before they die.
+    let mut vm = Vm::new(Config::new(16 * MB));
+    let megabytes = (0..200).take_while(|_| !vm.heap.add_outside(MB) && vm.collect(Request::MINOR).satisfied).count();
+    assert_eq!((megabytes, vm.heap.request_for_outside().map(|request| request.kind)), (65, Some(Full)));
 }
