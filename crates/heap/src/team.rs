@@ -4,7 +4,7 @@
 //! collecting thread waits. Handing over a task, and the end of a phase, order all memory accesses before and after.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::{Duration, Instant};
 
 use os::clocks::own_thread_time;
@@ -151,6 +151,8 @@ impl Team<'_> {
     fn scope<'s>(&self, pool: &ThreadPool, spawn: impl FnOnce(&Scope<'s>) + Send) {
         let start = Instant::now();
         pool.scope(spawn);
+        // The end of the scope has ordered this already, but through a lock that ThreadSanitizer cannot see.
+        self.loads.iter().for_each(|load| _ = load.load(Acquire));
         self.shared.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
     }
 
@@ -158,6 +160,6 @@ impl Team<'_> {
     fn as_load(&self, work: impl FnOnce(usize)) {
         let (index, start) = (rayon_core::current_thread_index().expect("tasks run in the pool"), own_thread_time());
         work(index);
-        self.loads[index].fetch_add((own_thread_time() - start) as u64, Relaxed);
+        self.loads[index].fetch_add((own_thread_time() - start) as u64, Release);
     }
 }

@@ -6,8 +6,8 @@ pub mod snapshot;
 
 pub use execution::{
     Assertions, Config, Decorator, Env, FromSlot, GcLog, IntoSlot, LogOutput, Obj, OnOutOfMemory, Slot, StartError,
-    Thread, Value, Verify, Vm, backtrace, binding, exit, faults, gc, gc_history, heap_dump, log, native, natives, objects,
-    threads, tiers, unloading, vm,
+    Thread, Value, Verify, Vm, backtrace, binding, exit, faults, gc, gc_history, heap_dump, log, native, natives,
+    objects, threads, tiers, unloading, vm,
 };
 pub use linker::{linking, loading, prelude, verdicts};
 pub use meta::{
