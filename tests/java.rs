@@ -26,16 +26,20 @@ fn matches_hotspot(case: &Case) -> Result<(), Failed> {
     let outcome = case.run(&mut command);
     compare(case, &command, &outcome, &expected)?;
     let is_about_the_jit = case.program.name.starts_with("jit/") || !case.program.subjects.is_empty();
-    if is_about_the_jit && case.mode == ExecutionMode::Mixed { runs_compiled(case, &expected) } else { Ok(()) }
+    if is_about_the_jit && case.mode == ExecutionMode::Mixed {
+        runs_compiled(case, &expected, None)?;
+        case.program.variants.iter().try_for_each(|option| runs_compiled(case, &expected, Some(option)))?;
+    }
+    Ok(())
 }
 
 /// A run may end before the compiler has got to its subjects. This one waits for them, and must print the same.
-fn runs_compiled(case: &Case, expected: &str) -> Result<(), Failed> {
+fn runs_compiled(case: &Case, expected: &str, variant: Option<&String>) -> Result<(), Failed> {
     if case.program.subjects.is_empty() {
         return Err("a test of the JIT names the methods that it is about, as in `// compiled: sum fill`".into());
     }
     let mut command = case.stacklift();
-    let mut outcome = case.run(command.args(compilations::OPTIONS));
+    let mut outcome = case.run(command.args(compilations::OPTIONS).args(variant));
     let missing = compilations::missing_subjects(case, &outcome.stderr);
     outcome.stderr = outcome.stderr.split_inclusive('\n').filter(|line| Event::parse(line).is_none()).collect();
     compare(case, &command, &outcome, expected)?;

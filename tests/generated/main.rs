@@ -25,9 +25,11 @@ const DEFAULT_SEEDS: Range<u64> = 0..200;
 const BATCH_SIZE: usize = 500;
 
 /// `-Xbatch` makes a run repeatable.
-const CONFIGURATIONS: [(&str, &str); 5] = [
+const CONFIGURATIONS: [(&str, &str); 7] = [
     ("int", "-Xint"),
     ("warm", "-Xbatch -XX:CompileThreshold=12 -XX:+VerifyIR -XX:+AssertFacts"),
+    ("avx2", "-Xbatch -XX:CompileThreshold=12 -XX:UseAVX=2"),
+    ("128", "-Xbatch -XX:CompileThreshold=12 -XX:UseAVX=0"),
     ("comp", "-Xcomp -XX:+VerifyIR -XX:+AssertFacts"),
     ("direct", "--jit direct -Xbatch -XX:CompileThreshold=2 -XX:+VerifyIR -XX:+AssertFacts"),
     ("stress", "-Xbatch -XX:CompileThreshold=20 -XX:+StressGuards -XX:+StressGC --no-code-cache"),

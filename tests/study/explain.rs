@@ -176,6 +176,13 @@ fn each_statement_of_a_vector_loop_is_credited_with_its_own_code() {
 }
 
 #[test]
+fn a_hot_loop_that_stays_scalar_has_its_reason() {
+    let report = json(&format!("explain fibonacci {WARM} {LOOPS}"));
+    let decisions: Vec<String> = items(&report["decisions"]).iter().map(|decision| plain(&decision["text"])).collect();
+    assert_has(&decisions.join("\n"), &["loop stays scalar: each iteration needs a result of the one before"]);
+}
+
+#[test]
 fn after_a_run_the_code_is_that_which_was_installed() {
     for (option, number) in [("", 2), ("--compilation 1", 1)] {
         let report = json(&format!("explain recursive {option} -Xbatch --run {LOOPS} 32"));

@@ -27,6 +27,8 @@ pub struct Program {
     pub compares_stderr: bool,
     /// The methods whose compiled code the program is there to test.
     pub subjects: Vec<String>,
+    /// Options of Stacklift's, with each of which that code is tested once more.
+    pub variants: Vec<String>,
 }
 
 impl Program {
@@ -68,6 +70,7 @@ impl Program {
                 let source = repository().join(format!("tests/support/{class}.java"));
                 (source.clone(), fs::read(source).unwrap())
             })),
+            "variants" => self.variants.extend(words()),
             "javac" => self.javac_flags.extend(words()),
             "stdin" => self.stdin += &value.replace("\\n", "\n"),
             "jdk" => self.minimum_jdk = value.parse().unwrap_or_else(|_| panic!("{}: bad `jdk:` line", self.name)),

@@ -16,6 +16,7 @@ use runtime::Slot;
 const _: () = {
     use optimizer::layout::{ALWAYS_YOUNG_BYTES, ARRAY_ELEMENTS_OFFSET, LOCK_TAG_BITS, LOCK_WORD_OFFSET, WORD_BYTES};
     assert!(ARRAY_ELEMENTS_OFFSET as usize == heap::layout::ARRAY_ELEMENTS_OFFSET);
+    assert!(optimizer::layout::ARRAY_LENGTH_OFFSET as usize == heap::layout::ARRAY_LENGTH_OFFSET);
     assert!(WORD_BYTES as usize == heap::layout::OBJECT_ALIGNMENT);
     assert!(LOCK_WORD_OFFSET as usize == heap::layout::LOCK_WORD_OFFSET);
     assert!(LOCK_TAG_BITS as u32 == runtime::threads::locks::TAG_BITS);

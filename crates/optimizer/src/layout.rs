@@ -8,3 +8,4 @@ pub const ALWAYS_YOUNG_BYTES: i64 = 32 << 10;
 /// An array's elements start here, and zeros follow them up to the next multiple of [`WORD_BYTES`].
 pub const ARRAY_ELEMENTS_OFFSET: i64 = 16;
 pub const WORD_BYTES: i64 = 8;
+pub const ARRAY_LENGTH_OFFSET: i64 = 8;

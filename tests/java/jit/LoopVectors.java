@@ -1,4 +1,5 @@
 // Element-wise loops and reductions of every type, at every length and overlap, on extreme values.
+// variants: -XX:UseAVX=2 -XX:UseAVX=0
 // compiled: shift ahead lambda$static$*
 import java.util.Arrays;
 import java.util.Random;

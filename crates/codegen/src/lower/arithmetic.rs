@@ -6,10 +6,11 @@ use classfile::{BasicType, BinaryOp};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
-use optimizer::ir::{Function, Op, Range, Value};
+use optimizer::ir::{Function, Range, Value};
 
 use super::Lowerer;
 use crate::abi;
+use crate::assembler::Assembler;
 
 macro_rules! routines {
     ($($name:ident($($arg:ident),*) -> $ty:ty;)*) => {$(
@@ -31,52 +32,61 @@ routines! {
     rem_f64(x, y) -> f64;
 }
 
+/// What is one instruction, for scalars and vectors alike.
+pub fn plain_binary(asm: &mut Assembler, op: BinaryOp, a: clif::Value, b: clif::Value) -> clif::Value {
+    match (op, asm.type_of(a).lane_type().is_float()) {
+        (BinaryOp::Add, true) => asm.ins().fadd(a, b),
+        (BinaryOp::Sub, true) => asm.ins().fsub(a, b),
+        (BinaryOp::Mul, true) => asm.ins().fmul(a, b),
+        (BinaryOp::Div, true) => asm.ins().fdiv(a, b),
+        (BinaryOp::Add, _) => asm.ins().iadd(a, b),
+        (BinaryOp::Sub, _) => asm.ins().isub(a, b),
+        (BinaryOp::Mul, _) => asm.ins().imul(a, b),
+        (BinaryOp::Shl, _) => asm.ins().ishl(a, b),
+        (BinaryOp::Shr, _) => asm.ins().sshr(a, b),
+        (BinaryOp::Ushr, _) => asm.ins().ushr(a, b),
+        (BinaryOp::And, _) => asm.ins().band(a, b),
+        (BinaryOp::Or, _) => asm.ins().bor(a, b),
+        (BinaryOp::Xor, _) => asm.ins().bxor(a, b),
+        (BinaryOp::Div | BinaryOp::Rem, _) => unreachable!("{op:?} is no single instruction"),
+    }
+}
+
+pub fn plain_function(asm: &mut Assembler, function: Function, args: &[clif::Value]) -> clif::Value {
+    let (a, b, is_float) = (args[0], args[args.len() - 1], asm.type_of(args[0]).lane_type().is_float());
+    match function {
+        Function::Negate if is_float => asm.ins().fneg(a),
+        Function::Negate => asm.ins().ineg(a),
+        Function::Abs if is_float => asm.ins().fabs(a),
+        Function::Abs => asm.ins().iabs(a),
+        Function::Min if is_float => asm.ins().fmin(a, b),
+        Function::Min => asm.ins().smin(a, b),
+        Function::Max if is_float => asm.ins().fmax(a, b),
+        Function::Max => asm.ins().smax(a, b),
+        Function::Sqrt => asm.ins().sqrt(a),
+        _ => unreachable!("{function:?} is not the same for scalars and vectors"),
+    }
+}
+
 impl Lowerer<'_> {
     fn call_math(&mut self, routine: *const (), args: &[clif::Value]) -> clif::Value {
         self.asm.call_rust(routine as usize, args, &[self.asm.type_of(args[0])])[0]
     }
 
     pub(super) fn binary(&mut self, node: Value, op: BinaryOp) -> clif::Value {
-        if let Some((value, distance)) = self.as_rotation(node, op) {
+        if let Some((value, distance)) = self.graph.as_rotation(node) {
             let value = self.get(value);
             return self.asm.ins().rotl_imm_u(value, distance);
         }
         let args = self.args(node);
-        self.binary_of(node, op, &args)
-    }
-
-    /// For scalars and vectors alike.
-    pub(super) fn binary_of(&mut self, node: Value, op: BinaryOp, args: &[clif::Value]) -> clif::Value {
         let (a, b, ty) = (args[0], args[1], self.asm.type_of(args[0]));
-        match (op, ty.lane_type().is_float()) {
-            (BinaryOp::Add, true) => self.asm.ins().fadd(a, b),
-            (BinaryOp::Sub, true) => self.asm.ins().fsub(a, b),
-            (BinaryOp::Mul, true) => self.asm.ins().fmul(a, b),
-            (BinaryOp::Div, true) => self.asm.ins().fdiv(a, b),
-            (_, true) => self.call_math(if ty == F32 { rem_f32 as _ } else { rem_f64 as _ }, args),
-            (BinaryOp::Add, _) => self.asm.ins().iadd(a, b),
-            (BinaryOp::Sub, _) => self.asm.ins().isub(a, b),
-            (BinaryOp::Mul, _) => self.asm.ins().imul(a, b),
-            (BinaryOp::Div | BinaryOp::Rem, _) => self.divide(node, op == BinaryOp::Rem, a, b),
-            (BinaryOp::Shl, _) => self.asm.ins().ishl(a, b),
-            (BinaryOp::Shr, _) => self.asm.ins().sshr(a, b),
-            (BinaryOp::Ushr, _) => self.asm.ins().ushr(a, b),
-            (BinaryOp::And, _) => self.asm.ins().band(a, b),
-            (BinaryOp::Or, _) => self.asm.ins().bor(a, b),
-            (BinaryOp::Xor, _) => self.asm.ins().bxor(a, b),
+        match op {
+            BinaryOp::Rem if ty.is_float() => {
+                self.call_math(if ty == F32 { rem_f32 as _ } else { rem_f64 as _ }, &args)
+            }
+            BinaryOp::Div | BinaryOp::Rem if ty.is_int() => self.divide(node, op == BinaryOp::Rem, a, b),
+            _ => plain_binary(&mut self.asm, op, a, b),
         }
-    }
-
-    /// Recognises `x << n | x >>> (width - n)`.
-    fn as_rotation(&self, node: Value, op: BinaryOp) -> Option<(Value, i64)> {
-        let (graph, node) = (self.graph, &self.graph[node]);
-        let shift = |wanted| {
-            let side = node.args.iter().map(|&side| &graph[side]).find(|side| side.op == Op::Binary(wanted))?;
-            Some((side.args[0], graph.as_integer(side.args[1])?))
-        };
-        let ((value, left), (other, right)) =
-            matches!(op, BinaryOp::Or | BinaryOp::Xor).then(|| shift(BinaryOp::Shl).zip(shift(BinaryOp::Ushr)))??;
-        (value == other && left > 0 && right > 0 && left + right == i64::from(node.ty.bits())).then_some((value, left))
     }
 
     fn divide(&mut self, node: Value, is_remainder: bool, a: clif::Value, b: clif::Value) -> clif::Value {
@@ -147,17 +157,9 @@ impl Lowerer<'_> {
 
     pub(super) fn function(&mut self, node: Value, function: Function) -> clif::Value {
         let args = self.args(node);
-        let (a, b, is_float) = (args[0], args[args.len() - 1], self.asm.type_of(args[0]).lane_type().is_float());
+        let (a, b) = (args[0], args[args.len() - 1]);
         let ty = super::machine_type(self.graph[node].ty).expect("a function yields a number");
         let result = match function {
-            Function::Negate if is_float => self.asm.ins().fneg(a),
-            Function::Negate => self.asm.ins().ineg(a),
-            Function::Abs if is_float => self.asm.ins().fabs(a),
-            Function::Abs => self.asm.ins().iabs(a),
-            Function::Min if is_float => self.asm.ins().fmin(a, b),
-            Function::Min => self.asm.ins().smin(a, b),
-            Function::Max if is_float => self.asm.ins().fmax(a, b),
-            Function::Max => self.asm.ins().smax(a, b),
             Function::MultiplyHigh => self.asm.ins().smulhi(a, b),
             Function::UnsignedMultiplyHigh => self.asm.ins().umulhi(a, b),
             Function::BitCount => self.asm.ins().popcnt(a),
@@ -166,7 +168,6 @@ impl Lowerer<'_> {
             Function::ReverseBytes => self.asm.ins().bswap(a),
             Function::Reinterpret => self.asm.ins().bitcast(ty, MemFlagsData::new(), a),
             Function::ZeroExtend => self.asm.ins().uextend(I64, a),
-            Function::Sqrt => self.asm.ins().sqrt(a),
             Function::Floor => self.asm.ins().floor(a),
             Function::Ceil => self.asm.ins().ceil(a),
             Function::Rint => self.asm.ins().nearest(a),
@@ -178,6 +179,9 @@ impl Lowerer<'_> {
             Function::Log => self.call_math(log as _, &args),
             Function::Log10 => self.call_math(log10 as _, &args),
             Function::Pow => self.call_math(pow as _, &args),
+            Function::Negate | Function::Abs | Function::Min | Function::Max | Function::Sqrt => {
+                plain_function(&mut self.asm, function, &args)
+            }
         };
         if self.asm.type_of(result) == ty { result } else { self.asm.ins().ireduce(ty, result) }
     }

@@ -147,9 +147,6 @@ impl Lowerer<'_> {
 
     pub(super) fn load(&mut self, node: Value, access: Access) -> clif::Value {
         let address @ Address { base, offset, .. } = self.address(node, access);
-        if let Type::Vector(lane) = self.graph[node].ty {
-            return self.asm.ins().load(super::vectors::vector_type(lane), FLAGS, base, offset);
-        }
         if access.order >= MemoryOrder::AcquireRelease && !self.target.loads_acquire() {
             let address = self.flat(address);
             let bits = self.load_acquire(stored_type(access.ty).as_int(), address);
@@ -177,7 +174,6 @@ impl Lowerer<'_> {
         }
         let (address, value) = (self.address(node, access), self.get(stored));
         let bits = match access.ty {
-            _ if self.asm.type_of(value).is_vector() => value,
             BasicType::Reference if self.graph.is_null(stored) => self.asm.int(I32, 0),
             BasicType::Float | BasicType::Double if access.order < MemoryOrder::AcquireRelease => value,
             ty => self.stored_bits(ty, value),

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod assertions;
+mod baseline;
 mod calls;
 mod conditions;
 mod control;
@@ -18,7 +19,6 @@ mod references;
 mod services;
 mod switches;
 mod trail;
-mod vectors;
 
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, StackSlot, StackSlotData, StackSlotKind};
@@ -75,13 +75,12 @@ struct Lowerer<'a> {
     blocks: SecondaryMap<Block, control::BlockInfo>,
     held: Holdings,
     exits: exits::Exits,
-    /// For each kernel's node, the words of its arguments and then of its results.
-    kernel_words: FxHashMap<Value, StackSlot>,
+    kernel_results: FxHashMap<Value, Values>,
     lowered: Lowered,
 }
 
 fn machine_type(ty: Type) -> Option<clif::Type> {
-    if let Type::Vector(lane) = ty { Some(vectors::vector_type(lane)) } else { ty.kind().map(abi::machine_type) }
+    ty.kind().map(abi::machine_type)
 }
 
 pub fn lower(
@@ -119,7 +118,7 @@ pub fn lower(
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         held: Holdings::default(),
         exits: exits::Exits::default(),
-        kernel_words: FxHashMap::default(),
+        kernel_results: FxHashMap::default(),
         lowered: Lowered {
             sites: Vec::new(),
             spill_area,
@@ -210,7 +209,6 @@ impl Lowerer<'_> {
             Op::Binary(op) => return Some(self.binary(node, op)),
             Op::Function(function) => return Some(self.function(node, function)),
             Op::Convert(to) => return Some(self.convert(node, to)),
-            Op::Vector(op) => return Some(self.vector(node, op)),
             Op::Displace => return Some(self.displace(node)),
             Op::Select => return Some(self.select(node)),
             Op::ArrayLength => return Some(self.array_length(node)),

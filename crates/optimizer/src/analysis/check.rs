@@ -150,8 +150,7 @@ impl Checker<'_> {
             }
             Op::MonitorEnter | Op::MonitorExit | Op::MirrorOf => args == [Reference],
             Op::Box { field, .. } => args == [field.ty.into(), Reference],
-            Op::Load(_) if matches!(ty, Type::Vector(_)) => args.len() == 2,
-            Op::Store { .. } if matches!(args[..], [_, _, Type::Vector(_)]) => true,
+            Op::KernelResult(_) => args == [Void] && ty == Type::Long,
             Op::Load(access) => args.len() == access.location.arguments() && ty == access.ty.into(),
             Op::Store { access, .. } => args.get(access.location.arguments()..) == Some(&[access.ty.into()]),
             _ => !args.contains(&Bool) && !args.contains(&Void),

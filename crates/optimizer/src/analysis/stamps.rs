@@ -9,7 +9,6 @@ use crate::vm::Vm;
 pub fn infer_stamp(graph: &Graph, vm: &dyn Vm, op: Op, ty: Type, args: &[Value]) -> Stamp {
     let range = |index: usize| graph.range(args[index]);
     let integers = match op {
-        _ if matches!(ty, Type::Vector(_)) => None,
         Op::Select => return merged_stamp(graph, vm, args[1..].iter().copied()),
         Op::Refine => return graph[args[0]].stamp,
         Op::Guard { .. } => return args.get(1).map_or(Stamp::Any, |&subject| graph[subject].stamp),

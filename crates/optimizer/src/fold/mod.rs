@@ -40,7 +40,7 @@ impl Emitter<'_> {
     /// A simpler value that is equal to such a node, if there is one. It may append nodes to compute it.
     pub fn simpler(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         match op {
-            _ if matches!(ty, Type::Vector(_)) || !self.graph.folds && op != Op::Not => None,
+            _ if !self.graph.folds && op != Op::Not => None,
             Op::Binary(op) => self.simpler_binary(op, ty, args[0], args[1]),
             Op::Function(function) => self.simpler_function(function, ty, args),
             Op::Convert(to) => self.simpler_conversion(to, args[0]),

@@ -266,6 +266,18 @@ impl Graph {
         self.as_constant(value)?.as_integer()
     }
 
+    /// Recognises `x << n | x >>> (width - n)`.
+    pub fn as_rotation(&self, value: Value) -> Option<(Value, i64)> {
+        use classfile::BinaryOp::{Or, Shl, Ushr, Xor};
+        let node = Some(&self[value]).filter(|node| matches!(node.op, Op::Binary(Or | Xor)))?;
+        let shift = |wanted| {
+            let side = node.args.iter().map(|&side| &self[side]).find(|side| side.op == Op::Binary(wanted))?;
+            Some((side.args[0], self.as_integer(side.args[1])?))
+        };
+        let ((value, left), (other, right)) = shift(Shl).zip(shift(Ushr))?;
+        (value == other && left > 0 && right > 0 && left + right == i64::from(node.ty.bits())).then_some((value, left))
+    }
+
     /// The number of the successor that a switch takes, if its key is a constant.
     pub fn case_taken(&self, cases: SwitchCases, key: Value) -> Option<usize> {
         let key = self.as_integer(key)?;

@@ -79,7 +79,6 @@ mod print;
 mod stamp;
 mod state;
 mod types;
-mod vector;
 
 pub use assumption::Assumption;
 pub use graph::{Args, Block, BlockData, Entry, Graph, Node, SwitchCases, Value};
@@ -91,4 +90,3 @@ pub use print::Line;
 pub use stamp::{ObjectStamp, Range, Stamp};
 pub use state::{Decision, FrameState, Origin, Reason, Scope, ScopeData, State, VirtualObject};
 pub use types::{Constant, Type};
-pub use vector::{VECTOR_BYTES, VectorOp};

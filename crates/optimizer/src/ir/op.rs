@@ -4,7 +4,7 @@ use classfile::{BasicType, BinaryOp, InvokeKind};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::kernel::KernelId;
-use super::{Access, Assumption, Constant, Memory, Reason, SwitchCases, VectorOp};
+use super::{Access, Assumption, Constant, Memory, Reason, SwitchCases};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
 /// Each is false if an operand is NaN.
@@ -131,7 +131,6 @@ pub enum Op {
     /// `[array]`
     ArrayLength,
     CurrentThread,
-    Vector(VectorOp),
 
     // Conditions, which are pure too.
     /// `[left, right]`
@@ -257,7 +256,7 @@ impl Op {
     /// Its value depends on its arguments alone, and it has no effect.
     pub fn is_pure(self) -> bool {
         use Op::*;
-        matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | CurrentThread | Vector(_))
+        matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | CurrentThread)
             || self.is_condition()
     }
 

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use cranelift_entity::SecondaryMap;
 use regcode::{MemoryOrder, Reg};
 
+use super::Assumption;
 use super::{Access, Block, Constant, Graph, Location, Op, Origin, Range, RuntimeCall, Stamp, State, Type, Value};
-use super::{Assumption, VECTOR_BYTES, VectorOp};
 use crate::analysis::Cfg;
 use crate::vm::{Dispatch, Vm};
 
@@ -132,7 +132,6 @@ impl Printer<'_> {
                 let class = object.class.map_or("ref".into(), |class| self.vm.class_name(class));
                 format!("{}{class}{}", if object.exact { "=" } else { "" }, if object.non_null { "!" } else { "" })
             }
-            (Type::Vector(lane), _) => format!("{lane}x{}", VECTOR_BYTES / lane.size()),
             (ty, Stamp::Range(range)) if range != Range::full(ty) => {
                 let bound = |value: i64, limit: i64| if value == limit { String::new() } else { value.to_string() };
                 let full = Range::full(ty);
@@ -190,13 +189,6 @@ impl Printer<'_> {
             Op::Binary(op) => words(op),
             Op::Function(function) => words(function),
             Op::Compare(comparison) => words(comparison),
-            Op::Vector(VectorOp::Binary(op)) => words(op),
-            Op::Vector(VectorOp::Function(function)) => words(function),
-            Op::Vector(VectorOp::Compare(comparison)) => words(comparison),
-            Op::Vector(VectorOp::Widen { is_high, is_signed }) => {
-                format!("widen_{}{}", if is_high { "high" } else { "low" }, if is_signed { "" } else { "_unsigned" })
-            }
-            Op::Vector(op) => words(op),
             Op::Convert(to) => format!("to_{to}"),
             Op::InstanceOf { class: of, if_null: false } => format!("instance_of {}", class(of)),
             Op::InstanceOf { class: of, if_null: true } => format!("null_or_instance_of {}", class(of)),

@@ -15,8 +15,6 @@ pub enum Type {
     Float,
     Double,
     Reference,
-    /// Of these lanes.
-    Vector(BasicType),
 }
 
 impl Type {

@@ -8,8 +8,8 @@ use classfile::{BasicType, BinaryOp};
 use super::Context;
 use crate::analysis::Cfg;
 use crate::fold::Emitter;
+use crate::ir::Value;
 use crate::ir::{Access, Assertion, Comparison, Constant, Graph, Location, Op, Range, Reliance, Stamp, Type};
-use crate::ir::{VECTOR_BYTES, Value};
 use crate::vm::ClassId;
 
 pub fn run(graph: &mut Graph, context: &Context) {
@@ -93,9 +93,7 @@ impl Asserter<'_> {
                 };
                 self.is_object(holder, node.reliance);
                 if access.location.is_element() {
-                    let moved = node.args.get(2).map_or(node.ty, |&stored| self.0.graph[stored].ty);
-                    let bytes = if let Type::Vector(_) = moved { VECTOR_BYTES } else { access.ty.size() };
-                    let bytes = self.0.graph.integer(Type::Long, bytes.into());
+                    let bytes = self.0.graph.integer(Type::Long, access.ty.size().into());
                     self.in_bounds(access, [holder, node.args[1], bytes], displacement);
                 }
             }

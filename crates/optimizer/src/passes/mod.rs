@@ -91,6 +91,7 @@ const PIPELINE: &[Stage] = &[
         needs_loop: true,
         is_settled: true,
         passes: &[
+            ("vectorize-nests", loops::vectorize::run_on_nests),
             ("polls", loops::polls::run),
             ("idioms", loops::idioms::run),
             ("vectorize", loops::vectorize::run),

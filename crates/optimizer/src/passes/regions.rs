@@ -54,6 +54,33 @@ pub fn is_repeatable(op: Op) -> bool {
     op.is_pure() || matches!(op, Op::Load(_) | Op::Guard { .. } | Op::Anchor)
 }
 
+/// Gives each region the values that are used outside it.
+pub fn find_escaping_values(graph: &Graph, regions: &mut [Region]) {
+    let region_of = Region::numbers(regions);
+    let mut escapes = SecondaryMap::<Value, bool>::with_capacity(graph.nodes.len());
+    for &block in Cfg::of(graph).order().iter().rev() {
+        for node in graph.nodes_and_end(block).rev() {
+            let is_repeated = escapes[node] && (graph[node].ty == Type::Bool || graph[node].op == Op::Refine);
+            if let Some(subject) = graph.subject(node) {
+                escapes[subject] |= escapes[node];
+            }
+            for used in graph.uses(node) {
+                escapes[used] |=
+                    is_repeated || graph[used].block.is_some_and(|home| region_of[home] != region_of[block]);
+            }
+        }
+    }
+    for region in regions {
+        let values = region.blocks.iter().flat_map(|&block| graph[block].params.iter().chain(&graph[block].nodes));
+        let stand_in = |&value: &Value| match graph[value].ty {
+            Type::Void | Type::Bool => (value, StandIn::Repeated),
+            _ if graph.subject(value).is_some() => (value, StandIn::Repeated),
+            _ => (value, StandIn::Passed),
+        };
+        region.values = values.filter(|&&value| escapes[value]).map(stand_in).collect();
+    }
+}
+
 /// Puts a block on each edge that leaves a region, and adds it to the region. Only its jump takes values out.
 pub fn seal(graph: &mut Graph, regions: &mut [Region]) {
     let cfg = Cfg::of(graph);

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regcode::Instr;
 use stacklift_optimizer::analysis::check;
 use stacklift_optimizer::ir::Reason;
+use stacklift_optimizer::ir::kernel::VectorUnit;
 use stacklift_optimizer::vm::{MethodId, Site, TypeProfile};
 use stacklift_optimizer::{Graph, Request, Settings, Vm};
 
@@ -108,13 +109,28 @@ impl Fixture {
         check(&graph, &self.vm).expect_err("the damage is found")
     }
 
+    pub fn on(mut self, unit: VectorUnit) -> Fixture {
+        self.settings.vector_unit = unit;
+        self
+    }
+
+    /// What the passes have said of its loops and their vectors.
+    pub fn verdicts(&self) -> Vec<&'static str> {
+        let texts = self.optimized().decisions.into_iter().map(|decision| decision.text);
+        texts.filter(|text| text.starts_with("loop vectorised") || text.starts_with("loop stays scalar")).collect()
+    }
+
     /// The optimized graph.
     pub fn listing(&self) -> String {
+        self.optimized().listing(&self.vm)
+    }
+
+    fn optimized(&self) -> Graph {
         let (request, mut last) = (Request { method: self.method, osr: self.osr }, None);
         match stacklift_optimizer::optimize(&self.vm, request, &self.settings, &mut |_, graph| {
             last = Some(graph.clone())
         }) {
-            Ok(graph) => graph.listing(&self.vm),
+            Ok(graph) => graph,
             Err(refusal) => panic!("{refusal}\n{}", last.map_or(String::new(), |graph| graph.listing(&self.vm))),
         }
     }

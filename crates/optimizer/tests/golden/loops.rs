@@ -117,14 +117,6 @@ fn a_conditional_count_is_a_reduction() {
 }
 
 #[test]
-fn floating_point_sums_and_recurrences_stay_scalar() {
-    for method in ["sumDoubles", "prefix"] {
-        let listing = with(method, &[CHECKS, &["polls", "vectorize"]]).listing();
-        assert!(!listing.contains("doublex2") && !listing.contains("intx4"), "{listing}");
-    }
-}
-
-#[test]
 fn a_copy_that_does_not_overtake_its_source_is_a_call() {
     assert_snapshot!(with("copy", &[CHECKS, &["polls", "idioms"]]).listing());
 }

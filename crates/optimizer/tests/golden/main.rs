@@ -7,3 +7,4 @@ mod fake_vm;
 mod fixture;
 mod loops;
 mod objects;
+mod vectors;

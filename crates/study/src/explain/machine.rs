@@ -9,7 +9,7 @@ use codegen::listing::{IrLine, Listing, Place, Span};
 use optimizer::Graph;
 use optimizer::ir::{Op, Value};
 
-use super::decisions::inlined_at;
+use super::decisions::{inlined_at, root_offset};
 use super::report::{Line, Pane};
 use super::variables::Variables;
 use super::{Part, Target};
@@ -109,7 +109,8 @@ pub fn pane(graph: &Graph, code: &[Instruction], variables: &Variables, target: 
     Pane { part: Part::Machine, title: format!("{name} ({})", counted(size, "byte")), lines: lines.collect() }
 }
 
-/// The code of each wide kernel, whose steps are noted where they start. It belongs to the bytecode of its call.
+/// The code of each wide kernel, whose steps are noted where they start. What stands for no instruction of the
+/// loop belongs to the bytecode of the call.
 pub fn kernel_lines(graph: &Graph, listing: &Listing, variables: &Variables) -> Result<Vec<Line>> {
     let (disassembler, mut lines) = (disassembler(Target::X86_64)?, Vec::new());
     for (id, routine) in &listing.kernels {
@@ -120,6 +121,8 @@ pub fn kernel_lines(graph: &Graph, listing: &Listing, variables: &Variables) -> 
         lines.push(Line { text: format!("{id}:"), offsets: offsets.clone(), ..Line::default() });
         for (bytes, step) in &routine.spans {
             let is_new = std::mem::replace(&mut last_step, *step) != *step;
+            let credit = step.and_then(|step| kernel.credit(kernel.steps.get(step)?));
+            let offsets = credit.map_or(offsets.clone(), |node| vec![root_offset(graph, graph[node].origin)]);
             let step = step.filter(|_| is_new).and_then(|step| kernel.steps.get(step));
             let note = step.map(|step| kernel.describe(step)).unwrap_or_default();
             for (bytes, text) in

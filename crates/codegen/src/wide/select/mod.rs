@@ -23,7 +23,7 @@ use classfile::{BasicType, BinaryOp};
 use cranelift_entity::PrimaryMap;
 use iced_x86::Code;
 use iced_x86::Mnemonic::{self, *};
-use optimizer::ir::kernel::{Kernel, Lanes, Operand, Operation, Shape, Step, Test, Var, VectorUnit};
+use optimizer::ir::kernel::{Fold, Kernel, Lanes, Operand, Operation, Shape, Step, Test, Var, VectorUnit};
 
 use super::machine::{Arg, Base, Class, Instruction, Memory, Opcode, Program, Reg, Role};
 use crate::Error;
@@ -133,6 +133,13 @@ impl Selector<'_> {
             Operation::Splat => self.splat(lanes, reg(0)?),
             Operation::Blend => self.blend(lanes, reg(0)?, reg(1)?, reg(2)?),
             Operation::Shuffle(ref picks) => self.shuffle(from?, [reg(0)?, reg(1).or(reg(0))?], picks),
+            Operation::Permute if args.len() == 3 && self.is_avx512 => {
+                self.update(by_size(lanes, [Vpermi2b, Vpermi2w, Vpermi2d, Vpermi2q]), reg(1)?, args![reg(0)?, reg(2)?])
+            }
+            Operation::Prefer(fold) => {
+                let names = if fold == Fold::Min { [Vminps, Vminpd] } else { [Vmaxps, Vmaxpd] };
+                self.op2(by_precision(lanes, names), reg(0)?, reg(1)?)
+            }
             Operation::Permute => self.permute(lanes, reg(0)?, reg(1)?),
             Operation::Compress | Operation::Expand if self.is_avx512 => {
                 let compress = [Vpcompressb, Vpcompressw, Vpcompressd, Vpcompressq];

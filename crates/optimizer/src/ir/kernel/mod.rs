@@ -12,10 +12,10 @@ mod print;
 mod unit;
 
 use classfile::{BasicType, BinaryOp};
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use super::Function;
+use super::{Function, Value};
 pub use unit::VectorUnit;
 
 /// Names one of a graph's kernels.
@@ -41,6 +41,8 @@ pub struct Kernel {
     pub steps: Vec<Step>,
     /// Words, which [`Op::KernelResult`](super::Op::KernelResult) reads as `long`s.
     pub results: Vec<Var>,
+    /// The node whose work is done where a variable is set, for people who read the code.
+    pub credits: SecondaryMap<Var, Option<Value>>,
 }
 
 /// So many `byte`s, `short`s, `int`s, `long`s, `float`s or `double`s. The count is a power of two.
@@ -111,14 +113,17 @@ pub enum Operation {
     /// The bits of a word, or of each lane of a vector, or zero or not for each lane of a mask.
     Constant(Box<[i64]>),
     /// `[left, right]`. Words have `Add`, `Sub`, `Mul`, the bitwise operations and the shifts, and their right operand
-    /// may be immediate. Masks have `And`, `Or` and `Xor`. Vectors shift by an immediate or by a vector, and the count
-    /// is less than the lane's bits. Only floating-point lanes divide.
+    /// may be immediate. Masks have `And`, `Or` and `Xor`. Vectors shift by an immediate or a vector (on the baseline, a
+    /// word), and the count is less than the lane's bits. Only floating-point lanes divide.
     Binary(BinaryOp),
     /// `[left, right]`: `left & !right`, of masks.
     AndNot,
-    /// `[operands]`. A count of bits yields lanes like its operand's, and `Reinterpret` any vector of the same bytes.
+    /// `[operands]`. A count of bits yields lanes like its operand's, and `Reinterpret` any vector of the same bytes
+    /// (on a wide unit, of any number of bytes).
     /// Words have only `Min`, `Max` and `Negate`.
     Function(Function),
+    /// `[left, right]`, floating-point: the left if it is less (for `Min`) or greater (for `Max`), and else the right.
+    Prefer(Fold),
     /// `[vector, immediate]`
     RotateLeft,
     /// `[vector]` or `[mask]` with as many lanes of another type, as a Java cast makes them: between any two integer
@@ -136,7 +141,8 @@ pub enum Operation {
     Blend,
     /// `[vector, vector]`: for each lane, the one of this number among the first's lanes and then the second's.
     Shuffle(Box<[u8]>),
-    /// `[vector, integers]`: for each lane, the first's lane whose number the second has there.
+    /// `[vector, integers]`: for each lane, the first's lane whose number the second has there. With AVX-512 a
+    /// third operand may follow, whose lanes are numbered on from the first's.
     Permute,
     /// `[vector, mask]`: the lanes where the mask holds, moved together from the first on. The others are zero.
     Compress,
@@ -196,6 +202,27 @@ pub enum Step {
     },
     Label(Label),
     Jump(Test, Label),
+}
+
+impl Kernel {
+    /// The node that a step stands for. A store is credited like its value.
+    pub fn credit(&self, step: &Step) -> Option<Value> {
+        self.credits[if let Step::Store { value, .. } = *step { value } else { step.target()? }]
+    }
+}
+
+impl Fold {
+    /// What combines two lanes.
+    pub fn operation(self) -> Operation {
+        match self {
+            Fold::Add => Operation::Binary(BinaryOp::Add),
+            Fold::And => Operation::Binary(BinaryOp::And),
+            Fold::Or => Operation::Binary(BinaryOp::Or),
+            Fold::Xor => Operation::Binary(BinaryOp::Xor),
+            Fold::Min => Operation::Function(Function::Min),
+            Fold::Max => Operation::Function(Function::Max),
+        }
+    }
 }
 
 impl Lanes {

@@ -102,6 +102,12 @@ impl Focus<'_> {
         self.blocks.iter().copied().filter(|&block| self.loops.innermost(block) == Some(self.id)).collect()
     }
 
+    /// The loop inside this one, if there is just one.
+    pub fn only_inner_loop(&self) -> Option<Loop> {
+        let mut inner = self.blocks.iter().filter_map(|&block| self.loops.innermost(block)).filter(|&id| id != self.id);
+        inner.next().filter(|&first| inner.all(|other| other == first))
+    }
+
     /// All that the loop runs, in order.
     pub fn nodes(&self) -> impl Iterator<Item = Value> {
         self.blocks.iter().flat_map(|&block| self.graph.nodes_and_end(block))

@@ -1,7 +1,8 @@
 //! Puts a faster loop, whose every round does several iterations, in front of a counted loop.
 //!
 //! The original stays as it is and finishes the work: the last iteration at least, or all of them if the faster loop
-//! may not run. Only the original leaves for the code after it, so no use of a value there has to change.
+//! may not run. Only the original leaves for the code after it, so no use of a value there has to change. A vector
+//! kernel may do the last iteration too, and adds a way out of its own.
 //!
 //! ```text
 //! preheader -> checks -> faster loop -> rest -> original loop -> exits
@@ -18,46 +19,45 @@ use crate::ir::{Args, Block, Function, Node, Op, Range, Type, Value};
 const DETOUR_SHARE: f32 = 0.02;
 
 pub struct Front {
-    counter: Counter,
     initial: Args,
     start: Block,
     /// Where the checks have got to, and then the faster loop's preheader.
     pub before: Block,
     rest: Block,
+}
+
+/// A faster loop that does a fixed number of iterations in each round.
+pub struct Rounds {
+    counter: Counter,
     /// Another round may start while the count is short of this.
     bound: Value,
     width: i64,
 }
 
 impl Front {
-    /// `width` iterations make a round. The graph does not change until [`Front::attach`].
-    pub fn new(focus: &mut Focus, counter: &Counter, width: i64) -> Option<Front> {
-        let (reach, full) = (counter.step.as_constant()? * width, Range::full(counter.ty));
+    /// The graph does not change until [`Front::attach`].
+    pub fn new(focus: &mut Focus) -> Front {
         let entries = focus.graph[focus.preheader].frequency;
         let (start, rest) = (focus.graph.add_block(entries), focus.graph.add_block(entries));
         let (params, origin) = (copy_params(focus, rest), focus.origin());
         focus.graph.jump(rest, focus.header, &params, origin);
+        Front { initial: focus.initial_values(), start, before: start, rest }
+    }
 
-        let mut emit = focus.emit_in(start);
+    /// Skips the faster loop unless there is a round of `width` iterations to do before the last one.
+    pub fn require_round(&mut self, focus: &mut Focus, counter: &Counter, width: i64) -> Option<Rounds> {
+        let (reach, full) = (counter.step.as_constant()? * width, Range::full(counter.ty));
+        let mut emit = focus.emit_in(self.before);
         let (clamp, edge) = if reach > 0 { (Function::Max, full.min) } else { (Function::Min, full.max) };
         let edge = emit.graph.integer(counter.ty, edge + reach);
         let limit = emit.function(clamp, &[counter.limit, edge]);
         // A limit that was clamped must admit no count at all, so an inclusive one then loses its last iteration.
         let slack = if counter.is_inclusive && limit == counter.limit { counter.direction } else { 0 };
         let bound = emit.binary_with(BinaryOp::Add, limit, slack - reach);
-        let initial = focus.initial_values();
-        let mut front = Front { counter: counter.clone(), initial, start, before: start, rest, bound, width };
-        let has_round = front.has_round(focus, start, &front.initial);
-        front.require(focus, has_round);
-        Some(front)
-    }
-
-    fn has_round(&self, focus: &mut Focus, block: Block, values: &[Value]) -> Value {
-        let mut params = focus.graph[focus.header].params.iter().zip(values);
-        let (_, &value) = params.find(|(param, _)| **param == self.counter.param).expect("it is the header's");
-        let mut emit = focus.emit_in(block);
-        let count = emit.binary_with(BinaryOp::Add, value, self.counter.offset);
-        self.counter.precedes(&mut emit, count, self.bound)
+        let rounds = Rounds { counter: counter.clone(), bound, width };
+        let has_round = rounds.has_round(focus, self.before, &self.initial);
+        self.require(focus, has_round);
+        Some(rounds)
     }
 
     /// Skips the faster loop unless the condition holds.
@@ -75,29 +75,39 @@ impl Front {
         focus.graph.jump(from, self.rest, values, origin);
     }
 
-    /// The faster loop's header, with no parameters yet.
-    pub fn header(&self, focus: &mut Focus) -> Block {
-        focus.graph.add_block(focus.graph[focus.header].frequency / self.width as f32)
-    }
-
-    /// Closes the faster loop at the end of `last`, and returns the block where it ends. Its parameters start as
-    /// `first` and go on as `next`, and correspond to those of the original.
-    pub fn close(&self, focus: &mut Focus, [header, last]: [Block; 2], first: &[Value], next: &[Value]) -> Block {
-        let [rounds, entries] = [header, self.before].map(|block| focus.graph[block].frequency);
-        let (latch, exit) =
-            (focus.graph.add_block((rounds - entries).max(rounds / 2.0)), focus.graph.add_block(entries));
-        let (has_round, origin) = (self.has_round(focus, last, next), focus.origin());
-        branch(focus, last, has_round, [latch, exit]);
-        focus.graph.jump(self.before, header, first, origin);
-        focus.graph.jump(latch, header, next, origin);
-        exit
-    }
-
     /// `trips` is how many iterations are typically left for the original.
     pub fn attach(self, focus: &mut Focus, trips: f32) {
         let (share, origin) = ((trips / focus.trips()).min(1.0), focus.origin());
         focus.graph.jump(focus.preheader, self.start, &[], origin);
         focus.blocks.iter().for_each(|&block| focus.graph[block].frequency *= share);
+    }
+}
+
+impl Rounds {
+    fn has_round(&self, focus: &mut Focus, block: Block, values: &[Value]) -> Value {
+        let mut params = focus.graph[focus.header].params.iter().zip(values);
+        let (_, &value) = params.find(|(param, _)| **param == self.counter.param).expect("it is the header's");
+        let mut emit = focus.emit_in(block);
+        let count = emit.binary_with(BinaryOp::Add, value, self.counter.offset);
+        self.counter.precedes(&mut emit, count, self.bound)
+    }
+
+    /// The faster loop's header, with no parameters yet.
+    pub fn header(&self, focus: &mut Focus) -> Block {
+        focus.graph.add_block(focus.graph[focus.header].frequency / self.width as f32)
+    }
+
+    /// Closes the faster loop at the end of `last`, and returns the block where it ends. Its parameters are like
+    /// the original's, and go on as `next`.
+    pub fn close(&self, focus: &mut Focus, front: &Front, [header, last]: [Block; 2], next: &[Value]) -> Block {
+        let [rounds, entries] = [header, front.before].map(|block| focus.graph[block].frequency);
+        let (latch, exit) =
+            (focus.graph.add_block((rounds - entries).max(rounds / 2.0)), focus.graph.add_block(entries));
+        let (has_round, origin) = (self.has_round(focus, last, next), focus.origin());
+        branch(focus, last, has_round, [latch, exit]);
+        focus.graph.jump(front.before, header, &front.initial, origin);
+        focus.graph.jump(latch, header, next, origin);
+        exit
     }
 }
 

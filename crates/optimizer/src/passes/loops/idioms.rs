@@ -46,7 +46,8 @@ fn replace(focus: &mut Focus) -> Option<()> {
         return None;
     }
 
-    let mut front = Front::new(focus, &counter, MIN_ITERATIONS)?;
+    let mut front = Front::new(focus);
+    front.require_round(focus, &counter, MIN_ITERATIONS)?;
     let first = focus.at_first_iteration(&Sum::term(focus.graph, counter.param)) + Sum::constant(counter.offset);
     let count = Sum::term(focus.graph, counter.limit) - first - Sum::constant(!counter.is_inclusive);
     let mut emit = Emitter { origin, ..focus.emit_in(front.before) };

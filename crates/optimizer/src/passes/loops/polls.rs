@@ -32,9 +32,14 @@ pub fn run(graph: &mut Graph, context: &Context) {
         if has_few_iterations(focus) || (!(focus.is_long() && strippable.is_some()) && walks_array(focus, &counter)) {
             remove_poll(focus);
         } else if let Some(counter) = strippable {
-            cut_into_strips(focus, counter);
+            cut_into_strips(focus, counter, STRIP);
         }
     });
+}
+
+/// Whether the loop takes no longer than a walk along an array.
+pub fn is_brief(focus: &mut Focus) -> bool {
+    has_few_iterations(focus) || walks_array(focus, &None)
 }
 
 fn remove_poll(focus: &mut Focus) {
@@ -64,7 +69,7 @@ fn walks_array(focus: &mut Focus, counter: &Option<Counter>) -> bool {
         })
 }
 
-fn cut_into_strips(focus: &mut Focus, counter: &Counter) {
+pub fn cut_into_strips(focus: &mut Focus, counter: &Counter, strip: i64) {
     let (Some(test), Some(step)) = (focus.bottom_test(), counter.step.as_constant()) else { return };
     let (entries, origin) = (focus.graph[focus.preheader].frequency, focus.origin());
     let [outer, between, again] = [1.1, 1.1, 0.1].map(|share| focus.graph.add_block(entries * share));
@@ -76,7 +81,7 @@ fn cut_into_strips(focus: &mut Focus, counter: &Counter) {
     // Should this overflow, the strip has one iteration: slow, but right, and only near the edge of the type.
     let start = Substitution::of(&focus.graph[focus.header].params, &params).get(focus.graph, counter.param);
     let mut emit = focus.emit_in(outer);
-    let reach = emit.binary_with(BinaryOp::Add, start, counter.offset.wrapping_add(step * STRIP));
+    let reach = emit.binary_with(BinaryOp::Add, start, counter.offset.wrapping_add(step * strip));
     let strip_limit = emit.function(if step > 0 { Function::Min } else { Function::Max }, &[limit, reach]);
 
     let mut stand_ins = Substitution::default();

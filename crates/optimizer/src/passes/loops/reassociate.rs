@@ -4,12 +4,12 @@
 //! round. Integers wrap, so this is exact; floating point is left alone. It is tree height reduction, as in Kuck,
 //! "The Structure of Computers and Computations".
 
-use classfile::{BasicType, BinaryOp};
+use classfile::BinaryOp;
 use rustc_hash::FxHashMap;
 
 use super::focus::{Focus, Order, for_each_loop};
 use crate::fold::Emitter;
-use crate::ir::{Function, Graph, Op, Type, Value, VectorOp};
+use crate::ir::{Function, Graph, Op, Value};
 use crate::passes::Context;
 
 /// A chain of fewer operations is as short as its replacement.
@@ -32,19 +32,9 @@ pub fn run(graph: &mut Graph, context: &Context) {
     });
 }
 
-/// The same for scalars and vectors.
-fn scalar_op(op: Op) -> Op {
-    match op {
-        Op::Vector(VectorOp::Binary(op)) => Op::Binary(op),
-        Op::Vector(VectorOp::Function(function)) => Op::Function(function),
-        _ => op,
-    }
-}
-
 fn shorten(focus: &mut Focus, param: Value) -> Option<()> {
     let ty = focus.graph[param].ty;
-    let is_integer = ty.is_integer() || matches!(ty, Type::Vector(BasicType::Int | BasicType::Long));
-    let [_, next] = focus.incoming(param).filter(|_| is_integer && focus.step_of(param).is_none())?;
+    let [_, next] = focus.incoming(param).filter(|_| ty.is_integer() && focus.step_of(param).is_none())?;
     let (chain, combine) = chain(focus, param, next)?;
     let (block, mut forms) =
         (focus.graph[next].block?, FxHashMap::from_iter([(param, Form { factor: 1, rest: None })]));
@@ -67,7 +57,7 @@ fn chain(focus: &Focus, param: Value, next: Value) -> Option<(Vec<Value>, Op)> {
     for node in focus.nodes().filter(|&node| node != graph[focus.latch].end) {
         let inputs = graph.uses(node).filter(|used| links.contains(used)).count();
         let is_scaling = || graph[node].ty.is_integer() && graph.as_integer(graph[node].args[1]).is_some();
-        let family = match scalar_op(graph[node].op) {
+        let family = match graph[node].op {
             _ if inputs == 0 => continue,
             Op::Binary(Add | Sub) if graph[node].ty.is_integer() => Op::Binary(Add),
             Op::Binary(Mul | Shl) if is_scaling() => Op::Binary(Add),
@@ -94,7 +84,7 @@ fn form_of(emit: &mut Emitter, link: Value, forms: &FxHashMap<Value, Form>) -> F
         factor: form.factor.wrapping_mul(by),
         rest: form.rest.map(|rest| scale(emit, rest, by)),
     };
-    let (op, b) = match scalar_op(node.op) {
+    let (op, b) = match node.op {
         Op::Binary(BinaryOp::Mul) => return times(a, constant),
         Op::Binary(BinaryOp::Shl) => return times(a, 1 << (constant & i64::from(node.ty.bits() - 1))),
         Op::Binary(BinaryOp::Sub) => (Op::Binary(BinaryOp::Add), times(b, -1)),
@@ -109,11 +99,5 @@ fn scale(emit: &mut Emitter, value: Value, factor: i64) -> Value {
 }
 
 fn apply(emit: &mut Emitter, op: Op, a: Value, b: Value) -> Value {
-    let ty = emit.graph[a].ty;
-    let op = match (ty, op) {
-        (Type::Vector(_), Op::Binary(op)) => Op::Vector(VectorOp::Binary(op)),
-        (Type::Vector(_), Op::Function(function)) => Op::Vector(VectorOp::Function(function)),
-        _ => op,
-    };
-    emit.fold(op, ty, &[a, b])
+    emit.fold(op, emit.graph[a].ty, &[a, b])
 }

@@ -36,13 +36,14 @@ fn unroll(focus: &mut Focus) -> Option<()> {
     let counter = focus.counter().filter(|_| focus.is_hot() && !has(focus, Op::is_safepoint))?;
     let most = (ROUND_SIZE / size(focus)?).min((focus.trips() / MIN_ROUNDS) as u32).min(MAX_WIDTH);
     let width = 1 << most.checked_ilog2().filter(|&log| log > 0 && exits_come_first(focus))?;
-    let front = Front::new(focus, &counter, width)?;
-    let header = front.header(focus);
+    let mut front = Front::new(focus);
+    let rounds = front.require_round(focus, &counter, width)?;
+    let header = rounds.header(focus);
     let (mut block, mut values) = (header, copy_params(focus, header));
     for _ in 0..width {
         (block, values) = copy_iteration(focus, block, &values, Some(&front));
     }
-    let exit = front.close(focus, [header, block], &focus.initial_values(), &values);
+    let exit = rounds.close(focus, &front, [header, block], &values);
     front.leave(focus, exit, &values);
     front.attach(focus, (width + 1) as f32 / 2.0);
     focus.decide("loop unrolled");

@@ -4,14 +4,11 @@
 //! copies keep their branch, and simplification finds it decided. See Allen and Cocke, "A Catalogue of Optimizing
 //! Transformations".
 
-use cranelift_entity::SecondaryMap;
-
 use super::focus::{Focus, Order, for_each_loop, loop_entry};
 use super::hoist;
-use crate::analysis::Cfg;
 use crate::ir::{Block, Comparison, Graph, Node, ObjectStamp, Op, Type, Value};
 use crate::passes::copy::Substitution;
-use crate::passes::regions::{Region, StandIn, seal};
+use crate::passes::regions::{Region, find_escaping_values, seal};
 use crate::passes::{Context, simplify, straighten};
 
 const MAX_NODES: usize = 120;
@@ -55,32 +52,6 @@ fn invariant_test(focus: &Focus) -> Option<Block> {
     };
     let has_no_handler = focus.blocks.iter().all(|&block| graph.end(block).op.is_control());
     focus.blocks.iter().copied().find(is_invariant).filter(|_| is_worthwhile && has_no_handler)
-}
-
-fn find_escaping_values(graph: &Graph, regions: &mut [Region]) {
-    let region_of = Region::numbers(regions);
-    let mut escapes = SecondaryMap::<Value, bool>::with_capacity(graph.nodes.len());
-    for &block in Cfg::of(graph).order().iter().rev() {
-        for node in graph.nodes_and_end(block).rev() {
-            let is_repeated = escapes[node] && (graph[node].ty == Type::Bool || graph[node].op == Op::Refine);
-            if let Some(subject) = graph.subject(node) {
-                escapes[subject] |= escapes[node];
-            }
-            for used in graph.uses(node) {
-                escapes[used] |=
-                    is_repeated || graph[used].block.is_some_and(|home| region_of[home] != region_of[block]);
-            }
-        }
-    }
-    for region in regions {
-        let values = region.blocks.iter().flat_map(|&block| graph[block].params.iter().chain(&graph[block].nodes));
-        let stand_in = |&value: &Value| match graph[value].ty {
-            Type::Void | Type::Bool => (value, StandIn::Repeated),
-            _ if graph.subject(value).is_some() => (value, StandIn::Repeated),
-            _ => (value, StandIn::Passed),
-        };
-        region.values = values.filter(|&&value| escapes[value]).map(stand_in).collect();
-    }
 }
 
 fn split(graph: &mut Graph, &Switch { preheader, test }: &Switch, region: &Region) {
