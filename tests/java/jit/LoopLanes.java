@@ -128,6 +128,7 @@ public class LoopLanes {
         (n, k) -> { for (int j = 0; j < n; j++) { double r = 0; for (int m = 0; m < ROWS + 3; m++) r += tame[m] * tame[j + m]; d1[j] = r; } },
         (n, k) -> { for (int j = 0; j < n; j++) { double r = k; for (int m = 0; m <= k; m++) r += tame[m] * rows[m][j]; d1[j] = r; } },
         (n, k) -> { double[] to = k == 7 ? rows[2] : d1; for (int j = 0; j < n; j++) for (int m = 0; m < k; m++) to[j] += tame[m] * rows[m][j]; },
+        (n, k) -> { for (int j = 0; j < n; j++) for (int m = 0; m <= k; m++) if (tame[j + m] < 0.5) i1[j] = m; },
         (n, k) -> { for (int j = 0; j < n / 9; j++) { float r = 0; for (int m = 0; m < k; m++) r += f2[m * (n / 9) + j] * m; f1[j] = r; } },
     };
 

@@ -44,6 +44,11 @@ pub fn compile(
         replay.settings.clone_from(&compilation.settings);
     }
     let (vm, target) = (replay.view(), arguments.target.unwrap_or_else(Target::host));
+    // Another processor could not run this one's wide kernels.
+    let installed = installed.filter(|(_, compilation)| {
+        let mut kernels = compilation.graphs.last().into_iter().flat_map(|(_, graph)| graph.kernels.values());
+        target == Target::host() || kernels.all(|kernel| kernel.unit == Default::default())
+    });
     let mut report = Report {
         method: names::qualified(method),
         declaration: method.to_string(),

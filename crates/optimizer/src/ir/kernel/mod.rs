@@ -1,8 +1,8 @@
 //! Kernels: small programs over vectors, each of which one [`Op::Kernel`](super::Op::Kernel) runs.
 //!
 //! A kernel is a list of [`Step`]s over variables that may be set many times. Its loops, its unrolling, its masked last
-//! round and its reductions are all spelled out, so a backend only chooses instructions and registers. It calls nothing,
-//! never polls and never throws. It uses only what its [`VectorUnit`] supports.
+//! round and its reductions are all spelled out, so a backend only chooses instructions and registers. It calls
+//! nothing, never polls and never throws. It uses only what its [`VectorUnit`] supports.
 //!
 //! Jumps go forwards, or back to the label that starts a loop, and loops nest. A variable is first set where that comes
 //! before all its uses on every path, so one that a loop carries round is set before the loop. It is therefore live
@@ -113,8 +113,8 @@ pub enum Operation {
     /// The bits of a word, or of each lane of a vector, or zero or not for each lane of a mask.
     Constant(Box<[i64]>),
     /// `[left, right]`. Words have `Add`, `Sub`, `Mul`, the bitwise operations and the shifts, and their right operand
-    /// may be immediate. Masks have `And`, `Or` and `Xor`. Vectors shift by an immediate or a vector (on the baseline, a
-    /// word), and the count is less than the lane's bits. Only floating-point lanes divide.
+    /// may be immediate. Masks have `And`, `Or` and `Xor`. Vectors shift by an immediate or a vector (on the baseline,
+    /// a word), and the count is less than the lane's bits. Only floating-point lanes divide.
     Binary(BinaryOp),
     /// `[left, right]`: `left & !right`, of masks.
     AndNot,

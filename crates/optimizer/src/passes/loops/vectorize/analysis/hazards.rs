@@ -16,7 +16,8 @@ const MAX_LANES: i64 = 64;
 pub enum Hazard {
     /// The holders must differ if a round has more iterations than this.
     Shared([Value; 2], i64),
-    /// They move in step. No iteration's `second` may meet the `first` of one that is at least `lag` later in its round.
+    /// They move in step. No iteration's `second` may meet the `first` of one that is at least `lag` later in its
+    /// round.
     Near { first: Place, second: Place, lag: i64 },
     /// A cursor moves no faster than the load, and must not start ahead of it.
     Behind { load: Place, store: Place },

@@ -90,6 +90,10 @@ impl Place {
             _ if !body.lines.is_uniform(focus, holder) => Err(Obstacle::References),
             _ if ty == BasicType::Reference && (is_store || pattern != Pattern::Uniform) => Err(Obstacle::References),
             Pattern::Uniform if is_store => Err(Obstacle::Dependence),
+            // Only the inner loop's last iteration would make it.
+            _ if is_store && body.flow.is_inner(block) && !body.flow.always_runs(block) => {
+                Err(Obstacle::UnevenInnerLoop)
+            }
             Pattern::Uniform if needs_mask => Err(Obstacle::GuardedLoad),
             Pattern::Packed if !body.lines.is_early(focus, holder) => Err(Obstacle::References),
             _ if is_store && pattern != Pattern::Packed && (pattern == Pattern::Scattered || !is_early) => {

@@ -1,7 +1,8 @@
 //! A round's loads and stores.
 //!
-//! The elements of a stream lie in a few *chunks* of consecutive ones, which start at the lowest and end at the highest.
-//! Shuffles turn chunks into lanes in the order of the iterations, and back. A stream that goes up by one needs none.
+//! The elements of a stream lie in a few *chunks* of consecutive ones, which start at the lowest and end at the
+//! highest. Shuffles turn chunks into lanes in the order of the iterations, and back. A stream that goes up by one
+//! needs none.
 
 use classfile::BasicType;
 use classfile::BinaryOp;

@@ -1,7 +1,7 @@
 //! Translates the scalar values of a loop into vectors, on demand.
 //!
-//! Java computes in `int`s what it keeps in bytes, so each user says how many low bits it wants, and a value is computed
-//! in the narrowest lanes that give those bits, or that hold its whole range.
+//! Java computes in `int`s what it keeps in bytes, so each user says how many low bits it wants, and a value is
+//! computed in the narrowest lanes that give those bits, or that hold its whole range.
 
 use classfile::BasicType::{self, Byte, Int, Long, Short};
 use classfile::BinaryOp;
