@@ -75,8 +75,9 @@ fn leaves_without_polls_get_their_share_in_each_tier_and_on_virtual_threads() {
         let (mut own, mut calls, mut in_tier, mut samples) = ([0.0; 2], [0.0; 2], 0.0, 0.0);
         while samples < SAMPLES {
             let report = profile(options, "leaves");
-            samples +=
-                amount(&report["samples"]) * amount(&row(&report, "Shares.leaves")["total"]) / amount(&report["total"]);
+            let in_leaves = amount(&row(&report, "Shares.leaves")["total"]) / amount(&report["total"]);
+            assert!(in_leaves > 0.0, "{report}");
+            samples += in_leaves * amount(&report["samples"]);
             for (at, name) in ["nineTenths", "oneTenth"].into_iter().enumerate() {
                 let leaf = row(&report, &format!("Shares.{name}"));
                 own[at] += line(leaf, "for (int i")[0];
@@ -107,6 +108,14 @@ fn threads_get_their_share_in_java_in_an_intrinsic_and_in_a_native_method() {
         let intrinsic = amount(&row(&report, "java.lang.Math.sin")["tiers"]["intrinsic"]);
         assert!(native > work[2] / 2.0 && (options == "-Xint" || intrinsic > work[1] / 3.0), "{folded}");
     }
+}
+
+#[test]
+fn threads_that_are_shorter_than_a_tick_get_their_time() {
+    let report = profile("", "brief");
+    // Starting and ending take time too, and much of it under an emulator.
+    let [brief, long] = ["brief", "long"].map(|name| amount(&row(&report, name)["total"]));
+    assert!(brief > 0.8 * long && long > 0.5e6, "{brief} and {long}");
 }
 
 #[test]
@@ -168,6 +177,7 @@ fn a_hot_method_has_its_decisions_and_the_cause_of_each_deoptimisation() {
             "allocation of Shares$Pair kept: it is stored in the heap at kept = new Pair",
         ],
     );
+    assert_has(&remarks(row(&report, "Shares.count"), "history"), &["Shares$FastCounter", "the code was invalidated"]);
     assert_has(&remarks(row(&report, "Shares.fibonacci"), "decisions"), &["Shares.fibonacci(int) "]);
 }
 

@@ -3,14 +3,12 @@
 //! Each thread has a timer on its own CPU clock. The kernel looks at such timers only at its ticks, and only at those
 //! of the thread that is running. So a thread gets at most a signal a tick, and none that breaks into its sleep.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fs, mem, ptr};
-
-use rustix::time::{ClockId, clock_getres};
 
 use crate::clocks::{CpuTime, own_thread_time, thread_clock, thread_time};
 use crate::errors::{OsResult, checked};
@@ -48,18 +46,24 @@ struct Timer(libc::timer_t);
 // SAFETY: it only names a timer of the process.
 unsafe impl Send for Timer {}
 
-struct Handler {
-    function: fn(&Interruption),
-    tick_nanoseconds: i64,
+struct Sampling {
+    handler: OnceLock<fn(&Interruption)>,
+    /// By the kernel's id of the thread. `None` unless sampling is going on.
+    timers: Mutex<Option<BTreeMap<i32, Timer>>>,
+    /// The nanoseconds that threads have used between their last signal and their end.
+    left_over: AtomicI64,
 }
 
-static HANDLER: OnceLock<Handler> = OnceLock::new();
-thread_local!(static LAST_TIME: Cell<i64> = const { Cell::new(0) });
-/// By the kernel's id of the thread. `None` unless sampling is going on.
-static TIMERS: Mutex<Option<BTreeMap<i32, Timer>>> = Mutex::new(None);
+static SAMPLING: Sampling =
+    Sampling { handler: OnceLock::new(), timers: Mutex::new(None), left_over: AtomicI64::new(0) };
+
+thread_local! {
+    /// The thread's processor time, as far as it has been accounted for.
+    static ACCOUNTED: AtomicI64 = const { AtomicI64::new(0) };
+}
 
 fn timers() -> MutexGuard<'static, Option<BTreeMap<i32, Timer>>> {
-    TIMERS.lock().unwrap_or_else(PoisonError::into_inner)
+    SAMPLING.timers.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Has `handler` called on each thread that is followed, beginning with the calling one. Only one handler is ever used.
@@ -67,9 +71,8 @@ fn timers() -> MutexGuard<'static, Option<BTreeMap<i32, Timer>>> {
 /// # Safety
 /// It may run between any two instructions, so it must neither wait for a lock nor allocate.
 pub unsafe fn start(handler: fn(&Interruption)) -> OsResult<()> {
-    let tick_nanoseconds = clock_getres(ClockId::MonotonicCoarse).tv_nsec;
-    HANDLER.get_or_init(|| Handler { function: handler, tick_nanoseconds });
-    LAST_TIME.set(own_thread_time());
+    SAMPLING.handler.get_or_init(|| handler);
+    account();
     // The unwinder sets itself up at its first use.
     call_from(0..0);
     signals::catch_fault(libc::SIGPROF, on_signal)?;
@@ -87,6 +90,11 @@ pub fn follow_own_thread() {
     if let Some(timers) = &mut *timers() {
         timers.extend(Timer::of(current_id()).map(|timer| (current_id(), timer)));
     }
+}
+
+/// For a thread that is about to end.
+pub fn hand_on_own_time() {
+    SAMPLING.left_over.fetch_add(account().0, Relaxed);
 }
 
 /// Follows the threads that have started, and forgets those that have ended. Returns how many there are.
@@ -144,12 +152,19 @@ extern "C" fn on_signal(_: c_int, _: &libc::siginfo_t, context: *mut c_void) {
     #[cfg(target_arch = "aarch64")]
     let words = [registers.pc, registers.sp, registers.regs[29], registers.regs[0], registers.regs[30]];
     let [instruction, stack, frame, first_argument, link] = words.map(|word| word as usize);
-    let (Some(handler), now) = (HANDLER.get(), own_thread_time()) else { return };
-    // On a busy machine a thread can run between ticks, so the time is measured. The first signal stands for a whole
-    // tick at least, which makes up for the thread's end, and for the threads that are too short to get any.
-    let last = LAST_TIME.replace(now);
-    let nanoseconds = if last == 0 { now.max(handler.tick_nanoseconds) } else { now - last } as u64;
-    (handler.function)(&Interruption { nanoseconds, instruction, stack, frame, first_argument, link });
+    // On a busy machine a thread can run between ticks, so the time is measured. A thread's first signal also stands
+    // for what others have left over, and so for those that were too short to get any.
+    let (time, is_first) = account();
+    let nanoseconds = (time + if is_first { SAMPLING.left_over.swap(0, Relaxed) } else { 0 }) as u64;
+    let interruption = Interruption { nanoseconds, instruction, stack, frame, first_argument, link };
+    SAMPLING.handler.get().inspect(|handler| handler(&interruption));
+}
+
+/// The calling thread's processor time since it was last accounted for, and whether that has never happened.
+fn account() -> (i64, bool) {
+    let now = own_thread_time();
+    let before = ACCOUNTED.with(|accounted| accounted.fetch_max(now, Relaxed));
+    ((now - before).max(0), before == 0)
 }
 
 impl Interruption {

@@ -74,7 +74,7 @@
     const head = element("tr", "", heading("own", "itself"), heading("total", "with callees"), element("th", ""));
     const body = shown.map(([index, row]) => {
       const name = element("td", "", element("i", bySize(row.tiers)[0]?.[0] ?? ""), row.name);
-      if (row.failed_guards > 0) name.append(element("span", "costly", ` deoptimised ${row.failed_guards}x`));
+      if (row.deoptimisations > 0) name.append(element("span", "costly", ` deoptimised ${row.deoptimisations}x`));
       const cells = [heatCell(row.own, profile.total), heatCell(row.total, profile.total), name];
       const made = element("tr", index === state.method ? "current" : "", ...cells);
       made.title = printable(row.method);

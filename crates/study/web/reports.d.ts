@@ -149,7 +149,7 @@ interface ProfileRow {
   own: number;
   total: number;
   tiers: Amounts;
-  failed_guards: number;
+  deoptimisations: number;
   source_title?: string;
   source?: { line: number; own: number; total: number; text: string }[];
   inlined_in?: string | null;

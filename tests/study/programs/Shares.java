@@ -19,6 +19,7 @@ public class Shares {
             case "allocations" -> allocations();
             case "shapes" -> shapes();
             case "calls" -> spend(500, Shares::calls);
+            case "brief" -> briefThreads();
             case "deep" -> deep(5000);
             default -> end(args[0]);
         }
@@ -98,6 +99,15 @@ public class Shares {
                 new Thread(() -> spend(900, Shares::leaves), "a thread with a long name"),
                 new Thread(() -> spend(600, Shares::sines), "sines"),
                 new Thread(() -> spend(300, () -> deflate(deflater, bytes, packed)), "deflate"));
+    }
+
+    /** As much time in threads that may end before the kernel's next tick as in one long one. */
+    static void briefThreads() throws Exception {
+        for (int i = 0; i < 240; i++) {
+            int milliseconds = 1 + i % 4;
+            join(new Thread(() -> spend(milliseconds, Thread::onSpinWait), "brief"));
+        }
+        join(new Thread(() -> spend(600, Thread::onSpinWait), "long"));
     }
 
     static void garbage() {
@@ -184,7 +194,27 @@ public class Shares {
         return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
     }
 
+    static class Counter {
+        int step() {
+            return 1;
+        }
+    }
+
+    static class FastCounter extends Counter {
+        @Override
+        int step() {
+            return 2;
+        }
+    }
+
+    static int count(Counter counter) {
+        return counter.step();
+    }
+
     static void shapes() {
+        for (int i = 0; i < 100_000; i++) sink = count(new Counter());
+        kept = new FastCounter();
+        kept = new Strip(0);
         for (int i = 0; i < 300_000; i++) sink = measure(i < 200_000 ? new Square(i) : new Strip(i), i > 100_000);
         spend(200, Shares::leaves);
     }

@@ -55,7 +55,7 @@ pub fn of(method: Method, shown: Option<usize>) -> Vec<Happening> {
     };
     let mut number = 0;
     let happenings = journal::entries().into_iter().filter_map(|entry| {
-        let mut site = None;
+        let (mut site, is_setback) = (None, !matches!(entry.event, Event::Compiled { .. }));
         let text = match entry.event {
             Event::GuardFailed(failure) if entry.method == method || failure.method == method => format!(
                 "a guard failed at @{} of {} ({}{}), so the code of {} was retired",
@@ -78,7 +78,7 @@ pub fn of(method: Method, shown: Option<usize>) -> Vec<Happening> {
             Event::Refused(why) => format!("refused: {why}"),
             Event::GuardFailed(_) | Event::Reused { .. } => return None,
         };
-        Some(Happening { milliseconds: entry.time.as_secs_f64() * 1e3, text, site })
+        Some(Happening { milliseconds: entry.time.as_secs_f64() * 1e3, text, is_setback, site })
     });
     happenings.collect()
 }

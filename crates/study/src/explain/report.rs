@@ -126,6 +126,9 @@ pub struct Decision {
 pub struct Happening {
     pub milliseconds: f64,
     pub text: String,
+    /// Code was refused or given up.
+    #[serde(skip)]
+    pub is_setback: bool,
     /// The method and the offset of a guard that has failed.
     #[serde(skip)]
     pub site: Option<(runtime::Method, u16)>,

@@ -68,7 +68,7 @@ fn of(method: Method, row: &Row, code: &CodeMaps, sources: &SourcePath) -> Detai
     }
     let history = history::of(method, None).into_iter().map(|happening| {
         let (is_costly, mut text) =
-            (happening.site.is_some(), format!("At {:.0} ms: {}", happening.milliseconds, happening.text));
+            (happening.is_setback, format!("At {:.0} ms: {}", happening.milliseconds, happening.text));
         let site = happening.site.and_then(|(method, offset)| Some((method, method.line_at(offset)?)));
         if let Some((other, line)) = site.filter(|site| site.0 != method) {
             let statement = sources.line(other.holder(), line).map(|text| format!(": {text}")).unwrap_or_default();

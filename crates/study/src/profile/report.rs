@@ -49,7 +49,7 @@ pub struct Row {
     pub total: u64,
     pub interpreted_calls: u32,
     pub compilations: u32,
-    pub failed_guards: u32,
+    pub deoptimisations: u32,
     #[serde(flatten)]
     pub details: Option<Details>,
     /// Own and total amounts.
@@ -212,7 +212,8 @@ pub fn of(recording: &Recording, loader: Loader, sources: &SourcePath) -> Report
     for entry in journal::entries().into_iter().filter(|entry| !is_glue(entry.method)) {
         let row = survey.row(Name::Method(entry.method), false);
         survey.rows[row].compilations += u32::from(matches!(entry.event, Event::Compiled { .. }));
-        survey.rows[row].failed_guards += u32::from(matches!(entry.event, Event::GuardFailed(_)));
+        survey.rows[row].deoptimisations +=
+            u32::from(matches!(entry.event, Event::GuardFailed(_) | Event::Invalidated(_)));
     }
     let Survey { rows, mut stacks, hot_lines, tiers, .. } = survey;
     let (methods, ranks) = ranked(rows);

@@ -47,7 +47,7 @@ fn hot_methods(text: &mut Text, report: &Report) {
     let is_shown = |row: &&Row| report.matters(row.own) || row.kind == Kind::Method && is_short;
     let rows = report.methods.iter().filter(is_shown).take(METHODS).map(|row| {
         let main_tier = by_size(&row.tiers).next().filter(|it| row.kind == Kind::Method && it.0 != Tier::Object);
-        let failures = (row.failed_guards > 0).then(|| format!("deoptimised {}x", row.failed_guards));
+        let failures = (row.deoptimisations > 0).then(|| format!("deoptimised {}x", row.deoptimisations));
         let notes: Vec<String> = main_tier.map(|it| it.0.word()).into_iter().chain(failures).collect();
         let rest = [number(PLAIN, report.share(row.total)), cell(DIM, notes.join(", ")), cell(CODE, &row.method)];
         report.cells(row.own).into_iter().chain(rest).collect()

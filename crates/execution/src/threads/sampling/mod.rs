@@ -181,9 +181,11 @@ pub(super) fn unmount() -> Option<Mount> {
 /// For a thread that is about to be freed. One that never began is freed by the thread that tried to start it.
 #[inline]
 pub(super) fn end(thread: &Thread) {
-    if let Some(other) = unmount().filter(|mounted| !std::ptr::eq(mounted.thread, thread)) {
+    match unmount() {
         // SAFETY: it was mounted a moment ago.
-        unsafe { mount(other) };
+        Some(other) if !std::ptr::eq(other.thread, thread) => unsafe { mount(other) },
+        Some(_) if !thread.is_virtual() => os::sampling::hand_on_own_time(),
+        _ => {}
     }
 }
 
