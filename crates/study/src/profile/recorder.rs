@@ -126,7 +126,7 @@ impl Listener for Recorder {
         self.with(|state| {
             state.allocations.forget(thread.id());
             if !thread.is_virtual() && !name.is_empty() {
-                state.thread_names.insert(thread.native_id(), name);
+                state.thread_names.insert(os::threads::current_id(), name);
             }
         });
     }
