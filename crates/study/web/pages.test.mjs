@@ -265,9 +265,10 @@ for (const [kind, options] of Object.entries(BROWSERS))
       assert.match(await texts(page, "#source tr"), /shape\.area\(\);\n(.*\n)*.*new class seen: Shares\$Strip/);
       assert.match(await texts(page, "#source tr"), /<\/script><b>\nallocation of Shares\$Pair kept/);
       assert.deepEqual(await all(page, "#source b"), []);
-      const compiler = (options) => options.find((option) => option.text.startsWith("[compiler]")).value;
-      await page.select("select", await page.$$eval("option", compiler));
-      assert.deepEqual(await all(page, ".flame"), ["all", "[compiler]"]);
+      const other = (options) => options.find((option) => option.text.startsWith("other")).value;
+      await page.select("select", await page.$$eval("option", other));
+      assert.ok(await flame(page, "Shares.leaves"));
+      assert.equal(await flame(page, "Shares.main"), null);
     });
 
     check("the benchmark has a bar for each row and a timeline", "bench", async (page) => {

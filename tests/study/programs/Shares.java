@@ -211,12 +211,12 @@ public class Shares {
         return counter.step();
     }
 
-    static void shapes() {
+    static void shapes() throws Exception {
         for (int i = 0; i < 100_000; i++) sink = count(new Counter());
         kept = new FastCounter();
         kept = new Strip(0);
         for (int i = 0; i < 300_000; i++) sink = measure(i < 200_000 ? new Square(i) : new Strip(i), i > 100_000);
-        spend(200, Shares::leaves);
+        join(new Thread(() -> spend(200, Shares::leaves), "other"));
     }
 
     static long innerCall(long x) {
