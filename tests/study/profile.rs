@@ -138,7 +138,8 @@ fn allocation_is_shared_out_by_bytes() {
         let bytes = sites.map(|site| line(site, "kept = new")[0]);
         assert_shares(bytes, expected.map(|bytes| bytes / 20.48), options);
         assert!((bytes.iter().sum::<f64>() / (2048.0 * 20_000.0) - 1.0).abs() < 0.06, "{bytes:?}");
-        assert!(amount(&row(&report, "new Shares$Pair")["total"]) == bytes[0]);
+        // Loading the class makes a few other objects on that line.
+        assert!((amount(&row(&report, "new Shares$Pair")["total"]) / bytes[0] - 1.0).abs() < 0.01, "{bytes:?}");
     }
     let output = process::run(&mut command("--alloc", "allocations"));
     assert_has(output.success(), &["MB allocated", "kept = new Pair(i, i);", "Classes", "MB int[]"]);
