@@ -98,6 +98,7 @@ impl Jit {
                 verify,
                 assert_facts: options.assert_facts,
                 vector_unit: VectorUnit::of(runtime::vm().config.vector_bytes()),
+                java_release: runtime::vm().config.java_release,
                 disabled,
                 ..Settings::default()
             },

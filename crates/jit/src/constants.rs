@@ -43,7 +43,11 @@ pub fn is_trusted(field: Field) -> bool {
 fn has_fixed_finals(class: Class) -> bool {
     let is_updater = class.package() == "java/util/concurrent/atomic" && class.name().contains("FieldUpdater$");
     class.loader() == Loader::BOOT
-        && (is_updater || matches!(class.package(), "java/lang" | "jdk/internal/reflect" | "jdk/internal/vm/vector"))
+        && (is_updater
+            || matches!(
+                class.package(),
+                "java/lang" | "jdk/internal/reflect" | "jdk/internal/vm/vector" | "jdk/incubator/vector"
+            ))
 }
 
 /// A program never sees such objects before their constructors end, and HotSpot too trusts their final fields.

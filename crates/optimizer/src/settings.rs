@@ -31,6 +31,8 @@ pub struct Settings {
     pub decides: bool,
     /// What kernels are made for.
     pub vector_unit: VectorUnit,
+    /// 17, 21 or 25: the insides of the Vector API differ among them.
+    pub java_release: u16,
     /// Names from [`passes::names`](crate::passes::names).
     pub disabled: Vec<String>,
 }
@@ -46,6 +48,7 @@ impl Default for Settings {
             explains: false,
             decides: false,
             vector_unit: VectorUnit::Baseline,
+            java_release: 25,
             disabled: Vec::new(),
         }
     }

@@ -58,6 +58,14 @@ macro_rules! intrinsics {
                 }
             }
 
+            /// Whether it is one of the operations that `jdk.incubator.vector` is made of.
+            pub fn is_of_vector_api(self) -> bool {
+                match self {
+                    $($(Intrinsic::$variant)|* => $class == VECTOR_SUPPORT,)*
+                    _ => false,
+                }
+            }
+
             /// How to recognise the intrinsics of a boot class by name and descriptor, if it has any.
             pub fn of_class(class: &str) -> Option<fn(&str, &str) -> Option<Intrinsic>> {
                 match class {
@@ -82,6 +90,7 @@ impl Intrinsic {
     pub const DECLINED: i64 = i32::MIN as i64 - 1;
 }
 
+const VECTOR_SUPPORT: &str = "jdk/internal/vm/vector/VectorSupport";
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 
 /// Hands the table of intrinsics to a macro. Under each class stands `Variant = name, descriptor`, as patterns.
@@ -280,6 +289,34 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
             => sorting::floats(sorter, array, depth, from, to) reads Any writes Any,
         SortDoubles = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V"
             => sorting::doubles(sorter, array, depth, from, to) reads Any writes Any,
+    }
+    "jdk/internal/vm/vector/VectorSupport" {
+        VectorBroadcast = "fromBitsCoerced" | "broadcastCoerced", _,
+        VectorUnary = "unaryOp", _,
+        VectorBinary = "binaryOp", _,
+        VectorShift = "broadcastInt", _,
+        VectorTernary = "ternaryOp", _,
+        VectorAddIndex = "indexVector", _,
+        VectorCompare = "compare", _,
+        VectorBlend = "blend", _,
+        VectorReduce = "reductionCoerced", _,
+        VectorLoad = "load", _,
+        VectorLoadMasked = "loadMasked", _,
+        VectorGather = "loadWithMap", _,
+        VectorStore = "store", _,
+        VectorStoreMasked = "storeMasked", _,
+        VectorExtract = "extract", _,
+        VectorInsert = "insert", _,
+        VectorConvert = "convert", _,
+        VectorRearrange = "rearrangeOp", _,
+        VectorSelect = "selectFromOp", _,
+        VectorCompress = "compressExpandOp", _,
+        VectorRebox = "maybeRebox", _,
+        MaskReduce = "maskReductionCoerced", _,
+        MaskTest = "test", _,
+        MaskInRange = "indexPartiallyInUpperRange", _,
+        ShuffleIota = "shuffleIota", _,
+        ShuffleToVector = "shuffleToVector", _,
     }
     also
     "java/lang/invoke/VolatileCallSite" {

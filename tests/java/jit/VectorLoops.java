@@ -1,62 +1,155 @@
-// Element-wise loops and reductions of every type, with odd lengths, offsets and overlapping operands.
-// flags: -Xbatch
-// compiled: bytes average shorts chars ints down longs floats doubles fill convert reduce
+// flags: --add-modules=jdk.incubator.vector -Xbatch -XX:CompileThreshold=60
+// compiled: resume swap copy gather lanes withCall untilSmall caught scalars
+// Loops of the Vector API that leave compiled code with live vectors and masks, call, poll, throw, or end at an array's edge.
+import static jdk.incubator.vector.VectorOperators.*;
+
 import java.util.Arrays;
+import java.util.Random;
+import java.util.function.IntFunction;
+import jdk.incubator.vector.*;
 
 public class VectorLoops {
-    static final int SIZE = 80;
+    static final VectorSpecies<Integer> INTS = IntVector.SPECIES_256;
+    static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_512;
+    static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_256;
+    static final VectorSpecies<Float> PAIR = FloatVector.SPECIES_64;
+    static final IntVector STEPS = IntVector.zero(INTS).addIndex(3);
+    static final int ROUNDS = 150;
+    static Object kept;
 
-    static void bytes(byte[] out, byte[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] = (byte) (in[i] * 3 + (in[i + 1] >>> 2)); }
-    static void average(byte[] out, byte[] in, int at, int n) { for (int i = 0; i < n; i++) out[i] = (byte) (((in[i + at] & 255) + (out[i] & 255) + 1) >> 1); }
-    static void shorts(short[] out, short[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] += (in[i] >> 3) - (in[i] << 17); }
-    static void chars(char[] out, char[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] = (char) ((in[i] >> 1) ^ ~i); }
-    static void ints(int[] out, int[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] = in[i] * 0x9e3779b1 + (in[i] >>> n) + i; }
-    static void down(int[] out, int[] in, int at, int n) { for (int i = n - 1; i >= 0; i--) out[i] += Math.max(Math.abs(in[i + at]), at); }
-    static void longs(long[] out, long[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] -= in[i] * 0x100000001L ^ in[i] >> 35; }
-    static void floats(float[] out, float[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] = Math.min(-in[i] / 3f, out[i]) + 0.1f; }
-    static void doubles(double[] out, double[] in, int at, int n) { for (int i = 0; i < n; i++) out[i + at] += 0.3 * Math.sqrt(Math.abs(in[i])); }
-    static void fill(boolean[] out, int at, int n) { for (int i = at; i < n; i++) out[i] = (n & 1) == 0; }
-    static void convert(int[] out, float[] in, int n) { for (int i = 0; i < n; i++) out[i] ^= (int) (in[i] * 1e9f); }
+    /** A guard fails in the middle of the loop, with vectors and masks of several shapes alive. */
+    static String resume(int[] values, byte[] bytes, int rare) {
+        IntVector sums = STEPS;
+        FloatVector halves = FloatVector.broadcast(PAIR, 1024);
+        VectorMask<Byte> seen = BYTES.maskAll(false);
+        for (int i = 0; i < 64; i += 8) {
+            IntVector next = IntVector.fromArray(INTS, values, i);
+            VectorMask<Integer> isOdd = next.and(1).eq(1);
+            seen = seen.or(ByteVector.fromArray(BYTES, bytes, i).lt((byte) -100));
+            halves = halves.mul(0.5f);
+            if (i == rare) return sums + " " + next + " " + isOdd + " " + seen + " " + halves;
+            sums = sums.add(next, isOdd);
+        }
+        return Long.toString(sums.reduceLanes(ADD) + seen.toLong() + (long) halves.lane(1));
+    }
 
-    static long reduce(int[] ints, byte[] bytes, long[] longs, int n) {
-        int sum = 5, most = Integer.MIN_VALUE, mask = -1, byteSum = 0, hash = 1, count = 0;
-        long wide = 0, mixed = 0;
-        for (int i = 0; i < n; i++) sum += ints[i] * ints[i + 1];
-        for (int i = 0; i < n; i++) { most = Math.max(most, ints[i]); mask &= ints[i] | 0xffff; }
-        for (int i = 0; i < n; i++) byteSum += bytes[i];
-        for (int i = 0; i < n; i++) hash = 31 * hash + ints[i];
-        for (int i = 0; i < n; i++) if (ints[i] < 0) count++;
-        for (int i = 0; i < n; i++) wide += ints[i];
-        for (int i = 0; i < n; i++) mixed ^= longs[i];
-        return sum + 3L * most + 5L * mask + 7L * byteSum + 11L * hash + 13L * count + 17 * wide + mixed;
+    static int swap(int[] values, int rounds) {
+        IntVector older = IntVector.fromArray(INTS, values, 0), newer = older;
+        for (int i = 0; i < rounds; i++) {
+            IntVector sum = older.add(newer);
+            older = newer;
+            newer = values[i] > 0 ? sum : STEPS;
+        }
+        return older.reduceLanes(XOR) * 31 + newer.reduceLanes(ADD);
+    }
+
+    static int copy(double[] from, double[] to, int start, int end) {
+        for (int i = start; i < end; i += DOUBLES.length()) {
+            VectorMask<Double> mask = DOUBLES.indexInRange(i, end);
+            DoubleVector.fromArray(DOUBLES, from, i, mask).neg().intoArray(to, i, mask);
+        }
+        return Arrays.hashCode(to);
+    }
+
+    static int gather(int[] values, double[] reals, int[] indexes) {
+        IntVector sums = IntVector.zero(INTS);
+        DoubleVector highs = DoubleVector.zero(DOUBLES);
+        for (int i = 0; i < indexes.length; i += 8) {
+            sums = sums.add(IntVector.fromArray(INTS, values, 1, indexes, i));
+            highs = highs.max(DoubleVector.fromArray(DOUBLES, reals, 0, indexes, i));
+        }
+        return sums.reduceLanes(ADD) + (int) highs.reduceLanes(MAX);
+    }
+
+    static int lanes(int[] values, int lane) {
+        IntVector vector = IntVector.fromArray(INTS, values, 3).withLane(2, lane).withLane(lane, -5);
+        return vector.lane(lane ^ 1) + vector.lane(7) * 3 + vector.reduceLanes(MIN) + (vector.lt(0).laneIsSet(lane ^ 3) ? 1000 : 0);
+    }
+
+    /** The vectors live across an allocation and a call, in each round. */
+    static int withCall(int[][] rows) {
+        IntVector first = STEPS, second = first.neg();
+        VectorMask<Integer> mask = INTS.maskAll(true);
+        for (int[] row : rows) {
+            IntVector next = IntVector.fromArray(INTS, row, 0);
+            kept = new int[row.length];
+            Thread.yield();
+            IntVector old = first;
+            first = second.blend(next, mask);
+            second = old;
+            mask = mask.not().or(next.lt(0));
+        }
+        kept = mask;
+        return first.sub(second).reduceLanes(ADD) + kept.toString().hashCode();
+    }
+
+    /** It is not counted, and may run for longer than a strip. */
+    static int untilSmall(int start) {
+        IntVector values = STEPS.add(start);
+        int rounds = 0;
+        for (; values.compare(GT, 0).anyTrue(); rounds++) values = values.sub(3);
+        return rounds + values.lane(0);
+    }
+
+    static int caught(int[] values, int[] to, int end) {
+        IntVector sums = IntVector.zero(INTS);
+        try {
+            for (int i = 0; i < end; i += 8) {
+                sums = sums.add(IntVector.fromArray(INTS, values, i));
+                sums.intoArray(to, i);
+            }
+        } catch (IndexOutOfBoundsException tooFar) {
+            sums = sums.neg();
+        }
+        return sums.reduceLanes(ADD) + Arrays.hashCode(to);
+    }
+
+    /** Scalar arithmetic between the vectors becomes part of their kernel. */
+    static long scalars(int[] values, double[] reals, short[] shorts) {
+        long total = 0;
+        float drift = 0;
+        for (int i = 0; i < 64; i += 8) {
+            int x = IntVector.fromArray(INTS, values, i).reduceLanes(XOR), y = values[i];
+            total += (x * y >>> y) + (x << 7) + (x >> y) + Math.abs(x) - Math.max(-x, y) + ((long) x >>> y) + (char) x + (byte) y;
+            total ^= Integer.bitCount(x) + Integer.numberOfLeadingZeros(y) * 64 + Integer.numberOfTrailingZeros(x << 31) + (Integer.compareUnsigned(x, y) < 0 ? x : y);
+            drift += (float) Math.sqrt(Math.abs(reals[i])) - x / 3f;
+            if (!(drift < reals[i])) total += (int) (drift * 4) + Float.floatToRawIntBits(drift);
+            shorts[i >> 3] = (short) STEPS.add(x).lane(5);
+        }
+        return total + Arrays.hashCode(shorts);
+    }
+
+    static void repeat(String name, IntFunction<Object> body) {
+        int hash = 0;
+        for (int round = 0; round < ROUNDS; round++) hash = hash * 31 + body.apply(round).hashCode();
+        System.out.println(name + " " + hash);
     }
 
     public static void main(String[] args) {
-        byte[] b = new byte[SIZE]; short[] s = new short[SIZE]; char[] c = new char[SIZE]; int[] x = new int[SIZE];
-        long[] j = new long[SIZE]; float[] f = new float[SIZE]; double[] d = new double[SIZE]; boolean[] z = new boolean[SIZE];
-        for (int i = 0; i < SIZE; i++) {
-            j[i] = (i + 1) * 0x9e3779b97f4a7c15L;
-            d[i] = f[i] = b[i] = (byte) (s[i] = (short) (c[i] = (char) (x[i] = (int) (j[i] >> 20))));
-        }
-        long sum = 0;
-        for (int round = 1; round <= 1400; round++) {
-            int n = round % 61, at = round % 19;
-            boolean overlap = round > 700 && round % 2 == 0;
-            bytes(b, overlap ? b : b.clone(), at, n);
-            average(b, overlap ? b : b.clone(), at, n);
-            shorts(s, overlap ? s : s.clone(), at, n);
-            chars(c, overlap ? c : c.clone(), at, n);
-            ints(x, overlap ? x : x.clone(), at, n);
-            down(x, overlap ? x : x.clone(), at, n);
-            longs(j, overlap ? j : j.clone(), at, n);
-            floats(f, overlap ? f : f.clone(), at, n);
-            doubles(d, overlap ? d : d.clone(), at, n);
-            fill(z, at, n);
-            convert(x, f, n);
-            sum = sum * 31 + reduce(x, b, j, n) + b[at + n] + b[at] + c[at + n / 2];
-            if (round % 25 == 0) {
-                System.out.println(sum + Arrays.toString(new int[] {Arrays.hashCode(b), Arrays.hashCode(s), Arrays.hashCode(c), Arrays.hashCode(x),
-                    Arrays.hashCode(j), Arrays.hashCode(f), Arrays.hashCode(d), Arrays.hashCode(z)}));
+        Random random = new Random(5);
+        int[] values = random.ints(70).toArray(), indexes = random.ints(32, 0, 69).toArray();
+        double[] reals = random.doubles(70, -1e9, 1e9).toArray();
+        byte[] bytes = new byte[128];
+        random.nextBytes(bytes);
+        int[][] rows = new int[5][];
+        Arrays.setAll(rows, row -> random.ints(8).toArray());
+
+        repeat("resume", round -> resume(values, bytes, -1));
+        System.out.println(resume(values, bytes, 40));
+        repeat("swap", round -> swap(values, round % 70));
+        repeat("copy", round -> copy(reals, new double[round % 3 + 67], round % 5, 67 - round % 7));
+        repeat("gather", round -> gather(values, reals, indexes));
+        repeat("lanes", round -> lanes(values, round % 8));
+        repeat("withCall", round -> withCall(rows));
+        repeat("untilSmall", round -> untilSmall(round == ROUNDS - 1 ? 60_000 : round));
+        repeat("caught", round -> caught(values, new int[72], round < 100 ? 64 : 64 + round % 2));
+        repeat("scalars", round -> scalars(random.ints(64).toArray(), reals, new short[8]));
+        indexes[20] = 69;
+        for (Runnable outside : new Runnable[] {() -> gather(values, reals, indexes), () -> copy(reals, new double[66], 0, 67), () -> lanes(values, 8)}) {
+            try {
+                outside.run();
+            } catch (RuntimeException expected) {
+                System.out.println(expected.getClass());
             }
         }
     }

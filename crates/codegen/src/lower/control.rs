@@ -102,7 +102,8 @@ impl Lowerer<'_> {
     }
 
     fn assign_params(&mut self, from: Block, to: Block) {
-        let args = self.args(self.graph[from].end);
+        let mut args = self.args(self.graph[from].end);
+        self.pass_lanes(&mut args, &self.graph[to].params);
         self.note_passed(&args, &self.graph[to].params);
         variables(self.graph, to).zip(args).for_each(|((role, _), arg)| self.asm.assign(role, arg));
     }

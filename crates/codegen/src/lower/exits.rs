@@ -6,12 +6,12 @@
 
 use std::sync::Arc;
 
-use classfile::Kind;
+use classfile::{BasicType, Kind};
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
 use cranelift_codegen::isa::CallConv;
 use cranelift_entity::SecondaryMap;
-use optimizer::ir::{Block, Constant, Op, Reason, State, Value};
+use optimizer::ir::{Block, Constant, Op, Reason, State, Type, Value};
 use runtime::{Slot, Thread};
 
 use super::Lowerer;
@@ -30,7 +30,8 @@ pub type Catcher = Option<(Block, clif::Block)>;
 #[derive(Clone)]
 struct Description {
     frame: Arc<Frame>,
-    /// The values that this frame stores, after the `first` words that its callers do.
+    /// The values that this frame stores, after the `first` words that its callers do. A vector is listed once for
+    /// each of its words.
     stored: Vec<Value>,
     first: usize,
 }
@@ -69,6 +70,19 @@ pub struct Exits {
     pub overflowed: bool,
 }
 
+/// What fills the array of a vector or a mask, whose words start at this source.
+fn elements(ty: Type, first: Source) -> Box<[(u32, BasicType, Source)]> {
+    let Source::Transfer(_, first) = first else { unreachable!("lanes are never constants") };
+    match ty {
+        Type::Mask(_, count) => {
+            (0..count).map(|lane| (lane.into(), BasicType::Boolean, Source::Bit(first, lane))).collect()
+        }
+        _ => (0..ty.words())
+            .map(|word| (word, BasicType::Long, Source::Transfer(Kind::Long, first + word as u16)))
+            .collect(),
+    }
+}
+
 impl Lowerer<'_> {
     fn aside(&mut self, work: Work, next: clif::Block) -> clif::Block {
         let label = self.asm.cold_block();
@@ -84,8 +98,12 @@ impl Lowerer<'_> {
                 Work::Request(exit) => _ = self.set_request(exit),
                 Work::Store(first, values) => {
                     let thread = self.asm.thread();
-                    for (index, (value, register)) in values.into_iter().enumerate() {
-                        let register = register.unwrap_or_else(|| self.load_slot(value));
+                    for (index, &(value, register)) in values.iter().enumerate() {
+                        let mut register = register.unwrap_or_else(|| self.load_slot(value));
+                        if self.graph[value].ty.lanes().is_some() {
+                            let word = values[..index].iter().filter(|earlier| earlier.0 == value).count();
+                            register = self.asm.load(clif::types::I64, register, word * size_of::<u64>());
+                        }
                         self.asm.store(register, thread, transfer_offset(first + index));
                     }
                 }
@@ -210,7 +228,9 @@ impl Lowerer<'_> {
                 Op::Const(constant) => Source::Constant(kind, constant.as_integer().unwrap_or(0).into()),
                 _ => {
                     let index = stored.iter().position(|&other| other == value).unwrap_or(stored.len());
-                    stored.extend((index == stored.len()).then_some(value));
+                    if index == stored.len() {
+                        stored.extend(std::iter::repeat_n(value, graph[value].ty.words() as usize));
+                    }
                     Source::Transfer(kind, (first + index) as u16)
                 }
             }
@@ -220,7 +240,10 @@ impl Lowerer<'_> {
             name: object.identity.as_u32(),
             class: object.class.handle(),
             length: object.length,
-            fields: object.fields.iter().map(|&(at, ty, value)| (at, ty, source(value))).collect(),
+            fields: match object.fields[..] {
+                [(_, _, lanes)] if graph[lanes].ty.lanes().is_some() => elements(graph[lanes].ty, source(lanes)),
+                _ => object.fields.iter().map(|&(at, ty, value)| (at, ty, source(value))).collect(),
+            },
             cache: object.cache.map(|cache| cache.handle()),
         });
         let objects = objects.collect();

@@ -76,10 +76,16 @@ struct Lowerer<'a> {
     held: Holdings,
     exits: exits::Exits,
     kernel_results: FxHashMap<Value, Values>,
+    /// The words in the frame that a kernel's node shares with its kernel, or that hold a parameter's lanes.
+    kernel_words: FxHashMap<Value, StackSlot>,
     lowered: Lowered,
 }
 
 fn machine_type(ty: Type) -> Option<clif::Type> {
+    // The address of the lanes.
+    if ty.lanes().is_some() {
+        return Some(I64);
+    }
     ty.kind().map(abi::machine_type)
 }
 
@@ -119,6 +125,7 @@ pub fn lower(
         held: Holdings::default(),
         exits: exits::Exits::default(),
         kernel_results: FxHashMap::default(),
+        kernel_words: FxHashMap::default(),
         lowered: Lowered {
             sites: Vec::new(),
             spill_area,
@@ -222,6 +229,7 @@ impl Lowerer<'_> {
             Op::Leaf { routine, .. } => return self.leaf(node, routine),
             Op::Kernel { kernel, .. } => self.call_kernel(node, kernel),
             Op::KernelResult(number) => return Some(self.kernel_result(node, number)),
+            Op::Output(word) => return Some(self.output(node, word)),
             Op::Caught => return Some(self.take_exception()),
             Op::Call(..) | Op::Runtime(_) | Op::Initialize(_) => return self.call(node, None),
             Op::Guard { expected, reason } => self.guard(node, expected, reason),

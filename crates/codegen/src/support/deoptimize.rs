@@ -57,6 +57,8 @@ pub struct Object {
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Source {
     Transfer(Kind, u16),
+    /// One bit of a word of the transfer buffer, as an `int`.
+    Bit(u16, u8),
     Constant(Kind, Slot),
     Root(Root),
     /// The [`Object`] of this name.
@@ -108,6 +110,9 @@ impl Exit {
             Source::Transfer(kind, index) => unsafe {
                 Ok(Value::of_kind(env, kind, abi::to_slot(kind, env.thread().transfer()[usize::from(index)].get().0)))
             },
+            Source::Bit(index, bit) => {
+                Ok(Value::Primitive(Kind::Int, Slot(env.thread().transfer()[usize::from(index)].get().0 >> bit & 1)))
+            }
             Source::Constant(Kind::Reference, _) => Ok(Value::NULL),
             Source::Constant(kind, slot) => Ok(Value::Primitive(kind, slot)),
             Source::Root(root) => Ok(root.get(env).into()),

@@ -5,10 +5,12 @@
 //!
 //! - `select`: from steps to instructions on any number of registers, which `machine` describes.
 //! - `registers`: gives each a real register or a place on the stack.
+//! - `peephole`: small improvements before and after that.
 //! - `encode`: from those to bytes, by `iced-x86`.
 
 mod encode;
 mod machine;
+mod peephole;
 mod registers;
 mod select;
 #[cfg(test)]
@@ -30,7 +32,10 @@ pub type Kernels = cranelift_entity::PrimaryMap<KernelId, Kernel>;
 
 pub fn compile(kernel: &Kernel) -> Result<Routine, Error> {
     let mut program = select::select(kernel)?;
+    registers::coalesce(&mut program);
+    peephole::fold_loads(&mut program);
     let assignment = registers::allocate(&mut program, kernel.unit);
+    peephole::shorten_jumps(&mut program);
     encode::encode(&program, &assignment, kernel.unit)
 }
 

@@ -25,8 +25,6 @@ struct Conflicts {
 }
 
 pub fn allocate(program: &mut Program, unit: VectorUnit) -> Assignment {
-    let mut conflicts = Conflicts::of(program);
-    coalesce(program, &mut conflicts);
     let spillable = program.registers.len();
     loop {
         let (assignment, homeless) = colour(program, &Conflicts::of(program), spillable, unit);
@@ -96,7 +94,8 @@ impl Conflicts {
     }
 }
 
-fn coalesce(program: &mut Program, conflicts: &mut Conflicts) {
+pub fn coalesce(program: &mut Program) {
+    let mut conflicts = Conflicts::of(program);
     let moves = program.instructions.iter().zip(weights(program));
     let mut moves: Vec<_> = moves.filter_map(|(instruction, weight)| Some((instruction.copied()?, weight))).collect();
     moves.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -1,4 +1,4 @@
-//! Whatever a unit says that it supports has an encoding, on any processor. `tests/java/jit` checks the results.
+//! Whatever a unit says that it supports has an encoding, on any processor. `VectorOperations.java` checks the results.
 
 use classfile::BasicType::{Byte, Double, Float, Int, Long, Short};
 use classfile::BinaryOp::*;

@@ -151,6 +151,7 @@ impl Checker<'_> {
             Op::MonitorEnter | Op::MonitorExit | Op::MirrorOf => args == [Reference],
             Op::Box { field, .. } => args == [field.ty.into(), Reference],
             Op::KernelResult(_) => args == [Void] && ty == Type::Long,
+            Op::Output(_) => args == [Void],
             Op::Load(access) => args.len() == access.location.arguments() && ty == access.ty.into(),
             Op::Store { access, .. } => args.get(access.location.arguments()..) == Some(&[access.ty.into()]),
             _ => !args.contains(&Bool) && !args.contains(&Void),

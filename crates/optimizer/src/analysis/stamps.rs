@@ -12,7 +12,7 @@ pub fn infer_stamp(graph: &Graph, vm: &dyn Vm, op: Op, ty: Type, args: &[Value])
         Op::Select => return merged_stamp(graph, vm, args[1..].iter().copied()),
         Op::Refine => return graph[args[0]].stamp,
         Op::Guard { .. } => return args.get(1).map_or(Stamp::Any, |&subject| graph[subject].stamp),
-        Op::New { class, .. } | Op::NewArray { class, .. } | Op::Box { class, .. } => {
+        Op::New { class, .. } | Op::NewArray { class, .. } | Op::Box { class, .. } | Op::Pack { class, .. } => {
             return Stamp::Object(ObjectStamp::exactly(class));
         }
         Op::MirrorOf | Op::CurrentThread | Op::Caught => return Stamp::NON_NULL,

@@ -111,6 +111,7 @@ impl Builder<'_> {
     }
 
     fn call_on_receiver(&mut self, method: MethodId, dispatch: Dispatch, mut args: Vec<Value>) -> Step {
+        self.liken_receiver(method, &mut args)?;
         let known = self.graph.object(args[0]);
         let inherited = known.class.and_then(|class| self.target_for(class, method, dispatch));
         if let Some(target) = inherited.filter(|&target| known.exact || self.vm.method(target).is_final) {

@@ -33,14 +33,16 @@ impl Builder<'_> {
     }
 
     /// Merges the paths that wait at a position, and says whether there were any.
-    fn arrive(&mut self, position: Position) -> bool {
+    fn arrive(&mut self, position: Position) -> Step<bool> {
         let frame = self.frame_mut();
         frame.position = position;
-        let paths = std::mem::take(&mut frame.waiting[position as usize]);
-        !paths.is_empty() && {
-            self.merge_and_record(paths);
-            true
+        let mut paths = std::mem::take(&mut frame.waiting[position as usize]);
+        if paths.is_empty() {
+            return Ok(false);
         }
+        self.renew_merging_vectors(&mut paths)?;
+        self.merge_and_record(paths);
+        Ok(true)
     }
 
     fn walk(&mut self, positions: Range<Position>, entered: Option<Position>) -> Step {
@@ -52,7 +54,7 @@ impl Builder<'_> {
                     position = source.positions.end;
                 }
                 None => {
-                    if self.arrive(position) {
+                    if self.arrive(position)? {
                         finish(self.run(position))?;
                     }
                     position += 1;
@@ -91,7 +93,7 @@ impl Builder<'_> {
         if self.peeled.contains(&Site { method: self.frame().method, position: header }) {
             self.walk(header..end, Some(header))?;
         }
-        if !self.arrive(header) {
+        if !self.arrive(header)? {
             return Ok(());
         }
         self.record(|| Event::Loop);
@@ -99,14 +101,15 @@ impl Builder<'_> {
         if source.is_untried && self.may_assume(Reason::Unlinked) {
             return finish(self.deoptimize(Reason::Unlinked));
         }
-        if self.settings.speculate {
-            let (state, entry) = (self.state_here(), self.emit().node(Op::LoopEntry, Type::Void, &[]));
-            self.graph[entry].state = Some(state);
-        }
         let flow = self.flow();
         let assigned = flow.assigned(header..end);
         let has_value = |reg: &Reg| assigned[reg.index()] && self.get(*reg).is_ok();
         let carried: Vec<Reg> = flow.liveness.before(header).iter().filter(has_value).collect();
+        let vectors = self.carry_vectors(&carried)?;
+        if self.settings.speculate {
+            let (state, entry) = (self.state_here(), self.emit().node(Op::LoopEntry, Type::Void, &[]));
+            self.graph[entry].state = Some(state);
+        }
         let (block, origin) = (self.graph.add_block(self.frequency() * source.trips), self.origin());
         let pass = |builder: &mut Self| -> Step<Vec<Value>> {
             let args = carried.iter().map(|&reg| builder.get(reg)).collect::<Step<Vec<Value>>>()?;
@@ -117,8 +120,9 @@ impl Builder<'_> {
         // What the loop assigns but does not carry has no one value at its header.
         let changed = self.path.registers[base..].iter_mut().zip(&assigned).filter(|(_, is_assigned)| **is_assigned);
         changed.for_each(|(register, _)| *register = None.into());
-        for (&reg, initial) in carried.iter().zip(initial) {
-            let param = self.graph.add_param(block, self.graph[initial].ty, Stamp::Any, origin);
+        for ((&reg, initial), vector) in carried.iter().zip(initial).zip(&vectors) {
+            let stamp = vector.map_or(Stamp::Any, |class| class.stamp());
+            let param = self.graph.add_param(block, self.graph[initial].ty, stamp, origin);
             self.set(reg, param);
         }
         (self.path.block, self.path.checkpoint) = (block, None);
@@ -127,10 +131,13 @@ impl Builder<'_> {
         self.record(|| Event::Done);
         self.wait_at(header);
         self.walk(header..end, Some(header))?;
-        if self.arrive(header) {
+        if self.arrive(header)? {
             self.record(|| Event::Repeat);
-            self.emit().node(Op::Poll, Type::Void, &[]);
-            pass(self)?;
+            let repeat = self.repeat_vectors(&carried, &vectors).and_then(|()| {
+                self.emit().node(Op::Poll, Type::Void, &[]);
+                pass(self).map(drop)
+            });
+            finish(repeat)?;
         }
         Ok(())
     }

@@ -23,6 +23,8 @@ const QUICK_BUDGET: usize = 250;
 const BUDGET: usize = 1500;
 const LOOP_BUDGET: usize = 4000;
 const HARD_BUDGET: usize = 12_000;
+/// Most of the nodes that the Vector API takes to build are removed later.
+const NODES_PER_NODE_LEFT: usize = 3;
 
 /// A path that has run less often than this is rare in any loop: it may only have set something up.
 const RARE_RUNS: u32 = 8;
@@ -120,6 +122,10 @@ impl Builder<'_> {
     /// The reason to inline, or the reason not to.
     fn judge(&self, method: MethodId, info: &MethodInfo, args: &[Value]) -> Result<&'static str, &'static str> {
         let (nodes, frequency, size) = (self.graph.nodes.len(), self.frequency(), info.code_size);
+        // In a loop of the Vector API even a rare call is costly: it splits the kernel, and has vectors allocated.
+        let has_vectors = !self.vectors.is_empty();
+        let nodes = if has_vectors { nodes / NODES_PER_NODE_LEFT } else { nodes };
+        let is_on_constant = || !info.is_static && self.graph.as_object(args[0]).is_some();
         let recursions = self.frames.iter().filter(|frame| frame.method == method).count();
         let depth =
             self.frames.iter().filter(|frame| self.vm.method(frame.method).inlining != Inlining::Always).count();
@@ -131,7 +137,7 @@ impl Builder<'_> {
             Inlining::Never => Err("not inlined: it is marked so"),
             _ if nodes > HARD_BUDGET => Err("not inlined: the graph is too large"),
             _ if self.frames.len() > MAX_FORCED_DEPTH => Err("not inlined: calls are nested too deeply"),
-            Inlining::Always if self.settings.speculate && self.path.runs >= RARE_RUNS => {
+            Inlining::Always if self.settings.speculate && (self.path.runs >= RARE_RUNS || has_vectors) => {
                 Ok("inlined: it is marked so")
             }
             _ if recursions > if size <= SMALL_SIZE { 2 } else { 1 } => Err("not inlined: it is recursive"),
@@ -139,6 +145,12 @@ impl Builder<'_> {
                 Ok("inlined: it is trivial")
             }
             _ if depth > MAX_DEPTH => Err("not inlined: calls are nested too deeply"),
+            _ if has_vectors
+                && self.settings.speculate
+                && size <= if is_on_constant() { HOT_SIZE } else { SMALL_SIZE } =>
+            {
+                Ok("inlined: a call would split a kernel")
+            }
             _ if self.is_rare() => Err(RARE),
             _ if !self.settings.speculate && (size > UNPROFILED_SIZE || depth > 2 || frequency < LOOP_FREQUENCY) => {
                 Err("not inlined: there is no profile")

@@ -138,6 +138,7 @@ impl Builder<'_> {
             Intrinsic::UnsafeCompareAndExchange(of) => self.atomic(AtomicOp::CompareAndExchange, of, args),
             Intrinsic::UnsafeGetAndAdd(of) => self.atomic(AtomicOp::Add, of, args),
             Intrinsic::UnsafeGetAndSet(of) => self.atomic(AtomicOp::Exchange, of, args),
+            _ if intrinsic.is_of_vector_api() => return self.vector_call(intrinsic, args),
             _ => match function_of(intrinsic) {
                 Some(function) => self.emit().fold(Op::Function(function), ty, args),
                 None => return self.routine(intrinsic, args),
@@ -146,7 +147,7 @@ impl Builder<'_> {
         self.deliver(Some(result))
     }
 
-    fn mirrored(&self, mirror: Value) -> Option<ClassId> {
+    pub(super) fn mirrored(&self, mirror: Value) -> Option<ClassId> {
         self.vm.mirrored(self.graph.as_object(mirror)?)
     }
 

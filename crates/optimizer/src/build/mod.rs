@@ -22,6 +22,7 @@ mod path;
 mod record;
 mod routines;
 mod short_arrays;
+mod vectors;
 
 use std::rc::Rc;
 
@@ -88,14 +89,16 @@ struct Builder<'a> {
     path: Path,
     /// The frequency of the latest [`Op::Tick`] since a loop began.
     ticked: f32,
+    /// The lanes of each object of the Vector API that the graph makes.
+    vectors: FxHashMap<Value, Value>,
 }
 
 /// The loops with the headers in `peeled` get a copy of their first round.
 pub fn build(vm: &dyn Vm, request: Request, settings: &Settings, peeled: &[Site]) -> Result<Graph, Refusal> {
     let (mut graph, flows) = (Graph::default(), FxHashMap::default());
     graph.folds = !settings.direct;
-    let mut builder =
-        Builder { graph, vm, settings, peeled, flows, frames: Vec::new(), path: Path::default(), ticked: 0.0 };
+    let (frames, path, vectors) = Default::default();
+    let mut builder = Builder { graph, vm, settings, peeled, flows, frames, path, ticked: 0.0, vectors };
     let flow = builder.flow_of(request.method)?;
     builder.push_frame(request.method, flow);
     match request.osr {

@@ -131,6 +131,13 @@ impl Emitter<'_> {
         }
         let widens = matches!(node.op, Op::Convert(BasicType::Long) | Op::Function(Function::ZeroExtend));
         let inner = self.graph.resolve(*node.args.first()?);
+        // A `float` holds these integers exactly.
+        if matches!(node.op, Op::Convert(BasicType::Float | BasicType::Double))
+            && [to.into(), self.graph[inner].ty].into_iter().all(Type::is_integer)
+            && self.graph.range(inner).is_within(Range::new(-1 << f32::MANTISSA_DIGITS, 1 << f32::MANTISSA_DIGITS))
+        {
+            return Some(self.convert(to, inner));
+        }
         (to == BasicType::Int && widens && self.graph[inner].ty == Type::Int).then_some(inner)
     }
 

@@ -4,6 +4,7 @@
 mod arithmetic;
 mod conditions;
 mod evaluate;
+mod lanes;
 mod vouching;
 
 use classfile::{BasicType, BinaryOp};

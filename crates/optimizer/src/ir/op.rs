@@ -4,7 +4,7 @@ use classfile::{BasicType, BinaryOp, InvokeKind};
 use regcode::{Intrinsic, MemoryOrder};
 
 use super::kernel::KernelId;
-use super::{Access, Assumption, Constant, Memory, Reason, SwitchCases};
+use super::{Access, Assumption, Constant, LaneOp, Memory, Reason, SwitchCases, Type};
 use crate::vm::{ClassId, Dispatch, MethodId};
 
 /// Each is false if an operand is NaN.
@@ -131,6 +131,7 @@ pub enum Op {
     /// `[array]`
     ArrayLength,
     CurrentThread,
+    Lanes(LaneOp),
 
     // Conditions, which are pure too.
     /// `[left, right]`
@@ -182,6 +183,11 @@ pub enum Op {
         access: Access,
         barrier: bool,
     },
+    /// `[..location]` or `[..location, mask]`: consecutive lanes, or those that a vector of indexes names. A lane that the
+    /// mask leaves out is not read, and is zero.
+    LoadLanes(Access),
+    /// `[..location, vector]` or `[..location, vector, mask]`
+    StoreLanes(Access),
     /// `[array, index, count, byte]`: sets every byte of so many elements.
     Fill(BasicType),
     /// `[..location, operands]`
@@ -208,6 +214,11 @@ pub enum Op {
         class: ClassId,
         field: Access,
     },
+    /// `[lanes]`, of type `ty`: a new array of them, which is never changed. A mask's has `boolean`s.
+    Pack {
+        class: ClassId,
+        ty: Type,
+    },
     /// `[object]`: its `java.lang.Class`, which is allocated on first use.
     MirrorOf,
     /// `[object]`
@@ -232,6 +243,8 @@ pub enum Op {
     },
     /// `[kernel]`: its result of this number, as a `long`. It stays in the kernel's block.
     KernelResult(u8),
+    /// `[kernel]`: the value that it has left in its words, from this one on.
+    Output(u32),
     Runtime(RuntimeCall),
     /// The exception that the predecessor's last node threw.
     Caught,
@@ -256,8 +269,13 @@ impl Op {
     /// Its value depends on its arguments alone, and it has no effect.
     pub fn is_pure(self) -> bool {
         use Op::*;
-        matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | CurrentThread)
+        matches!(self, Binary(_) | Function(_) | Convert(_) | Select | Refine | ArrayLength | CurrentThread | Lanes(_))
             || self.is_condition()
+    }
+
+    /// Only a kernel can do it.
+    pub fn is_on_lanes(self) -> bool {
+        matches!(self, Op::Lanes(_) | Op::LoadLanes(_) | Op::StoreLanes(_) | Op::Pack { .. })
     }
 
     pub fn is_condition(self) -> bool {
@@ -278,7 +296,7 @@ impl Op {
 
     /// It yields an object that may be new.
     pub fn makes_object(self) -> bool {
-        self.is_allocation() || matches!(self, Op::Box { .. })
+        self.is_allocation() || matches!(self, Op::Box { .. } | Op::Pack { .. })
     }
 
     /// It can throw `OutOfMemoryError`, and nothing else.
@@ -321,6 +339,7 @@ impl Op {
         match self {
             Op::Load(access) => access.order == MemoryOrder::Plain,
             Op::Leaf { writes, .. } => writes == Memory::None,
+            Op::LoadLanes(_) | Op::Pack { .. } | Op::Output(_) => true,
             // An array's allocation stays for the `OutOfMemoryError` that a huge one must raise.
             _ => {
                 self.is_pure()
@@ -339,6 +358,7 @@ impl Op {
             Op::Load(access) if access.order <= MemoryOrder::Opaque => access.memory(),
             Op::Store { access, .. } if access.order <= MemoryOrder::Opaque => Memory::None,
             Op::Leaf { reads, .. } => reads,
+            Op::LoadLanes(access) => access.memory(),
             Op::Publish | Op::Kernel { .. } => Memory::Any,
             _ => self.writes(),
         }
@@ -353,6 +373,7 @@ impl Op {
             Op::Load(_) | Op::Store { .. } | Op::Atomic(..) | Op::Fence(_) => Memory::Any,
             Op::MonitorEnter | Op::MonitorExit => Memory::Any,
             Op::Leaf { writes, .. } | Op::Kernel { writes, .. } => writes,
+            Op::StoreLanes(access) => access.memory(),
             Op::Fill(element) => Memory::Elements(element),
             _ if self.is_call() => Memory::Any,
             _ => Memory::None,

@@ -6,7 +6,9 @@ use cranelift_entity::SecondaryMap;
 use regcode::{MemoryOrder, Reg};
 
 use super::Assumption;
-use super::{Access, Block, Constant, Graph, Location, Op, Origin, Range, RuntimeCall, Stamp, State, Type, Value};
+use super::{
+    Access, Block, Constant, Graph, LaneOp, Location, Op, Origin, Range, RuntimeCall, Stamp, State, Type, Value,
+};
 use crate::analysis::Cfg;
 use crate::vm::{Dispatch, Vm};
 
@@ -132,6 +134,7 @@ impl Printer<'_> {
                 let class = object.class.map_or("ref".into(), |class| self.vm.class_name(class));
                 format!("{}{class}{}", if object.exact { "=" } else { "" }, if object.non_null { "!" } else { "" })
             }
+            (ty, _) if ty.lanes().is_some() => ty.shape().to_string(),
             (ty, Stamp::Range(range)) if range != Range::full(ty) => {
                 let bound = |value: i64, limit: i64| if value == limit { String::new() } else { value.to_string() };
                 let full = Range::full(ty);
@@ -189,6 +192,13 @@ impl Printer<'_> {
             Op::Binary(op) => words(op),
             Op::Function(function) => words(function),
             Op::Compare(comparison) => words(comparison),
+            Op::Lanes(LaneOp::Binary(op)) => words(op),
+            Op::Lanes(LaneOp::Function(function)) => words(function),
+            Op::Lanes(LaneOp::Compare(relation)) => words(relation),
+            Op::Lanes(op) => words(op),
+            Op::LoadLanes(access) => format!("load {}", self.access(access)),
+            Op::StoreLanes(access) => format!("store {}", self.access(access)),
+            Op::Pack { class: of, .. } => format!("pack {}", class(of)),
             Op::Convert(to) => format!("to_{to}"),
             Op::InstanceOf { class: of, if_null: false } => format!("instance_of {}", class(of)),
             Op::InstanceOf { class: of, if_null: true } => format!("null_or_instance_of {}", class(of)),

@@ -70,7 +70,8 @@ pub struct VirtualObject {
     pub class: ClassId,
     /// For an array.
     pub length: Option<u32>,
-    /// What is not zero, by offset from the start of the object. For an array, by index.
+    /// What is not zero, by offset from the start of the object. For an array, by index; or else one
+    /// vector or mask, which is all of it.
     pub fields: Vec<(u32, BasicType, Value)>,
     /// How many times its monitor must be entered.
     pub locks: u32,

@@ -15,6 +15,10 @@ pub enum Type {
     Float,
     Double,
     Reference,
+    /// A vector of the Vector API, with so many [lanes](super::LaneOp) of this type.
+    Lanes(BasicType, u8),
+    /// A truth for each of so many lanes, which are as large as these integers.
+    Mask(BasicType, u8),
 }
 
 impl Type {

@@ -8,6 +8,7 @@ mod escape;
 mod loads;
 mod locks;
 mod loops;
+mod outline;
 mod regions;
 mod remainders;
 mod select;
@@ -116,7 +117,7 @@ const PIPELINE: &[Stage] = &[
 ];
 
 /// What the builder does, and can be switched off like a pass.
-const BUILDER_FEATURES: [&str; 2] = ["inlining", "intrinsics"];
+const BUILDER_FEATURES: [&str; 3] = ["inlining", "intrinsics", "vector-api"];
 
 /// All that [`Settings::disabled`] can name, in the order of first use.
 pub fn names() -> Vec<&'static str> {
@@ -156,6 +157,10 @@ pub(crate) fn run(
     if context.settings.assert_facts {
         assertions::run(graph, context);
         finish("assertions", graph)?;
+    }
+    // No code could be made without it, so it cannot be left out.
+    if outline::run(graph, context) {
+        finish("outline", graph)?;
     }
     Ok(())
 }

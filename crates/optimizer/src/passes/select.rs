@@ -44,7 +44,7 @@ fn diamond(graph: &Graph, block: Block) -> Option<([Block; 2], Block)> {
         && nodes().all(|node| is_cheap(node.op) && !node.ty.is_floating())
         && nodes().map(|node| cost(node.op)).sum::<usize>() + choices.len() <= MAX_INSTRUCTIONS
         // Cranelift would make a branch of it again.
-        && choices.iter().all(|&[yes, _]| !graph[yes].ty.is_floating());
+        && choices.iter().all(|&[yes, _]| !graph[yes].ty.is_floating() && graph[yes].ty.lanes().is_none());
     let is_extreme = |choice: &[Value; 2]| {
         condition.op == Op::Compare(Comparison::Less) && choice.iter().all(|side| condition.args.contains(side))
     };

@@ -79,6 +79,13 @@ pub fn suite(folder: &Path, arguments: &Arguments, options: &Options, workshop: 
         return Err(no_programs());
     }
     let mut javac = Command::new(workshop.jdk.tool("javac"));
+    javac.args(
+        options
+            .properties
+            .iter()
+            .filter(|(key, _)| key.to_string_lossy().starts_with("jdk.module.addmods."))
+            .flat_map(|(_, modules)| [OsStr::new("--add-modules"), modules]),
+    );
     use_tool(javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes).args(&sources))?;
     let mut programs: Vec<Program> = match tsv::Table::read(&folder.join(TABLE))? {
         Some(table) => {

@@ -32,6 +32,8 @@ struct Selector<'a> {
     kernel: &'a Kernel,
     program: Program,
     vars: PrimaryMap<Var, Reg>,
+    /// The address of the words that the caller shares.
+    words: Reg,
     step: usize,
     is_avx512: bool,
 }
@@ -66,10 +68,11 @@ fn ones(count: u32) -> i64 {
 }
 
 pub fn select(kernel: &Kernel) -> Result<Program, Error> {
-    let (program, is_avx512) = (Program::default(), kernel.unit == VectorUnit::Avx512);
-    let mut selector = Selector { kernel, program, vars: PrimaryMap::new(), step: usize::MAX, is_avx512 };
+    let (mut program, is_avx512) = (Program::default(), kernel.unit == VectorUnit::Avx512);
+    let words = program.new_register(Class::General, 8);
+    let mut selector = Selector { kernel, program, vars: PrimaryMap::new(), words, step: usize::MAX, is_avx512 };
     selector.vars = kernel.vars.values().map(|&shape| selector.register_for(shape)).collect();
-    let words = selector.word_op(Opcode::Argument, &[]);
+    selector.emit(Opcode::Argument, Role::Write, args![words]);
     let word = |number: usize| Memory::at(Base::Reg(words), (number * size_of::<u64>()) as i32);
     for (number, &param) in kernel.params.iter().enumerate() {
         selector.emit(Opcode::Move, Role::Write, args![selector.vars[param], word(number)]);

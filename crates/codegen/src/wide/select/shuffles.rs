@@ -31,6 +31,7 @@ impl Selector<'_> {
         let (source, start) = (sources[picks[0].0], picks[0].1 * size);
         let result = match start {
             0 if is_run => source,
+            0 if picks.iter().all(|&pick| pick == picks[0]) => self.broadcast(to, source.sized(16).into()),
             _ if is_run && start + to.bytes() <= 16 => self.op2(Vpsrldq, source.sized(16), start as i32),
             _ if self.is_avx512 => self.shuffle_anywhere(whole, sources, &picks),
             _ if size >= 4 && bytes == 32 => self.shuffle_ints(whole, sources, &parts(&picks, size / 4)),

@@ -19,6 +19,7 @@ impl Selector<'_> {
     pub(super) fn word(&mut self, operation: &Operation, args: &[Arg], from: Option<Lanes>) -> Option<Reg> {
         let reg = |number: usize| if let Some(&Arg::Reg(reg)) = args.get(number) { Some(reg) } else { None };
         Some(match *operation {
+            Operation::Words => self.words,
             Operation::Constant(ref bits) => self.word_constant(bits[0]),
             Operation::Binary(op) => self.word_binary(op, reg(0)?, args[1])?,
             Operation::Function(function @ (Function::Min | Function::Max)) => {

@@ -26,9 +26,10 @@ pub static FEATURE_NATIVES: &[Native] = natives![
     // Continuations.
     "isSupported0" => |_: &mut Env| Ok(false),
     "VMSupportsCS8" => |_: &mut Env| Ok(true),
-    // The Vector API runs as plain Java, on the 128-bit shapes.
     "registerNatives" => |_: &mut Env| Ok(0),
-    "getMaxLaneCount" => |_: &mut Env, lane: runtime::Class| Ok(lane.basic().map_or(-1, |ty| 16 / ty.size() as i32)),
+    "getMaxLaneCount" => |_: &mut Env, lane: runtime::Class| {
+        Ok(lane.basic().map_or(-1, |ty| (runtime::vm().config.vector_bytes() / ty.size()) as i32))
+    },
     "getCPUFeatures" => |_: &mut Env| Ok(""),
     "getVMTemporaryDirectory" => |_: &mut Env| Ok("/tmp"),
 ];

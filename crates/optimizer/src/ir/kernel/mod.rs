@@ -43,6 +43,8 @@ pub struct Kernel {
     pub results: Vec<Var>,
     /// The node whose work is done where a variable is set, for people who read the code.
     pub credits: SecondaryMap<Var, Option<Value>>,
+    /// How many of the [shared words](Operation::Words) its own steps use.
+    pub words: u32,
 }
 
 /// So many `byte`s, `short`s, `int`s, `long`s, `float`s or `double`s. The count is a power of two.
@@ -110,6 +112,9 @@ pub enum Fold {
 pub enum Operation {
     /// `[any]`
     Copy,
+    /// The address of the words that hold the node's arguments at the start, and [its outputs](super::Op::Output) at the
+    /// end. Only on a wide unit.
+    Words,
     /// The bits of a word, or of each lane of a vector, or zero or not for each lane of a mask.
     Constant(Box<[i64]>),
     /// `[left, right]`. Words have `Add`, `Sub`, `Mul`, the bitwise operations and the shifts, and their right operand

@@ -84,14 +84,14 @@ impl Walk<'_> {
         group.push((identity, object.clone()));
         object.contents().for_each(|(_, field)| self.allocate(field, group, late));
         let mut node = Node { state: None, block: Some(self.block), ..self.graph[object.model].clone() };
-        let is_box = matches!(node.op, Op::Box { .. });
+        let is_filled = matches!(node.op, Op::Box { .. } | Op::Pack { .. });
         if let Some(argument) = node.args.first_mut() {
             let length = object.length.map(|length| self.graph.integer(Type::Int, length.into()));
-            *argument = length.or(object.field(0)).expect("an array has a length, and a box a value");
+            *argument = length.or(object.field(0)).expect("an array has a length, and the others a value");
         }
         let real = self.graph.append(self.block, node);
         self.objects.set(identity, Status::Real(real));
-        for (slot, field) in object.contents().filter(|_| !is_box) {
+        for (slot, field) in object.contents().filter(|_| !is_filled) {
             match self.objects.as_virtual(field) {
                 Some(_) => late.push((member, slot)),
                 None => self.initialize(&group[member], slot),

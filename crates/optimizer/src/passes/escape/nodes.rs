@@ -5,10 +5,10 @@ use std::rc::Rc;
 use classfile::BinaryOp;
 
 use super::merge::Place;
-use super::objects::{Object, Status};
+use super::objects::{Object, PACKED, Status};
 use super::{MAX_LENGTH, Walk};
 use crate::fold::truth;
-use crate::ir::{Access, Args, AtomicOp, Comparison, Constant, Location, Node, Op, Reason, Type, Value};
+use crate::ir::{Access, Args, AtomicOp, Comparison, Constant, LaneOp, Location, Node, Op, Reason, Type, Value};
 
 impl Walk<'_> {
     /// Says whether the block goes on after the node.
@@ -147,6 +147,7 @@ impl Walk<'_> {
                 object.length = Some(length as u32);
             }
             Op::Box { field, .. } => object.set_field(self.findings.layouts.slot_of(class, field), argument?),
+            Op::Pack { .. } => object.set_field(self.findings.layouts.slot_of(class, PACKED), argument?),
             _ if self.vm.class(class).is_reference => return None,
             _ => {}
         }
@@ -206,6 +207,10 @@ impl Walk<'_> {
         let Node { ty, origin, .. } = self.graph[value];
         let constant = match op {
             Op::Load(access) => return self.load(value, access, args),
+            Op::Lanes(LaneOp::Unpack) => {
+                let array = self.objects.as_virtual(args[0])?;
+                return array.field(0).filter(|&lanes| array.length.is_none() && self.graph[lanes].ty == ty);
+            }
             Op::Atomic(op, access) => return self.update(value, op, access, args),
             Op::InstanceOf { .. }
             | Op::HasClass(_)

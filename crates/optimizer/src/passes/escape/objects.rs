@@ -9,6 +9,10 @@ use smallvec::SmallVec;
 use crate::ir::{Access, Constant, Graph, Location, Op, Value};
 use crate::vm::ClassId;
 
+/// The one slot of an [`Op::Pack`], which holds all its lanes.
+pub const PACKED: Access =
+    Access { ty: BasicType::Long, location: Location::Element, order: regcode::MemoryOrder::Plain };
+
 /// An object that has not been allocated.
 #[derive(Clone)]
 pub struct Object {

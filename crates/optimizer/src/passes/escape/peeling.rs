@@ -8,6 +8,8 @@ use crate::ir::{Graph, Op, Type, Value};
 use crate::vm::Site;
 
 const MAX_NODES: usize = 400;
+/// Most nodes of the Vector API are yet to be removed.
+const MAX_NODES_WITH_LANES: usize = 1600;
 const MIN_TRIPS: f32 = 4.0;
 
 /// Their headers.
@@ -17,9 +19,11 @@ pub fn loops_to_peel(graph: &Graph) -> Vec<Site> {
     }
     let cfg = Cfg::of(graph);
     let loops = Loops::of(&cfg);
+    let has_lanes = graph.nodes.values().any(|node| node.op.is_on_lanes());
+    let most_nodes = if has_lanes { MAX_NODES_WITH_LANES } else { MAX_NODES };
     let is_worth_it = |data: &&LoopData| {
         graph[data.header].frequency >= graph[data.preheader].frequency * MIN_TRIPS
-            && data.blocks.iter().map(|&block| graph[block].nodes.len()).sum::<usize>() <= MAX_NODES
+            && data.blocks.iter().map(|&block| graph[block].nodes.len()).sum::<usize>() <= most_nodes
             && (0..graph[data.header].params.len()).any(|index| is_renewed(graph, &cfg, data, index))
     };
     let chosen = loops.iter().map(|(_, data)| data).filter(is_worth_it);

@@ -65,6 +65,7 @@ impl Walk<'_> {
             (at, access.ty, self.objects.resolve(value))
         });
         let &Object { class, length, locks, .. } = object;
+        let length = if let Op::Pack { ty, .. } = model.op { ty.lanes().map(|lanes| lanes.count) } else { length };
         let cache = cache.and_then(|cache| self.graph.as_object(cache));
         VirtualObject { identity, class, length, fields: fields.collect(), locks, cache }
     }

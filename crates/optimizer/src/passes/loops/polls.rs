@@ -2,7 +2,7 @@
 //!
 //! A loop needs no poll if it has few iterations, or if it walks along an array and the profile says that it is short:
 //! at worst it takes time in proportion to that array, as a copy would. A longer counted loop is cut into strips, with
-//! an outer loop that polls between them. Any other loop keeps its poll. See Lin and others, "Stop and Go:
+//! an outer loop that polls between them, and so is any loop on lanes. Any other keeps its poll. See Lin and others, "Stop and Go:
 //! Understanding Yieldpoint Behavior".
 
 use classfile::BinaryOp;
@@ -11,7 +11,7 @@ use super::focus::{Focus, Order, for_each_loop};
 use super::front::{branch, copy_params};
 use super::induction::Counter;
 use super::sum::Sum;
-use crate::ir::{Function, Graph, Op, Range, Value};
+use crate::ir::{Comparison, Function, Graph, Op, Range, Stamp, Type, Value};
 use crate::passes::Context;
 use crate::passes::copy::Substitution;
 
@@ -26,13 +26,15 @@ pub fn run(graph: &mut Graph, context: &Context) {
         if has(Op::is_call) || !has(|op| op == Op::Poll) {
             return;
         }
-        let counter = focus.counter();
+        let (has_lanes, counter) = (has(Op::is_on_lanes), focus.counter());
         let is_steady = |counter: &&Counter| counter.step.as_constant().is_some();
         let strippable = counter.as_ref().filter(is_steady).filter(|_| focus.is_hot() && focus.trips() >= MIN_TRIPS);
         if has_few_iterations(focus) || (!(focus.is_long() && strippable.is_some()) && walks_array(focus, &counter)) {
             remove_poll(focus);
         } else if let Some(counter) = strippable {
             cut_into_strips(focus, counter, STRIP);
+        } else if has_lanes {
+            count_down_to_poll(focus);
         }
     });
 }
@@ -61,7 +63,14 @@ fn has_few_iterations(focus: &Focus) -> bool {
 fn walks_array(focus: &mut Focus, counter: &Option<Counter>) -> bool {
     let blocks = focus.blocks.iter().filter(|&&block| focus.always_runs(block));
     let nodes = blocks.flat_map(|&block| &focus.graph[block].nodes);
-    let indexes = nodes.filter_map(|&node| focus.element_of(node)).map(|[_, index]| Sum::wrapping(focus.graph, index));
+    let index = |&node: &Value| match focus.graph[node].op {
+        // Under a mask the index may be anything, but a counter ends.
+        Op::LoadLanes(access) | Op::StoreLanes(access) if access.location.is_element() && counter.is_some() => {
+            Some(focus.graph[node].args[1]).filter(|&index| focus.graph[index].ty == Type::Int)
+        }
+        _ => focus.element_of(node).map(|[_, index]| index),
+    };
+    let indexes = nodes.filter_map(index).map(|index| Sum::wrapping(focus.graph, index));
     let steps: Vec<Sum> = indexes.filter_map(|index| focus.step_of_sum(&index)).collect();
     steps.iter().any(|step| step.as_constant().is_some_and(|step| step as i32 != 0))
         || counter.as_ref().is_some_and(|counter| {
@@ -93,6 +102,32 @@ pub fn cut_into_strips(focus: &mut Focus, counter: &Counter, strip: i64) {
     let is_in_strip = counter.precedes(&mut focus.emit_in(test), counter.tested, strip_limit);
     branch(focus, test, is_in_strip, [focus.latch, between]);
     remove_poll(focus);
+    focus.decide("loop polls between strips");
+}
+
+/// For a loop that is to be a kernel, which cannot poll: strips by a counter of their own.
+fn count_down_to_poll(focus: &mut Focus) {
+    let (header, latch, origin) = (focus.header, focus.latch, focus.origin());
+    let (entries, rounds) = (focus.graph[focus.preheader].frequency, focus.graph[latch].frequency);
+    let [outer, again, onward] = [entries, entries * 0.1, rounds].map(|frequency| focus.graph.add_block(frequency));
+    let (initial, mut next) = (focus.initial_values(), focus.graph.end(latch).args.clone());
+    focus.graph.jump(focus.preheader, outer, &initial, origin);
+    let mut first = copy_params(focus, outer);
+    first.push(focus.graph.integer(Type::Long, STRIP));
+    focus.graph.jump(outer, header, &first, origin);
+    let nodes = &focus.graph[latch].nodes;
+    let poll = nodes.iter().position(|&node| focus.graph[node].op == Op::Poll).expect("the poll is in the latch");
+    let poll = focus.graph[latch].nodes.remove(poll);
+    focus.graph.place(again, poll);
+    focus.graph.jump(again, outer, &next, origin);
+
+    let (left, zero) =
+        (focus.graph.add_param(header, Type::Long, Stamp::Any, origin), focus.graph.integer(Type::Long, 0));
+    let mut emit = focus.emit_in(latch);
+    next.push(emit.binary_with(BinaryOp::Sub, left, 1));
+    let is_due = emit.node(Op::Compare(Comparison::Equal), Type::Bool, &[next[next.len() - 1], zero]);
+    branch(focus, latch, is_due, [again, onward]);
+    focus.graph.jump(onward, header, &next, origin);
     focus.decide("loop polls between strips");
 }
 

@@ -93,7 +93,7 @@ fn size(focus: &Focus) -> Option<u32> {
         Op::Store { barrier: true, .. } | Op::Binary(classfile::BinaryOp::Div | classfile::BinaryOp::Rem) => Some(8),
         Op::Function(Sin | Cos | Tan | Exp | Log | Log10 | Pow) => None,
         op if op.is_condition() => Some(0),
-        op => (op.is_pure() || matches!(op, Op::Load(_) | Op::Store { .. })).then_some(1),
+        op => (op.is_pure() || matches!(op, Op::Load(_) | Op::Store { .. }) || op.is_on_lanes()).then_some(1),
     };
     focus.nodes().map(cost).sum()
 }

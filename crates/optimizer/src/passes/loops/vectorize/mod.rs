@@ -75,6 +75,9 @@ pub fn run_on_nests(graph: &mut Graph, context: &Context) {
 }
 
 fn plan(focus: &Focus, unit: VectorUnit) -> Outcome<Plan> {
+    if focus.nodes().any(|node| focus.graph[node].op.is_on_lanes()) {
+        return Err(Obstacle::VectorApi);
+    }
     let body = Body::of(focus)?;
     if focus.trips() < MIN_TRIPS {
         return Err(Obstacle::Short);

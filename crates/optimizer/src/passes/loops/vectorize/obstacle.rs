@@ -22,13 +22,17 @@ pub enum Obstacle {
     Masks,
     Operation,
     Costly,
+    VectorApi,
 }
 
 impl Obstacle {
     pub fn describe(self) -> &'static str {
         macro_rules! because {
             ($($obstacle:ident => $text:literal,)*) => {
-                match self { $(Obstacle::$obstacle => concat!("loop stays scalar: ", $text),)* }
+                match self {
+                    $(Obstacle::$obstacle => concat!("loop stays scalar: ", $text),)*
+                    Obstacle::VectorApi => "loop runs in the vectors that the program names",
+                }
             };
         }
         because! {
