@@ -78,6 +78,25 @@ pub fn reserve() -> io::Result<()> {
     Ok(())
 }
 
+/// The per-run arenas that code writes even while nothing is profiled.
+const STATE: [Arena; 3] = [METHOD_STATES, CELLS, ROOTS];
+
+/// How much of them was permanent at some moment.
+#[derive(Clone, Copy)]
+pub struct Extent([u32; STATE.len()]);
+
+impl Extent {
+    pub fn now() -> Extent {
+        Extent(STATE.map(|arena| arena.permanent().end))
+    }
+
+    /// Takes the page faults of its per-run state. Left to itself each page takes two, since it is read before it is written.
+    pub fn populate(self) {
+        let region = MEMORY.region.get().expect("the arenas have been reserved");
+        self.0.into_iter().zip(STATE).for_each(|(end, arena)| region.populate(arena.start as usize..end as usize));
+    }
+}
+
 /// Whether there is room for any one class, so that defining it cannot fail half way.
 pub fn has_room_for_class(file_size: usize, can_die: bool) -> bool {
     // Only owners can use the holes, so they leave more for the permanent classes.

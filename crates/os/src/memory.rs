@@ -135,7 +135,7 @@ impl Region {
             assert!(self.start <= start && end <= self.end(), "{addresses:x?} is outside {self:x?}");
             // SAFETY: the pages belong to this region, which lends no references.
             let failed = unsafe { libc::madvise(start as *mut _, end - start, advice) } != 0;
-            // Locked pages cannot be released, yet callers count on zeroes. Huge pages are only a hint.
+            // Locked pages cannot be released, yet callers count on zeroes. The rest is only a hint.
             if failed && advice == libc::MADV_DONTNEED {
                 // SAFETY: as above.
                 unsafe { (start as *mut u8).write_bytes(0, end - start) };

@@ -52,6 +52,7 @@ pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i
     let for_main = options.clone();
     let main = move |env: &mut Env| exit::request(main_thread(env, &for_main, &program, main));
     lifecycle::spawn("main", vm().config.stack_size, main).map_err(Error::Thread)?;
+    runtime::snapshot::populate();
     Ok(conclude(&options, exit::wait()))
 }
 

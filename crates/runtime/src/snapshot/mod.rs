@@ -12,13 +12,15 @@ use std::io;
 pub use file::{Header, Key};
 use meta::dictionary::{self, Dictionary};
 
-use crate::arena::{Link, METADATA, Ptr};
+use crate::arena::{Extent, Link, METADATA, Ptr};
 use crate::{Class, Env, Id, Loader, Result, loading};
 
 /// The way into everything else that a snapshot holds.
 struct Contents {
     /// Two snapshots of one JDK by one build may still differ in their addresses.
     identity: u64,
+    /// What every run touches.
+    booted: Extent,
     classes: Ptr<Dictionary>,
     objects: objects::Archive,
 }
@@ -26,12 +28,12 @@ struct Contents {
 static RESTORED: Link<Ptr<Contents>> = Link::empty();
 
 /// The bytes of a snapshot of this process, which must not run any more Java code afterwards.
-pub fn save(env: &mut Env, key: Key) -> Result<Vec<u8>> {
+pub fn save(env: &mut Env, key: Key, booted: Extent) -> Result<Vec<u8>> {
     let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
     let identity = key as u64 ^ now.as_nanos() as u64 ^ u64::from(std::process::id()) << 40;
     let classes = METADATA.add(Dictionary::of(java_base()));
     let (objects, image) = objects::export(env)?;
-    Ok(file::write(key, METADATA.add(Contents { identity, classes, objects }).bits(), &image))
+    Ok(file::write(key, METADATA.add(Contents { identity, booted, classes, objects }).bits(), &image))
 }
 
 /// Other modules are left out because a run may lack them, and so are classes that Java code has defined.
@@ -63,6 +65,11 @@ pub unsafe fn restore(snapshot: &File, key: Key, with_objects: bool) -> io::Resu
         }
     }
     Ok(())
+}
+
+/// Takes the page faults that boot is about to, for a thread that has nothing else to do.
+pub fn populate() {
+    RESTORED.get().inspect(|contents| contents.get().booted.populate());
 }
 
 /// Tells the snapshot of this run, if it has one, from every other.

@@ -27,7 +27,7 @@ fn in_child(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
 }
 
 fn contents(env: &mut Env, key: Key) -> Result<Vec<u8>> {
-    training::exercise(env);
+    let booted = training::exercise(env);
     training::prepare_common_classes();
-    snapshot::save(env, key)
+    snapshot::save(env, key, booted)
 }

@@ -4,6 +4,7 @@
 //! finds whatever classes this JDK needs for it. The rest of the commonly used packages is then added without being run.
 
 use classfile::descriptor::package_of;
+use runtime::arena::Extent;
 use runtime::prelude::*;
 use runtime::{Class, Env, Loader, Result, Value, exception, faults, loading, vm};
 
@@ -54,14 +55,19 @@ const EXERCISES: &[&str] = &[
 ];
 
 /// An exercise that fails, on some JDK, only leaves the snapshot less complete.
-pub fn exercise(env: &mut Env) {
+///
+/// Returns what boot and the first exercise have filled, which nearly every program uses.
+pub fn exercise(env: &mut Env) -> Extent {
+    let mut booted = None;
     for exercise in EXERCISES {
         let (env, mut stack) = (&mut env.scope(), Vec::new());
         exercise
             .split_whitespace()
             .try_for_each(|word| perform(env, &mut stack, word))
             .unwrap_or_else(|throw| boot::report(env, throw));
+        booted.get_or_insert_with(Extent::now);
     }
+    booted.expect("there are exercises")
 }
 
 fn perform<'s>(env: &mut Env<'s>, stack: &mut Vec<Value<'s>>, word: &str) -> Result<()> {
