@@ -4,9 +4,11 @@
 
 use std::ops::ControlFlow;
 
-use crate::objects::known::{OBJECT, THROWABLE};
+use meta::known::{OBJECT, THROWABLE};
+use meta::{Id, KnownField, Method, Owner, Reference, Result};
+
 use crate::threads::JavaFrame;
-use crate::{Env, Id, KnownField, Method, Obj, Owner, Reference, Result, vm};
+use crate::{Env, Obj, vm};
 
 static BACKTRACE: KnownField<Reference> = THROWABLE.field("backtrace");
 static DEPTH: KnownField<i32> = THROWABLE.field("depth");

@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use meta::{Method, Result, Root};
+
 use crate::native::Native;
-use crate::{Env, Method, Result, Root, Slot, Value};
+use crate::{Env, Slot, Value};
 
 #[derive(Clone, Copy)]
 pub enum Binding {

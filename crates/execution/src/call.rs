@@ -1,8 +1,9 @@
 //! Calls from Rust into Java.
 
+use meta::{Class, Method, Result};
 use smallvec::SmallVec;
 
-use crate::{Class, Env, FromSlot, Method, Obj, Result, Slot, Value, faults, vm};
+use crate::{Env, FromSlot, Obj, Slot, Value, faults, vm};
 
 impl<'s> Env<'s> {
     /// Calls exactly `method`. The receiver, if there is one, is the first argument.
@@ -35,7 +36,7 @@ impl<'s> Env<'s> {
 
     /// Like [`Self::construct`], finding the constructor by its descriptor.
     pub fn construct_by(&mut self, class: Class, descriptor: &str, arguments: &[Value]) -> Result<Obj<'s>> {
-        let missing = || crate::exception!(NoSuchMethodError, "{class}.<init>{descriptor}");
+        let missing = || meta::exception!(NoSuchMethodError, "{class}.<init>{descriptor}");
         self.construct(class.declared_method("<init>", descriptor).ok_or_else(missing)?, arguments)
     }
 

@@ -3,29 +3,35 @@
 use std::sync::OnceLock;
 
 use heap::ObjRef;
+use meta::known::{self, THROWABLE};
+use meta::{Class, Description, KnownClass, KnownField, KnownMethod, Reference, Result, Root, Throw};
 
-use crate::objects::known::{self, THROWABLE};
 use crate::prelude::*;
-use crate::{Class, Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Root, Throw, backtrace};
-use meta::Description;
+use crate::{Env, Obj, backtrace, vm};
 
 static MESSAGE: KnownField<Reference> = THROWABLE.field("detailMessage");
 static CAUSE: KnownField<Reference> = THROWABLE.field("cause");
 static OUT_OF_MEMORY: KnownClass = KnownClass::new("java/lang/OutOfMemoryError");
 static STACK_OVERFLOW: KnownClass = KnownClass::new("java/lang/StackOverflowError");
 
-/// Thrown when there is not even room for an error of its own.
-static LAST_RESORT: OnceLock<Root> = OnceLock::new();
-
 /// The exceptions of failed checks, whose constructors only fill in fields. Programs can raise millions of them, so
 /// each is a copy of one that has been constructed.
-static PROTOTYPES: [(&str, OnceLock<Root>); 5] = [
-    ("java/lang/NullPointerException", OnceLock::new()),
-    ("java/lang/ArrayIndexOutOfBoundsException", OnceLock::new()),
-    ("java/lang/ArithmeticException", OnceLock::new()),
-    ("java/lang/ClassCastException", OnceLock::new()),
-    ("java/lang/ArrayStoreException", OnceLock::new()),
+const COPIED: [&str; 5] = [
+    "java/lang/NullPointerException",
+    "java/lang/ArrayIndexOutOfBoundsException",
+    "java/lang/ArithmeticException",
+    "java/lang/ClassCastException",
+    "java/lang/ArrayStoreException",
 ];
+
+/// Exceptions that have been made ahead.
+#[derive(Default)]
+pub(crate) struct Stock {
+    /// Thrown when there is not even room for an error of its own.
+    last_resort: OnceLock<Root>,
+    /// One of each of [`COPIED`].
+    prototypes: [OnceLock<Root>; COPIED.len()],
+}
 
 impl<'s> Env<'s> {
     /// Starts `exception` on its way.
@@ -110,15 +116,15 @@ impl<'s> Env<'s> {
         STACK_OVERFLOW.get().initialize(self)?;
         let (error, message) = (self.new_object(OUT_OF_MEMORY.get())?, self.new_string("Java heap space")?);
         error.set_object(self, &MESSAGE, message);
-        LAST_RESORT.get_or_init(|| Root::holding(error));
+        vm().exceptions.last_resort.get_or_init(|| Root::holding(error));
         Ok(())
     }
 
     fn instantiate(&mut self, Description { class, message }: Description) -> Result<Obj<'s>> {
-        let Some(&last_resort) = LAST_RESORT.get() else {
-            crate::fatal(format_args!("the VM could not start: {}", Throw::new(class, message)));
+        let Some(&last_resort) = vm().exceptions.last_resort.get() else {
+            meta::fatal(format_args!("the VM could not start: {}", Throw::new(class, message)));
         };
-        if let Some((_, cell)) = PROTOTYPES.iter().find(|known| known.0 == class) {
+        if let Some((_, cell)) = COPIED.iter().zip(&vm().exceptions.prototypes).find(|known| *known.0 == class) {
             if cell.get().is_none() {
                 let prototype = self.construct_by(known::require_boot_class(class), "()V", &[])?;
                 cell.get_or_init(|| Root::holding(prototype));

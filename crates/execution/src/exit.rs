@@ -7,16 +7,19 @@ use std::sync::atomic::AtomicBool;
 
 use os::signals::{become_waiter, wake_waiter};
 
-use crate::Env;
+use crate::{Env, vm};
 
-/// Whether any thread has ended with an exception.
-pub static HAS_UNCAUGHT_EXCEPTION: AtomicBool = AtomicBool::new(false);
-static CODE: OnceLock<i32> = OnceLock::new();
-static ERRAND: OnceLock<fn()> = OnceLock::new();
+#[derive(Default)]
+pub struct Exit {
+    /// Whether any thread has ended with an exception.
+    pub has_uncaught_exception: AtomicBool,
+    code: OnceLock<i32>,
+    errand: OnceLock<fn()>,
+}
 
 /// Ends the run. The first code counts.
 pub fn request(code: i32) {
-    CODE.get_or_init(|| code);
+    vm().exit.code.get_or_init(|| code);
     wake_waiter();
 }
 
@@ -30,17 +33,17 @@ pub fn halt(env: &mut Env, code: i32) -> ! {
 
 /// Sets what [`wait`] does whenever it is woken. Only the first call has an effect.
 pub fn when_woken(errand: fn()) {
-    ERRAND.get_or_init(|| errand);
+    vm().exit.errand.get_or_init(|| errand);
 }
 
 /// Waits until the run has ended. Threads may still be running, so the process should exit soon afterwards.
 pub fn wait() -> i32 {
     become_waiter();
     loop {
-        if let Some(&code) = CODE.get() {
+        if let Some(&code) = vm().exit.code.get() {
             return code;
         }
-        ERRAND.get().inspect(|errand| errand());
+        vm().exit.errand.get().inspect(|errand| errand());
         std::thread::park();
     }
 }

@@ -1,7 +1,9 @@
 //! The exceptions that instructions throw, with HotSpot's messages, for both tiers.
 
+use meta::{Class, Throw, exception};
+
+use crate::Env;
 use crate::prelude::*;
-use crate::{Class, Env, Throw, exception};
 
 /// The message is worked out from the stack trace, if anyone asks for it.
 pub fn null_pointer() -> Throw {
@@ -55,7 +57,7 @@ pub fn whereabouts(first: Class, second: Class) -> String {
 
 /// Fails once for each time that the calling thread has touched what a mapped file lacks.
 #[inline]
-pub fn check_mapped_files() -> crate::Result<()> {
+pub fn check_mapped_files() -> meta::Result<()> {
     match os::mapped::take_fault() {
         true => Err(exception!(InternalError, "a fault occurred in an unsafe memory access operation")),
         false => Ok(()),

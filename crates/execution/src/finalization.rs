@@ -1,12 +1,13 @@
 //! Hands the objects that have a `finalize` method to the JDK's `Finalizer`, which calls it once they are unreachable.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::objects::known::THREAD;
+use meta::known::THREAD;
+use meta::{KnownClass, KnownField, KnownMethod, Reference, Result};
+
 use crate::prelude::*;
 use crate::threads::{attached, lifecycle};
-use crate::{Env, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, faults, vm};
+use crate::{Env, Obj, faults, vm};
 
 static FINALIZER: KnownClass = KnownClass::new("java/lang/ref/Finalizer");
 
@@ -20,12 +21,11 @@ impl Env<'_> {
 
 fn register(env: &mut Env, object: Obj) -> Result<()> {
     static REGISTER: KnownMethod = FINALIZER.method("register", "(Ljava/lang/Object;)V");
-    static HAS_THREAD: AtomicBool = AtomicBool::new(false);
-    if !HAS_THREAD.load(Relaxed) && !HAS_THREAD.swap(true, Relaxed) {
+    if !vm().threads.has_finalizer.load(Relaxed) && !vm().threads.has_finalizer.swap(true, Relaxed) {
         // A thread of its own keeps the program's class loader and permissions out of the one that it starts.
         let start = |env: &mut Env| start_thread(env).map_err(|throw| env.discard(throw)).is_ok();
         if !env.blocking(|| lifecycle::run("Finalizer", vm().config.stack_size, start)).unwrap_or(false) {
-            HAS_THREAD.store(false, Relaxed);
+            vm().threads.has_finalizer.store(false, Relaxed);
             return Err(faults::out_of_memory("unable to create the finalizer thread"));
         }
     }
@@ -39,7 +39,7 @@ fn start_thread(env: &mut Env) -> Result<()> {
     static START: KnownMethod = THREAD.method("start", "()V");
     const PRIORITY: i32 = 8;
 
-    let system_group = attached::MAIN_GROUP.get().and_then(|main| main.get(env)?.get_object(env, &PARENT));
+    let system_group = vm().threads.main_group.get().and_then(|main| main.get(env)?.get_object(env, &PARENT));
     attached::attach_as(env, Some("Finalizer starter"), system_group, true)?;
     let started = FINALIZER.get().initialize(env).and_then(|()| {
         // On JDK 17 the initialiser has done the rest. Later ones would do it during boot, in a method that is skipped.

@@ -4,14 +4,15 @@ use std::sync::atomic::{AtomicI64, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use heap::{CollectionKind, Mutator, ObjRef, Request, RootPart};
+use meta::known::REFERENCE;
+use meta::{KnownClass, KnownField, Reference, Root, arena};
 use parking_lot::{Condvar, Mutex};
 
-use crate::objects::known::REFERENCE;
 use crate::objects::{Strength, strings};
 use crate::prelude::*;
 use crate::threads::sampling::Collecting;
 use crate::threads::{MovableWorld, StoppedWorld, Thread, identity, monitors};
-use crate::{Env, KnownClass, KnownField, Obj, Reference, Root, arena, unloading, vm};
+use crate::{Env, Obj, unloading, vm};
 
 /// A worker of the collector takes this many entries of a table of roots at a time, or this many threads.
 const ROOTS_IN_PART: usize = 8 << 10;

@@ -31,10 +31,6 @@ mod vm;
 
 pub use config::{Assertions, Config, OnOutOfMemory, Verify};
 pub use gc_log::{Decorator, GcLog, LogOutput};
-use meta::{
-    Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Owner, Reference, Result, Root, Throw,
-    arena, exception, fatal, throw,
-};
 pub use objects::Obj;
 pub use threads::{Env, Thread};
 pub use value::{FromSlot, IntoSlot, Slot, Value};

@@ -2,11 +2,12 @@
 //! Others are for the [`Libraries`](crate::binding::Libraries) to find.
 
 use classfile::Kind;
+use meta::{Class, Method, Result, exception};
 use os::address::Span;
 
 use crate::binding::{Binding, BindingCell, HostFunction};
 use crate::prelude::*;
-use crate::{Class, Env, FromSlot, IntoSlot, Method, Result, Slot, Value, exception, faults, vm};
+use crate::{Env, FromSlot, IntoSlot, Slot, Value, faults, vm};
 
 /// Finds the candidates for the native methods of a class, by its internal name.
 pub type NativeLookup = fn(&str) -> &'static [Native];

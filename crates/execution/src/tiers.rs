@@ -4,10 +4,11 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::fence;
 
 use meta::known::CALL_SITE_TARGET;
+use meta::{Class, Field, Method, Owner, Result};
 use regcode::{Position, Reg};
 
 use crate::threads::StoppedWorld;
-use crate::{Class, Env, Field, Method, Obj, Owner, Result, Slot, vm};
+use crate::{Env, Obj, Slot, vm};
 
 pub trait Interpreter: Sync {
     /// Calls a method in whatever way it runs: natively, compiled or interpreted. Initialises its class if needed.

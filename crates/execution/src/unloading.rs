@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use heap::{ObjRef, Request};
+use meta::known::CLASS_LOADER;
 use meta::owner::{self, collection};
-use meta::{arena, census};
+use meta::{Class, Result, arena, census};
 
-use crate::objects::known::CLASS_LOADER;
 use crate::objects::loaders::known_loader;
 use crate::prelude::*;
 use crate::threads::{MovableWorld, StoppedWorld};
-use crate::{Class, Env, Result, faults, gc, vm};
+use crate::{Env, faults, gc, vm};
 
 /// Between two full collections, owners may take this much more, or double, whichever is more.
 const LEAST_GROWTH: usize = 32 << 20;

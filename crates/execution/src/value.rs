@@ -2,11 +2,12 @@
 
 use classfile::Kind;
 use heap::ObjRef;
+use meta::{Class, Result};
 use os::address::Address;
 use os::files::Fd;
 
 use crate::prelude::*;
-use crate::{Class, Env, Obj, Result, faults};
+use crate::{Env, Obj, faults};
 
 /// One slot of a frame. A `long` or `double` lies wholly in the first of its two; a narrower value lies in the
 /// low half, and the high half means nothing.

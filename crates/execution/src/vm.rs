@@ -5,16 +5,21 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use heap::{Heap, HeapError};
+use meta::{Class, arena};
 
 use crate::binding::Libraries;
+use crate::exceptions::Stock;
+use crate::exit::Exit;
 use crate::gc_history::GcHistory;
 use crate::gc_log::LogError;
 use crate::native::NativeLookup;
+use crate::objects::Tables;
+use crate::threads::lifecycle::Population;
 use crate::tiers::{Compiler, Dependents, Interpreter};
-use crate::{Class, Config, Env, arena};
+use crate::{Config, Env};
 
 /// Links and initialises a class that is not ready for the calling thread.
-pub type Initialize = fn(&mut Env, Class) -> crate::Result<()>;
+pub type Initialize = fn(&mut Env, Class) -> meta::Result<()>;
 
 pub struct Vm {
     pub config: Config,
@@ -25,6 +30,10 @@ pub struct Vm {
     pub libraries: &'static dyn Libraries,
     pub initialize: Initialize,
     pub started: Instant,
+    pub threads: Population,
+    pub exit: Exit,
+    pub(crate) objects: Tables,
+    pub(crate) exceptions: Stock,
     compiler: OnceLock<&'static dyn Compiler>,
     dependents: OnceLock<&'static dyn Dependents>,
 }
@@ -68,6 +77,10 @@ impl Vm {
             libraries,
             initialize,
             started,
+            threads: Population::default(),
+            exit: Exit::default(),
+            objects: Tables::default(),
+            exceptions: Stock::default(),
             compiler: OnceLock::new(),
             dependents: OnceLock::new(),
         }))

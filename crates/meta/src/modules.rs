@@ -17,12 +17,20 @@ pub struct Module {
     pub object: Root,
 }
 
-static JAVA_BASE: OnceLock<&Module> = OnceLock::new();
+/// What belongs to no one loader's table of modules.
+struct Modules {
+    java_base: OnceLock<&'static Module>,
+    boot_unnamed: OnceLock<Root>,
+    /// The packages that have been exported or opened to the program.
+    opened: Mutex<BTreeSet<String>>,
+}
+
+static MODULES: Modules =
+    Modules { java_base: OnceLock::new(), boot_unnamed: OnceLock::new(), opened: Mutex::new(BTreeSet::new()) };
 
 /// Holds the unnamed module of the boot loader.
 pub fn boot_unnamed_module() -> Root {
-    static ROOT: OnceLock<Root> = OnceLock::new();
-    *ROOT.get_or_init(Root::allocate)
+    *MODULES.boot_unnamed.get_or_init(Root::allocate)
 }
 
 /// Gives `packages`, in internal form, to a module of `loader`.
@@ -33,7 +41,7 @@ pub fn add_module(loader: Loader, module: Module, packages: Vec<Cow<'static, str
     names.insert(&module.name);
     loader.state().packages.write().extend(packages.into_iter().map(|package| (package, module)));
     if module.name == "java.base" {
-        JAVA_BASE.get_or_init(|| module);
+        MODULES.java_base.get_or_init(|| module);
     }
     Ok(())
 }
@@ -63,16 +71,14 @@ fn check_module(loader: Loader, name: &str, packages: &[Cow<str>], names: &BTree
     Ok(())
 }
 
-static OPENED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-
 /// Notes that a package of the boot loader, in internal form, has been exported or opened to the program.
 pub fn open_package(package: String) {
-    OPENED.lock().insert(package);
+    MODULES.opened.lock().insert(package);
 }
 
 /// Until then, every class comes from `java.base`.
 pub fn java_base_is_defined() -> bool {
-    JAVA_BASE.get().is_some()
+    MODULES.java_base.get().is_some()
 }
 
 impl Loader {
@@ -94,12 +100,12 @@ impl Loader {
 impl Class {
     /// For a boot class: whether an option or a manifest may have let the program reflect on its private members.
     pub fn is_in_opened_package(self) -> bool {
-        OPENED.lock().contains(self.package())
+        MODULES.opened.lock().contains(self.package())
     }
 
     /// `None` for an unnamed module.
     pub fn module(self) -> Option<&'static Module> {
         let element = self.element();
-        if element.is_primitive() { JAVA_BASE.get().copied() } else { self.loader().module_of(element.name()) }
+        if element.is_primitive() { MODULES.java_base.get().copied() } else { self.loader().module_of(element.name()) }
     }
 }

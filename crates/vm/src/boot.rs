@@ -3,7 +3,6 @@
 use runtime::objects::known::{CLASS, STRING, SYSTEM};
 use runtime::prelude::*;
 use runtime::threads::JavaFrame;
-use runtime::threads::attached::MAIN_GROUP;
 pub use runtime::threads::attached::attach;
 use runtime::{Env, KnownClass, KnownField, KnownMethod, Obj, Result, Root, Throw, Value, loading};
 
@@ -49,7 +48,7 @@ fn phases(env: &mut Env) -> Result<bool> {
             &[system_group.into(), name.into()],
         ),
     }?;
-    MAIN_GROUP.get_or_init(|| Root::holding(main_group));
+    runtime::vm().threads.main_group.get_or_init(|| Root::holding(main_group));
     attach(env, "main")?;
     // Reflection's initialisers depend on each other, and only this order untangles them.
     for class in ["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Reference"] {

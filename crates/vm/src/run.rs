@@ -88,7 +88,7 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
 pub(crate) fn conclude(options: &Options, exit_code: i32) -> i32 {
     jit::save();
     runtime::verdicts::save();
-    damage::conclude(exit_code == 0 && !exit::HAS_UNCAUGHT_EXCEPTION.load(Relaxed));
+    damage::conclude(exit_code == 0 && !vm().exit.has_uncaught_exception.load(Relaxed));
     if options.stats {
         stats::print();
     }

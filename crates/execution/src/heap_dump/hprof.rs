@@ -10,15 +10,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use classfile::BasicType;
 use heap::ObjRef;
 use heap::layout::ARRAY_ELEMENTS_OFFSET;
+use meta::known::{CLASS, CLASS_LOADER, OBJECT, PROTECTION_DOMAIN};
+use meta::{Class, Field, Id};
 use rustc_hash::FxHashMap;
 
 use super::records::{Bytes, Entry, MAX_ARRAY_BYTES, Record, Records};
 use super::survey::{Stack, Survey, reference_in};
-use crate::objects::known::{CLASS, CLASS_LOADER, OBJECT, PROTECTION_DOMAIN};
 use crate::objects::memory::Place;
 use crate::prelude::*;
 use crate::threads::JavaFrame;
-use crate::{Class, Field, Id};
 
 /// The empty trace, which stands for the unknown place where each object was allocated.
 const NO_TRACE: u32 = 1;

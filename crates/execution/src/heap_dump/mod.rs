@@ -12,11 +12,12 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use heap::Request;
+use meta::Class;
 use rustc_hash::FxHashMap;
+use survey::{Referents, Survey};
 
 use crate::threads::{MovableWorld, StoppedWorld};
-use crate::{Class, Env, gc};
-use survey::{Referents, Survey};
+use crate::{Env, gc};
 
 /// Writes a new file, and returns its size. With `collects_first`, weak references are cleared before.
 pub fn write(env: &mut Env, path: &Path, collects_first: bool) -> io::Result<u64> {

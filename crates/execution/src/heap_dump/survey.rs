@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 
 use classfile::BasicType;
 use heap::{CollectionKind, ObjRef, Strength};
-use meta::census;
+use meta::known::{CLASS_LOADER, OBJECT};
+use meta::{Class, Field, Id, Loader, census};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::objects::known::{CLASS_LOADER, OBJECT};
 use crate::prelude::*;
 use crate::threads::{JavaFrame, StoppedWorld};
-use crate::{Class, Field, Id, Loader, Thread, gc};
+use crate::{Thread, gc};
 
 /// Which referents of weak, soft and phantom references count as reached.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use heap::layout::HEADER_SIZE;
 use heap::{ObjRef, Request};
+use meta::known::CLONEABLE;
+use meta::{Class, Id, Result, fatal, throw};
 
-use super::known::CLONEABLE;
 use super::references;
 use crate::prelude::*;
 use crate::threads::{MovableWorld, sampling};
-use crate::{Class, Env, Id, Obj, Result, fatal, faults, gc, stress, throw, vm};
+use crate::{Env, Obj, faults, gc, stress, vm};
 
 /// HotSpot's limit.
 const MAX_ARRAY_LENGTH: i32 = i32::MAX - 2;

@@ -6,9 +6,10 @@ use std::sync::atomic::fence;
 use classfile::BasicType;
 use heap::layout::{ARRAY_ELEMENTS_OFFSET, REFERENCE_SIZE};
 use heap::{Mutator, ObjRef};
+use meta::{Class, Result, exception, throw};
 
 use super::references;
-use crate::{Class, Env, Obj, Result, Slot, exception, faults, throw};
+use crate::{Env, Obj, Slot, faults};
 
 /// The Rust type of a primitive field or array element. A `byte[]` can be seen as `i8` or as `u8`.
 pub trait Primitive: Copy + From<Slot> + 'static {

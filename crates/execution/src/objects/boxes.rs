@@ -1,9 +1,10 @@
 //! Primitive values in their wrapper objects.
 
 use classfile::BasicType;
+use meta::{Field, KnownClass, KnownField, Loader, Method, Result};
 
 use crate::prelude::*;
-use crate::{Env, Field, KnownClass, KnownField, Loader, Method, Obj, Result, Value};
+use crate::{Env, Obj, Value};
 
 static CLASSES: [KnownClass; 8] = {
     const fn class(index: usize) -> KnownClass {

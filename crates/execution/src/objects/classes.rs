@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use easy_ext::ext;
+use meta::{Class, Result};
 
-use crate::{Class, Env, Result, Thread, vm};
+use crate::{Env, Thread, vm};
 
 /// Whether a [`Class`] is ready for use.
 #[ext(Initialization)]

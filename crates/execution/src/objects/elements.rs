@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use classfile::BasicType;
+use meta::Class;
 
 use super::Primitive;
-use crate::{Class, Env, Obj, Slot};
+use crate::{Env, Obj, Slot};
 
 /// Some or all of an array. It borrows an [`Env`], which keeps the thread from any safepoint, so the array cannot move.
 #[derive(Clone, Copy)]

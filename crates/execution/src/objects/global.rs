@@ -6,12 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use heap::ObjRef;
 use parking_lot::Mutex;
 
+use crate::vm;
 use crate::{Env, Obj};
 
 const CHUNK: usize = 256;
 
 /// Slots never move, and hold zero while they are free.
-struct Table {
+#[derive(Default)]
+pub(super) struct Table {
     chunks: Vec<&'static [AtomicU32; CHUNK]>,
     free: Vec<&'static AtomicU32>,
 }
@@ -26,8 +28,7 @@ pub enum Strength {
 impl Strength {
     /// Never held across a safepoint.
     fn table(self) -> &'static Mutex<Table> {
-        static TABLES: [Mutex<Table>; 2] = [const { Mutex::new(Table { chunks: Vec::new(), free: Vec::new() }) }; 2];
-        &TABLES[self as usize]
+        &vm().objects.globals[self as usize]
     }
 
     /// Replaces each reference by what `update` makes of its bits. The world must be stopped.

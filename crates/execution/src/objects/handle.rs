@@ -6,10 +6,11 @@ use std::fmt;
 use classfile::BasicType;
 use easy_ext::ext;
 use heap::ObjRef;
+use meta::{Class, Field, KnownField, Reference};
 
 use super::Primitive;
 use super::memory::Place;
-use crate::{Class, Env, Field, KnownField, Reference, Value};
+use crate::{Env, Value};
 
 /// A reference that is not null and survives collections, for as long as the scope of the [`Env`] that made it.
 ///

@@ -5,16 +5,15 @@ use std::borrow::Cow;
 use classfile::descriptor::dotted;
 use easy_ext::ext;
 use heap::ObjRef;
+use meta::known::CLASS_LOADER;
 use meta::modules::{Module, add_module, boot_unnamed_module, java_base_is_defined};
-use parking_lot::Mutex;
+use meta::{Class, KnownField, Loader, Reference, Result, throw};
 
-use super::known::CLASS_LOADER;
 use super::mirrors;
 use crate::prelude::*;
-use crate::{Class, Env, KnownField, Loader, Obj, Reference, Result, throw};
+use crate::{Env, Obj, vm};
 
 static NUMBER: KnownField<i32> = CLASS_LOADER.field("vmloader");
-static NUMBERING: Mutex<()> = Mutex::new(());
 
 /// A [`Loader`] and its `ClassLoader`.
 #[ext(LoaderObjects)]
@@ -22,7 +21,7 @@ pub impl Loader {
     /// The loader behind a `ClassLoader`, where null is the boot loader.
     fn of(object: Option<Obj>) -> Loader {
         let Some(object) = object else { return Loader::BOOT };
-        let _numbering = NUMBERING.lock();
+        let _numbering = vm().objects.numbering.lock();
         // SAFETY: nothing here collects.
         let raw = unsafe { object.raw() };
         known_loader(raw).unwrap_or_else(|| {
@@ -34,7 +33,7 @@ pub impl Loader {
 
     /// Like [`Self::of`], unless the VM has had nothing to do with the object so far.
     fn if_known(object: Obj) -> Option<Loader> {
-        let _numbering = NUMBERING.lock();
+        let _numbering = vm().objects.numbering.lock();
         // SAFETY: it is used at once.
         known_loader(unsafe { object.raw() })
     }

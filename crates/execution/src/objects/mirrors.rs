@@ -2,11 +2,11 @@
 
 use easy_ext::ext;
 use heap::ObjRef;
-use parking_lot::Mutex;
+use meta::known::{CLASS, PROTECTION_DOMAIN};
+use meta::{Class, Id, KnownField, Reference, Result, Root};
 
-use super::known::{CLASS, PROTECTION_DOMAIN};
 use crate::prelude::*;
-use crate::{Class, Env, Id, KnownField, Obj, Reference, Result, Root};
+use crate::{Env, Obj, vm};
 
 /// The bits of the `Class` that a mirror stands for.
 static MIRRORED: KnownField<i32> = CLASS.field("vmclass");
@@ -16,9 +16,6 @@ static COMPONENT: KnownField<Reference> = CLASS.field("componentType");
 // Newer JDKs keep these two in Java.
 static MODIFIERS: KnownField<u16> = CLASS.field("modifiers");
 static PRIMITIVE: KnownField<bool> = CLASS.field("primitive");
-
-/// The classes that got their mirrors before there was a module to put them in.
-static WITHOUT_MODULE: Mutex<Vec<Class>> = Mutex::new(Vec::new());
 
 /// A [`Class`] and its `java.lang.Class`.
 #[ext(Mirrors)]
@@ -56,7 +53,7 @@ fn create_mirror(class: Class, env: &mut Env) -> Result<()> {
     mirror.set_object(env, &PROTECTION_DOMAIN, host.and_then(|host| host.get_object(env, &PROTECTION_DOMAIN)));
     match class.module_object(env) {
         Some(module) => mirror.set_object(env, &MODULE, module),
-        None => WITHOUT_MODULE.lock().push(class),
+        None => vm().objects.without_module.lock().push(class),
     }
     if MODIFIERS.find().is_some() {
         mirror.set(&MODIFIERS, class.modifiers().bits());
@@ -67,7 +64,7 @@ fn create_mirror(class: Class, env: &mut Env) -> Result<()> {
 }
 
 pub(crate) fn adopt_into_java_base(env: &mut Env, java_base: Root) {
-    for class in std::mem::take(&mut *WITHOUT_MODULE.lock()) {
+    for class in std::mem::take(&mut *vm().objects.without_module.lock()) {
         let env = &env.scope();
         class.mirror_root().get(env).inspect(|mirror| mirror.set_object(env, &MODULE, java_base.get(env)));
     }

@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 
 use easy_ext::ext;
+use meta::{Owner, Root};
 
-use crate::{Env, Obj, Owner, Root};
+use crate::{Env, Obj};
 
 /// A [`Root`] as a thread sees it.
 #[ext(RootAccess)]

@@ -2,10 +2,10 @@
 
 use hashbrown::HashTable;
 use heap::{CollectionKind, ObjRef};
-use parking_lot::Mutex;
+use meta::known::STRING;
+use meta::{Class, KnownField, Reference, Result};
 
-use super::known::STRING;
-use crate::{Class, Env, KnownField, Obj, Reference, Result, vm};
+use crate::{Env, Obj, vm};
 
 pub static VALUE: KnownField<Reference> = STRING.field("value");
 pub static CODER: KnownField<i8> = STRING.field("coder");
@@ -69,13 +69,12 @@ fn encode(units: &[u16]) -> (i8, Vec<u8>) {
 }
 
 /// Weak: a string that nothing else holds is dropped.
-struct Interned {
+#[derive(Default)]
+pub(super) struct Interned {
     table: HashTable<(u32, ObjRef)>,
     /// Spares most minor collections a pass over the table.
     has_young: bool,
 }
-
-static INTERNED: Mutex<Interned> = Mutex::new(Interned { table: HashTable::new(), has_young: false });
 
 fn hash_of(contents: (i8, &[u8])) -> u32 {
     std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, contents) as u32
@@ -97,18 +96,18 @@ impl Interned {
 
 /// Every interned string, with the hash that the table knows it by.
 pub fn interned() -> Vec<(u32, ObjRef)> {
-    INTERNED.lock().table.iter().copied().collect()
+    vm().objects.interned.lock().table.iter().copied().collect()
 }
 
 /// Takes what [`interned`] returned in another process, without reading the strings. They must be old.
 pub fn adopt_interned(strings: impl Iterator<Item = (u32, ObjRef)>) {
-    let table = &mut INTERNED.lock().table;
+    let table = &mut vm().objects.interned.lock().table;
     table.reserve(strings.size_hint().1.unwrap_or(0), |&(hash, _)| spread(hash));
     strings.for_each(|entry| _ = table.insert_unique(spread(entry.0), entry, |&(hash, _)| spread(hash)));
 }
 
 pub(crate) fn update_interned(kind: CollectionKind, relocate: &mut dyn FnMut(ObjRef) -> Option<ObjRef>) {
-    let interned = &mut *INTERNED.lock();
+    let interned = &mut *vm().objects.interned.lock();
     if std::mem::take(&mut interned.has_young) || kind == CollectionKind::Full {
         interned.table.retain(|(_, string)| {
             let moved = relocate(*string).inspect(|&moved| *string = moved);
@@ -144,7 +143,7 @@ impl<'s> Env<'s> {
 
     pub fn intern_utf16(&mut self, units: &[u16]) -> Result<Obj<'s>> {
         let (coder, bytes) = encode(units);
-        let known = INTERNED.lock().find((coder, &bytes));
+        let known = vm().objects.interned.lock().find((coder, &bytes));
         match known {
             Some(string) => Ok(self.handle(string)),
             None => self.new_encoded_string(coder, &bytes).map(|string| self.intern_object(string)),
@@ -154,7 +153,7 @@ impl<'s> Env<'s> {
     /// What `String.intern` does.
     pub fn intern_object(&self, string: Obj) -> Obj<'s> {
         // SAFETY: the collector keeps the table up to date.
-        let (string, interned) = (unsafe { string.raw() }, &mut *INTERNED.lock());
+        let (string, interned) = (unsafe { string.raw() }, &mut *vm().objects.interned.lock());
         self.handle(interned.find(contents(string)).unwrap_or_else(|| {
             let hash = hash_of(contents(string));
             interned.table.insert_unique(spread(hash), (hash, string), |&(hash, _)| spread(hash));

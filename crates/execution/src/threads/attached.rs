@@ -1,21 +1,19 @@
 //! Threads that the VM has not started: how one joins it, and gets a `java.lang.Thread`.
 
 use std::io;
-use std::sync::OnceLock;
+
+use meta::known::THREAD;
+use meta::{KnownClass, KnownMethod, Loader, Result};
 
 use super::identity::Identity;
 use super::lifecycle::{self, DAEMON, PRIORITY};
 use super::registration::Registration;
 use super::reserve;
 use super::stacks::{NATIVE_STACK_RESERVE, StackSize, Stacks};
-use crate::objects::known::THREAD;
 use crate::prelude::*;
-use crate::{Env, KnownClass, KnownMethod, Loader, Obj, Result, Root};
+use crate::{Env, Obj, vm};
 
 const NORMAL_PRIORITY: i32 = 5;
-
-/// The group of a thread that names none.
-pub static MAIN_GROUP: OnceLock<Root> = OnceLock::new();
 
 /// Makes the calling native thread one of the VM's, for as long as this lives. It is blocked between its turns.
 pub struct Attached {
@@ -66,7 +64,7 @@ pub fn attach_as(env: &mut Env, name: Option<&str>, group: Option<Obj>, is_daemo
     let thread = env.new_object(THREAD.get())?;
     env.thread().object.set(thread.bits());
     PRIORITY.set(env, thread, NORMAL_PRIORITY);
-    let group = group.or_else(|| MAIN_GROUP.get()?.get(env));
+    let group = group.or_else(|| vm().threads.main_group.get()?.get(env));
     let (constructor, name) = match name {
         Some(name) => (&NAMED, Some(env.new_string(name)?)),
         None => (&NUMBERED, None),

@@ -9,10 +9,11 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::Kind;
+use meta::{Method, Result};
 
 use super::compiled;
 use super::reserve;
-use crate::{Env, Method, Result, Slot, Thread, Value, faults, vm};
+use crate::{Env, Slot, Thread, Value, faults, vm};
 
 #[derive(Clone, Copy)]
 #[repr(C)]

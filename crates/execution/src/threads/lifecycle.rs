@@ -1,8 +1,12 @@
 //! Starts and ends threads, and ties each to its `java.lang.Thread`.
 
 use std::io;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use meta::known::THREAD;
+use meta::{Field, KnownClass, KnownField, KnownMethod, Reference, Result, Root, Throw};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::fiber::Fiber;
@@ -13,14 +17,14 @@ use super::stack_pool::POOL;
 use super::stacks::{StackSize, Stacks};
 use super::task::Task;
 use super::{ThreadStatus, locks};
-use crate::objects::known::THREAD;
-use crate::{Env, Field, KnownClass, KnownField, KnownMethod, Obj, Reference, Result, Thread, Throw, faults, vm};
+use crate::{Env, Obj, Thread, faults, vm};
 
 /// The id of the thread, for as long as it is alive.
 static ID: KnownField<i64> = THREAD.field("eetop");
 pub static NAME: KnownField<Reference> = THREAD.field("name");
 
 /// Counts the platform threads that have a `java.lang.Thread`.
+#[derive(Default)]
 pub struct Counts {
     pub live: usize,
     pub daemons: usize,
@@ -28,11 +32,20 @@ pub struct Counts {
     pub started: u64,
 }
 
-static COUNTS: Mutex<Counts> = Mutex::new(Counts { live: 0, daemons: 0, peak: 0, started: 0 });
-static THREAD_ENDED: Condvar = Condvar::new();
+/// What the VM knows of its threads as a whole.
+#[derive(Default)]
+pub struct Population {
+    counts: Mutex<Counts>,
+    one_ended: Condvar,
+    /// The group of a thread that names none.
+    pub main_group: OnceLock<Root>,
+    /// In bytes.
+    pub allocated_by_ended: AtomicU64,
+    pub(crate) has_finalizer: AtomicBool,
+}
 
 pub fn counts() -> MutexGuard<'static, Counts> {
-    COUNTS.lock()
+    vm().threads.counts.lock()
 }
 
 /// A field of `Thread` that newer JDKs keep in a `FieldHolder`.
@@ -189,14 +202,14 @@ fn unbind(env: &Env, object: Obj, status: ThreadStatus) {
         let (is_daemon, counts) = (DAEMON.get(env, object), &mut *counts());
         counts.live -= 1;
         counts.daemons -= usize::from(is_daemon);
-        THREAD_ENDED.notify_all();
+        vm().threads.one_ended.notify_all();
     }
 }
 
 /// Hands an exception that ended the current thread's work to its handler.
 pub fn report_uncaught(env: &mut Env, throw: Throw) {
     static DISPATCH: KnownMethod = THREAD.only_method("dispatchUncaughtException");
-    crate::exit::HAS_UNCAUGHT_EXCEPTION.store(true, std::sync::atomic::Ordering::Relaxed);
+    vm().exit.has_uncaught_exception.store(true, std::sync::atomic::Ordering::Relaxed);
     let (exception, thread) = (env.catch(throw), env.current_thread());
     if let Err(throw) = env.call::<()>(DISPATCH.get(), &[thread.into(), exception.into()]) {
         let (class, name) = (env.catch(throw).class(), env.thread_name());
@@ -232,7 +245,7 @@ pub fn finish(env: &mut Env) {
 }
 
 pub fn wait_for_non_daemon_threads(env: &mut Env) {
-    env.blocking(|| THREAD_ENDED.wait_while(&mut counts(), |counts| counts.live > counts.daemons));
+    env.blocking(|| vm().threads.one_ended.wait_while(&mut counts(), |counts| counts.live > counts.daemons));
 }
 
 /// The [`Thread::id`], or zero.

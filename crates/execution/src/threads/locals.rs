@@ -9,9 +9,10 @@ use std::mem::offset_of;
 use std::ptr::NonNull;
 
 use heap::ObjRef;
+use meta::Result;
 use os::memory::Region;
 
-use crate::{Result, faults};
+use crate::faults;
 
 /// Room for 16 million references, which costs nothing until it is used.
 const BYTES: usize = 64 << 20;

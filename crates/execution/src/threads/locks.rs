@@ -13,12 +13,13 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::time::Duration;
 
 use heap::ObjRef;
+use meta::{Result, Throw, exception};
 
 use super::identity::ID_BITS;
 use super::monitors::{self, Monitor};
 use super::sync::{lock_word, spin_loop};
 use super::{StoppedThread, ThreadStatus};
-use crate::{Env, Obj, Result, Thread, Throw, exception};
+use crate::{Env, Obj, Thread};
 
 pub const TAG_BITS: u32 = 2;
 pub const TAG_MASK: u32 = (1 << TAG_BITS) - 1;

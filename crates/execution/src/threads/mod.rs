@@ -41,7 +41,6 @@ pub use frames::{Frames, JavaFrame, Record};
 pub use locals::Locals;
 pub use monitors::Monitor;
 pub use native_context::NativeContext;
-pub use registration::ALLOCATED_BY_ENDED;
 pub use safepoint::{Census, StoppedThread, StoppedWorld, census, thread_states, without_collection};
 pub use signals::Waker;
 pub use suspended::{Suspended, is_in_vm};

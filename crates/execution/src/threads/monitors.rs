@@ -54,7 +54,7 @@ pub(super) struct Queues {
 
 static TABLE: LazyLock<Region> = LazyLock::new(|| {
     let table = Region::reserve(*CAPACITY * size_of::<Monitor>());
-    table.unwrap_or_else(|error| crate::fatal(format_args!("could not reserve memory for monitors: {error}")))
+    table.unwrap_or_else(|error| meta::fatal(format_args!("could not reserve memory for monitors: {error}")))
 });
 
 struct Pool {
@@ -118,7 +118,7 @@ impl Monitor {
         let pool = &mut *POOL.lock();
         let monitor = Monitor::numbered(pool.free.pop().unwrap_or_else(|| {
             if pool.count as usize >= *CAPACITY {
-                crate::fatal(format_args!("more than {} objects need a monitor at once", pool.count));
+                meta::fatal(format_args!("more than {} objects need a monitor at once", pool.count));
             }
             // SAFETY: the entry is within the table, and nothing refers to it yet.
             unsafe { TABLE.as_ptr().cast::<Monitor>().add(pool.count as usize).write(Monitor::default()) };

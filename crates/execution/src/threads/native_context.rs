@@ -9,11 +9,12 @@ use std::cell::{Cell, OnceCell};
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::Relaxed;
 
+use meta::Result;
 use os::crashes::SignalStack;
 
 use super::locals::Locals;
 use super::stacks::StackSize;
-use crate::{Env, Result, Thread, faults, vm};
+use crate::{Env, Thread, faults, vm};
 
 /// To native code, its address is a `JNIEnv *`.
 #[repr(C)]
@@ -71,7 +72,7 @@ impl NativeContext {
     pub unsafe fn resume<'s, T>(&'s self, work: impl FnOnce(&mut Env<'s>) -> T) -> T {
         let thread = self.thread();
         if !thread.blocked.load(Relaxed) {
-            crate::fatal("native code that was called as a critical function has called back into Java");
+            meta::fatal("native code that was called as a critical function has called back into Java");
         }
         thread.leave_native_code();
         let result = {

@@ -1,6 +1,5 @@
 //! Makes a thread known to the collector, for as long as it runs.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::identity::Identity;
@@ -9,8 +8,6 @@ use super::sampling;
 use super::stacks::{Areas, StackSize};
 use super::suspended::IS_IN_VM;
 use crate::{Env, Thread, vm};
-
-pub static ALLOCATED_BY_ENDED: AtomicU64 = AtomicU64::new(0);
 
 /// A thread that is blocked, and not yet or no longer on a native stack.
 pub struct Registration {
@@ -70,7 +67,7 @@ impl Drop for Registration {
         self.thread().block();
         let mut threads = THREADS.lock();
         threads.remove(self.identity.id);
-        ALLOCATED_BY_ENDED.fetch_add(self.thread().mutator.allocated_bytes(), Relaxed);
+        vm().threads.allocated_by_ended.fetch_add(self.thread().mutator.allocated_bytes(), Relaxed);
         vm().heap.retire(&self.thread().mutator);
         drop(threads);
         // SAFETY: the block is in no list any more.

@@ -135,7 +135,7 @@ impl Stacks {
     fn set_guard(&self, is_guard: bool) {
         let pages = self.memory.start()..self.memory.start() + GUARD_BYTES;
         if let Err(error) = os::guards::set(&self.memory, pages, is_guard) {
-            crate::fatal(format_args!("could not guard a virtual thread's stack: {error}.\nRaise vm.max_map_count."));
+            meta::fatal(format_args!("could not guard a virtual thread's stack: {error}.\nRaise vm.max_map_count."));
         }
     }
 }

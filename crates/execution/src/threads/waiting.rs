@@ -5,14 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use heap::ObjRef;
+use meta::known::THREAD;
+use meta::{KnownField, Result, throw};
 
 use super::identity;
 use super::lifecycle::{STATUS, id_of};
 use super::locks::not_owner;
 use super::signals::{Signal, Waker};
 use super::sync;
-use crate::objects::known::THREAD;
-use crate::{Env, KnownField, Obj, Result, Thread, throw};
+use crate::{Env, Obj, Thread};
 
 static INTERRUPTED: KnownField<bool> = THREAD.field("interrupted");
 

@@ -1,15 +1,14 @@
 //! Access control (JVMS 5.4.4), nests and sealed classes.
 
 use classfile::Access;
-
 use easy_ext::ext;
+use execution::{Env, faults, vm};
+use meta::known::MODULE;
+use meta::{Class, ClassFlags, KnownMethod, Loader, Result, throw};
 
 use super::packages::check_package_access;
 use super::resolve;
-use crate::objects::known::MODULE;
 use crate::prelude::*;
-use crate::{Class, Env, KnownMethod, Loader, Result, faults, throw, vm};
-use meta::ClassFlags;
 
 static CAN_READ: KnownMethod = MODULE.method("canRead", "(Ljava/lang/Module;)Z");
 static IS_EXPORTED: KnownMethod = MODULE.method("isExported", "(Ljava/lang/String;Ljava/lang/Module;)Z");
@@ -54,7 +53,7 @@ fn check_modules(env: Option<&mut Env>, from: Class, target: Class) -> Result<()
     if reads && env.call::<bool>(IS_EXPORTED.get(), &[destination.into(), package_name.into(), source.into()])? {
         return Ok(());
     }
-    let mut name = |class: Class, object: Option<crate::Obj>| match (class.module(), object) {
+    let mut name = |class: Class, object: Option<execution::Obj>| match (class.module(), object) {
         (Some(module), _) => format!("module {}", module.name),
         (None, object) => format!("unnamed module @{:#x}", object.map_or(0, |object| env.identity_hash(object))),
     };

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 
 use classfile::{Access, descriptor};
+use execution::{Env, faults};
+use meta::{Class, Field, Method, Result, exception};
 
 use crate::loading::constraints;
 use crate::prelude::*;
-use crate::{Class, Env, Field, Method, Result, exception, faults};
 
 /// Makes the loaders of two classes agree on the types in a member's descriptor.
 fn require(user: Class, holder: Class, descriptor: &'static str, occasion: impl Display) -> Result<()> {

@@ -3,12 +3,13 @@
 //! Only a `LinkageError` is such an outcome: after running out of stack or memory, the next attempt starts afresh.
 //! Fields and methods need none of this, since looking for one in a resolved class always ends the same way.
 
+use execution::Env;
+use meta::known::LINKAGE_ERROR;
 use meta::owner::Swept;
+use meta::{Class, Method, Owner, Result, Root, Throw, exception};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::objects::known::LINKAGE_ERROR;
 use crate::prelude::*;
-use crate::{Class, Env, Method, Owner, Result, Root, Throw, exception};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Attempt {

@@ -1,12 +1,12 @@
 //! Links a call instruction: works out once how it finds its target.
 
 use classfile::InvokeKind;
+use execution::{Env, Slot, faults};
+use meta::{Class, ClassFlags, Method, Result, throw};
 
 use super::handles::HandleCall;
 use super::sites::{self, Site};
 use super::{generated, resolve};
-use crate::{Class, Env, Method, Result, Slot, faults, throw};
-use meta::ClassFlags;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Dispatch {
@@ -99,7 +99,7 @@ impl Dispatch {
             Dispatch::Site { site, has_receiver } => {
                 has_receiver.then(receiver).transpose()?;
                 // SAFETY: the caller's promise.
-                unsafe { *arguments.add(slots) = site.appendix.and_then(crate::Root::peek).into() };
+                unsafe { *arguments.add(slots) = site.appendix.and_then(meta::Root::peek).into() };
                 Ok(site.target)
             }
             // SAFETY: the caller's promise.

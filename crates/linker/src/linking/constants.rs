@@ -3,17 +3,17 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use classfile::{BasicType, Constant, FieldType, HandleKind, MemberRef, MethodType};
+use execution::{Env, Obj, Value, faults};
+use meta::known::{CLASS, OBJECT};
 use meta::owner::Swept;
+use meta::{Class, Id, KnownClass, KnownMethod, Method, Result, Root, exception, throw};
 use rustc_hash::FxHashMap;
 
 use super::attempt::Attempt;
 use super::handles::{self, Requester};
 use super::resolve;
-use crate::objects::known::{CLASS, OBJECT};
+use crate::loading;
 use crate::prelude::*;
-use crate::{
-    Class, Env, Id, KnownClass, KnownMethod, Method, Obj, Result, Root, Value, exception, faults, loading, throw,
-};
 
 pub(super) static LINKER: KnownClass = KnownClass::new("java/lang/invoke/MethodHandleNatives");
 

@@ -1,12 +1,13 @@
 //! The VM's side of `java.lang.invoke`: what a `MemberName` points to, and the calls that go through one.
 
 use classfile::HandleKind;
+use execution::{Env, Slot, faults};
 use heap::ObjRef;
+use meta::known::OBJECT;
+use meta::{Class, Field, Id, KnownClass, KnownField, Method, Reference, Result, exception, throw};
 
 use super::{agreement, resolve};
-use crate::objects::known::OBJECT;
 use crate::prelude::*;
-use crate::{Class, Env, Field, Id, KnownClass, KnownField, Method, Reference, Result, Slot, exception, faults, throw};
 
 pub static METHOD_HANDLE: KnownClass = KnownClass::new("java/lang/invoke/MethodHandle");
 pub static MEMBER_NAME: KnownClass = KnownClass::new("java/lang/invoke/MemberName");
@@ -152,7 +153,7 @@ pub fn entry_of(handle: ObjRef) -> Result<ObjRef> {
 /// Whether [`method_of`] takes the object.
 pub fn names_method(object: ObjRef) -> bool {
     let class = Class::of(object);
-    class == MEMBER_NAME.get() || class.loader() == crate::Loader::BOOT && class.name() == NATIVE_ENTRY_POINT_NAME
+    class == MEMBER_NAME.get() || class.loader() == meta::Loader::BOOT && class.name() == NATIVE_ENTRY_POINT_NAME
 }
 
 /// The method that a resolved `MemberName`, or a `NativeEntryPoint`, stands for.

@@ -3,14 +3,14 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use easy_ext::ext;
+use execution::threads::Waker;
+use execution::{Env, Obj, Value, backtrace, faults};
+use meta::owner::Swept;
+use meta::{Class, ClassFlags, Field, InitState, KnownClass, Result, Root, Throw, exception, throw};
 use parking_lot::Mutex;
 
 use super::{agreement, constants, verify};
 use crate::prelude::*;
-use crate::threads::Waker;
-use crate::{Class, Env, Field, KnownClass, Obj, Result, Root, Throw, Value, backtrace, exception, faults, throw};
-use meta::owner::Swept;
-use meta::{ClassFlags, InitState};
 
 static ERROR: KnownClass = KnownClass::new("java/lang/Error");
 static INITIALIZER_ERROR: KnownClass = KnownClass::new("java/lang/ExceptionInInitializerError");

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use classfile::BasicType;
+use execution::objects::memory::Place;
+use execution::{Env, vm};
+use meta::known::{CLASS_LOADER, PROTECTION_DOMAIN, SYSTEM};
+use meta::{Class, KnownField, KnownMethod, Loader, Reference, Result, throw};
 
-use crate::objects::known::{CLASS_LOADER, PROTECTION_DOMAIN, SYSTEM};
-use crate::objects::memory::Place;
 use crate::prelude::*;
-use crate::{Class, Env, KnownField, KnownMethod, Loader, Reference, Result, throw, vm};
 
 static CHECK: KnownMethod = CLASS_LOADER.only_method("checkPackageAccess");
 

@@ -4,10 +4,12 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{Access, Constant, FieldType, MemberRef, MethodType, Version};
+use execution::{Env, faults, vm};
+use meta::{Class, Field, Id, Method, Result, Throw, exception, throw};
 
 use super::attempt::Attempt;
 use super::{access, agreement};
-use crate::{Class, Env, Field, Id, Method, Result, Throw, exception, faults, loading, throw, vm};
+use crate::loading;
 
 pub(super) fn cell(from: Class, index: u16) -> &'static AtomicU32 {
     &from.resolved()[usize::from(index)]

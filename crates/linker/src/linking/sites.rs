@@ -1,15 +1,16 @@
 //! Call sites that the class library links: `invokedynamic`, and calls of method handles and variable handles.
 
 use classfile::HandleKind;
+use execution::{Env, Obj, Value};
+use meta::known::OBJECT;
 use meta::owner::Swept;
+use meta::{Class, KnownMethod, Method, Owner, Result, Root, exception};
 use rustc_hash::FxHashMap;
 
 use super::attempt::Attempt;
 use super::constants::{self, LINKER};
 use super::handles::method_of;
-use crate::objects::known::OBJECT;
 use crate::prelude::*;
-use crate::{Class, Env, KnownMethod, Method, Obj, Owner, Result, Root, Value, exception};
 
 /// A static method that takes the call's arguments, and then the appendix if there is one.
 #[derive(Clone, Copy, Debug)]

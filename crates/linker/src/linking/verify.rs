@@ -1,13 +1,15 @@
 //! Runs the bytecode verifier on a class, and answers its questions by loading classes.
 
 use classfile::{Access, ClassFile, Member, MemberRef};
+use execution::Env;
+use meta::known::OBJECT;
+use meta::{Class, Result, Throw, exception};
 use regcode::verify::{self, ErrorKind, Findings, Hierarchy, Unavailable};
 
 use super::access::same_package;
 use super::questions::{self, Recorder};
-use crate::objects::known::OBJECT;
+use crate::loading;
 use crate::verdicts::Verdict;
-use crate::{Class, Env, Result, Throw, exception, loading};
 
 pub(super) fn verify(env: &mut Env, class: Class) -> Result<()> {
     // With a dot in it, the name of a hidden class is one that no constant can spell.

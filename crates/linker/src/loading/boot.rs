@@ -5,9 +5,11 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::{LazyLock, OnceLock};
 
-use super::{ClassPathEntry, Definition, Image, boot_path, define};
-use crate::{Class, Env, Loader, Result, exception, fatal, vm};
+use execution::{Env, vm};
 use meta::modules::java_base_is_defined;
+use meta::{Class, Loader, Result, exception, fatal};
+
+use super::{ClassPathEntry, Definition, Image, boot_path, define};
 
 /// The JDK's image, mapped on first use.
 pub fn image() -> &'static Image {

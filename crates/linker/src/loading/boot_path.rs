@@ -9,23 +9,28 @@ use parking_lot::Mutex;
 
 use super::ClassPathEntry;
 
-static ENTRIES: boxcar::Vec<ClassPathEntry> = boxcar::Vec::new();
-static LOCATIONS: Mutex<BTreeMap<String, &Path>> = Mutex::new(BTreeMap::new());
+struct BootPath {
+    entries: boxcar::Vec<ClassPathEntry>,
+    /// By package.
+    locations: Mutex<BTreeMap<String, &'static Path>>,
+}
+
+static BOOT_PATH: BootPath = BootPath { entries: boxcar::Vec::new(), locations: Mutex::new(BTreeMap::new()) };
 
 /// Fails unless the path is a folder or a jar.
 pub fn append(path: &Path) -> io::Result<()> {
-    ClassPathEntry::open(path).map(|entry| _ = ENTRIES.push(entry))
+    ClassPathEntry::open(path).map(|entry| _ = BOOT_PATH.entries.push(entry))
 }
 
 pub(super) fn entries() -> impl Iterator<Item = &'static ClassPathEntry> {
-    ENTRIES.iter().map(|(_, entry)| entry)
+    BOOT_PATH.entries.iter().map(|(_, entry)| entry)
 }
 
 pub(super) fn note_location(class: &str, entry: &'static ClassPathEntry) {
-    LOCATIONS.lock().entry(package_of(class).to_owned()).or_insert(&entry.path);
+    BOOT_PATH.locations.lock().entry(package_of(class).to_owned()).or_insert(&entry.path);
 }
 
 /// The entry that has supplied the first class of a package.
 pub fn location_of(package: &str) -> Option<&'static str> {
-    LOCATIONS.lock().get(package)?.to_str()
+    BOOT_PATH.locations.lock().get(package)?.to_str()
 }

@@ -5,10 +5,10 @@
 
 use classfile::{FieldType, MethodType};
 use meta::owner::Swept;
+use meta::{Class, Loader, Result, throw};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::prelude::*;
-use crate::{Class, Loader, Result, throw};
 
 /// For one name, the disjoint groups of loaders that must agree on it, as a union-find forest.
 #[derive(Default)]

@@ -4,17 +4,17 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{Access, ClassFile, Version, descriptor};
+use execution::{Env, Verify, unloading, vm};
+use meta::arena::{CLASS_FILES, Text};
+use meta::layout::{self, Identity};
+use meta::owner::Hold;
+use meta::{Class, ClassFlags, Loader, Owner, Result, census, exception, throw};
 use parking_lot::Mutex;
 
 use super::{constraints, limits};
-use crate::arena::{CLASS_FILES, Text};
 use crate::linking::access;
 use crate::prelude::*;
 use crate::verdicts::Verdict;
-use crate::{Class, Env, Loader, Owner, Result, Verify, exception, throw, unloading, vm};
-use meta::layout::{self, Identity};
-use meta::owner::Hold;
-use meta::{ClassFlags, census};
 
 pub struct Definition<'a> {
     pub bytes: &'a [u8],
@@ -93,7 +93,7 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
     }
     census::note_defined(class);
     if vm().config.verbose_class {
-        crate::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
+        execution::log!("[{:.3}s][info][class,load] {class} source: {source}", vm().started.elapsed().as_secs_f64());
     }
     Ok(class)
 }

@@ -1,6 +1,6 @@
 //! Limits on one class, which bound the time, the memory and the native stack that loading and linking it take.
 
-use crate::{Class, Result, throw};
+use meta::{Class, Result, throw};
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_SUPERCLASSES: usize = 1024;

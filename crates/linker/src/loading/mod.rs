@@ -20,10 +20,11 @@ pub use meta::known::require_boot_class;
 pub use meta::modules::{Module, boot_unnamed_module, open_package};
 
 use classfile::FieldType;
+use execution::{Env, Obj, objects::known};
+use meta::known::{CLASS_LOADER, CLASS_NOT_FOUND};
+use meta::{Class, KnownField, KnownMethod, Loader, Reference, Result, exception};
 
-use crate::objects::known::{CLASS_LOADER, CLASS_NOT_FOUND};
 use crate::prelude::*;
-use crate::{Class, Env, KnownField, KnownMethod, Loader, Obj, Reference, Result, exception, objects::known};
 
 /// The class or array class that `loader` knows by this internal name. A missing one is a `NoClassDefFoundError`.
 pub fn load(mut env: Option<&mut Env>, loader: Loader, name: &str) -> Result<Class> {

@@ -80,7 +80,7 @@ fn measure_each(env: &mut Env, ids: Obj, into: Obj, how: Measure) -> Result<()> 
 
 fn total_allocation(env: &mut Env) -> Result<i64> {
     let by_living: u64 = Snapshot::of_all(env, 0).iter().map(|thread| thread.allocated).sum();
-    Ok((by_living + runtime::threads::ALLOCATED_BY_ENDED.load(std::sync::atomic::Ordering::Relaxed)) as i64)
+    Ok((by_living + runtime::vm().threads.allocated_by_ended.load(std::sync::atomic::Ordering::Relaxed)) as i64)
 }
 
 fn fill_in_infos(env: &mut Env, ids: Obj, depth: i32, into: Obj) -> Result<()> {

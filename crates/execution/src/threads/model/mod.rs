@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
 use heap::{CollectionKind, ObjRef};
+use meta::{Method, Result};
 use regcode::Reg;
 use shuttle::scheduler::{PctScheduler, RandomScheduler};
 use shuttle::{FailurePersistence, MaxSteps, Runner};
@@ -24,7 +25,7 @@ use super::task::Task;
 use super::{StoppedWorld, monitors};
 use crate::binding::{CFunction, Libraries};
 use crate::tiers::{Interpreter, ResumedFrame};
-use crate::{Config, Env, Method, Result, Slot, Vm, vm};
+use crate::{Config, Env, Slot, Vm, vm};
 
 /// For each of two strategies: switching at random, and switching at a few random points.
 const EXECUTIONS: usize = 300;

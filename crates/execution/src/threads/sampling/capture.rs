@@ -6,11 +6,12 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
+use meta::Method;
 use os::sampling::{Call, Interruption, call_from};
 
 use super::super::frames::{Record, View};
 use super::super::{JavaFrame, compiled};
-use crate::{Method, Thread};
+use crate::Thread;
 
 /// Older frames are left out.
 pub const MAX_MARKS: usize = 2048;

@@ -17,7 +17,8 @@ pub use capture::{MAX_MARKS, Mark};
 use os::sampling::Interruption;
 
 use super::thread::stack_pointer;
-use crate::{Class, Env, Thread};
+use crate::{Env, Thread};
+use meta::Class;
 
 /// Enough for each processor's samples between two drains.
 const SLOTS_PER_PROCESSOR: usize = 128;

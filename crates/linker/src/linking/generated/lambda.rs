@@ -8,13 +8,14 @@ use classfile::{
     Access, Assembler, ClassWriter, Constant, FieldType, HandleKind, InvokeKind, Kind, MemberRef, MethodType,
     descriptor,
 };
+use execution::{Env, vm};
+use meta::known::SERIALIZABLE;
+use meta::{Class, Method, Result};
 
 use super::conversions::{box_up, can_convert, convert};
 use super::lambda_types::LambdaTypes;
 use super::{OBJECT, Request, with_slots};
 use crate::linking::{access, handles, resolve};
-use crate::objects::known::SERIALIZABLE;
-use crate::{Class, Env, Method, Result, vm};
 
 const SERIALIZABLE_FLAG: i32 = 1;
 const MARKERS_FLAG: i32 = 2;

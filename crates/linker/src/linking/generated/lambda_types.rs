@@ -3,9 +3,9 @@
 //! A generated class is not verified, so these also keep it from passing a value as what it is not.
 
 use classfile::BasicType;
+use meta::Class;
 
 use super::conversions::widens;
-use crate::Class;
 use crate::linking::resolve::Signature;
 use crate::loading::require_boot_class;
 

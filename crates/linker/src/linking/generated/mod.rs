@@ -11,14 +11,15 @@ mod record;
 mod switch;
 
 use classfile::{Access, Assembler, ClassWriter, Constant, ConstantPool, HandleKind, MemberRef, MethodType, Version};
+use execution::Env;
+use meta::arena::{METADATA, Ptr};
+use meta::{Class, Id, Method, Result};
 use parking_lot::Mutex;
 
 use super::attempt::Attempt;
 use super::resolve::{self, Signature};
-use crate::arena::{METADATA, Ptr};
 use crate::loading::{self, Definition, Hidden};
 use crate::prelude::*;
-use crate::{Class, Env, Id, Method, Result};
 
 const OBJECT: &str = "java/lang/Object";
 const OBJECTS: &str = "java/util/Objects";

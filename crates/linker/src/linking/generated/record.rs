@@ -2,10 +2,11 @@
 
 use classfile::opcode::*;
 use classfile::{Assembler, BasicType, FieldType, HandleKind, InvokeKind, Kind, MemberRef};
+use execution::Env;
+use meta::Result;
 
 use super::concat::{Part, concatenate};
 use super::{OBJECTS, Request};
-use crate::{Env, Result};
 
 /// As many as a constructor can take.
 const MAX_COMPONENTS: usize = 254;

@@ -3,10 +3,11 @@
 
 use classfile::opcode::*;
 use classfile::{Access, Constant, InvokeKind, Kind};
+use execution::{Env, vm};
+use meta::{Class, Result};
 
 use super::{OBJECT, OBJECTS, Request, STRING};
 use crate::linking::resolve;
-use crate::{Class, Env, Result, vm};
 
 const ENUM: &str = "java/lang/Enum";
 
