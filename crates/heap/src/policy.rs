@@ -121,7 +121,7 @@ impl Policy {
     }
 
     pub fn after_minor(&mut self, spaces: &mut Spaces, survival: &Survival, timing: Timing) {
-        self.young.after_minor(spaces, self.old_limit, survival, timing);
+        self.young.after_minor(spaces, self.old_limit, self.available(spaces), survival, timing);
         if self.young.is_tenuring() {
             spaces.expect_old_growth(self.nursery_room(spaces));
         }

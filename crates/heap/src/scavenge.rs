@@ -78,7 +78,8 @@ impl Scavenge<'_> {
         spaces.survivors.evacuated(self.poison);
         std::mem::swap(&mut spaces.survivors, &mut spaces.reserve);
         team.end_phase("References");
-        Survival { eden, from_eden: copied - from_survivors, survivors, from_survivors, promoted }
+        let has_dead_referents = !cleared.is_empty();
+        Survival { eden, from_eden: copied - from_survivors, survivors, from_survivors, promoted, has_dead_referents }
     }
 }
 

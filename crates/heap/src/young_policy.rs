@@ -33,6 +33,8 @@ pub(crate) struct Survival {
     pub survivors: usize,
     pub from_survivors: usize,
     pub promoted: usize,
+    /// Whether any referent had died. What a finalizer or a `WeakHashMap` holds then survives, but does not last.
+    pub has_dead_referents: bool,
 }
 
 /// Copying is wasted while nearly everything survives. Then sampling and tenuring take turns, until a sample says
@@ -137,7 +139,15 @@ impl YoungPolicy {
         self.promoted[0].min(self.promoted[1]).min(spaces.eden.used())
     }
 
-    pub fn after_minor(&mut self, spaces: &Spaces, old_limit: usize, survival: &Survival, timing: Timing) {
+    /// `available` is what may still be allocated within the maximum size.
+    pub fn after_minor(
+        &mut self,
+        spaces: &Spaces,
+        old_limit: usize,
+        available: usize,
+        survival: &Survival,
+        timing: Timing,
+    ) {
         self.promoted = [survival.promoted, self.promoted[0]];
         let is_telling = survival.eden > self.eden_limit() / 2;
         if is_telling {
@@ -151,9 +161,10 @@ impl YoungPolicy {
         match self.mode {
             Mode::Tenuring(_) => self.mode = Mode::Sampling,
             _ if !is_telling => {}
-            Mode::Sampling if self.survival_rate > 0.6 => {
-                // If the program changes its ways, up to this much garbage goes to the old space.
-                let stretch = (spaces.old.used() / 8).max(4 * self.sample_size());
+            Mode::Sampling if self.survival_rate > 0.6 && !survival.has_dead_referents => {
+                // If the program changes its ways, up to this much garbage goes to the old space. It may take two
+                // collections to free, and the program needs room between them.
+                let stretch = (spaces.old.used() / 8).max(4 * self.sample_size()).min(available / 2);
                 self.mode = Mode::Tenuring(align_down((spaces.old.used() + stretch).min(old_limit + MIN_EDEN)));
             }
             Mode::Sampling => (self.mode, self.promote_early) = (Mode::Copying, false),

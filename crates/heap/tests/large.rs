@@ -151,6 +151,27 @@ fn objects_are_born_old_only_while_nearly_all_survive() {
 }
 
 #[test]
+fn garbage_that_outlives_one_collection_does_not_fill_the_heap() {
+    const OBJECTS: usize = 4096;
+    // The maximum varies, so that it falls at different distances from the last sample.
+    for (max, lasting_percent) in [(32 * MB, 30), (30 * MB, 95), (31 * MB, 95), (32 * MB, 95), (33 * MB, 95)] {
+        let mut vm = Vm::new(Config { initial_size: max, eden_size: Some(256 * KB), ..Config::new(max) });
+        vm.make(1, Class::Objects, OBJECTS, 0);
+        (0..max / 100 * lasting_percent / Class::Wide.size(0)).for_each(|_| _ = vm.push(0, Class::Wide, 0));
+        for index in 0..OBJECTS {
+            vm.make(2, Class::Bytes, 8 * KB, 0);
+            let reference = vm.make(3, Class::Final, 0, index as u32);
+            vm.store(reference, 0, vm.world.strong[2]);
+            vm.store(vm.root(1), index, Some(reference));
+            // The finalizer's thread lags by up to 128 KB.
+            let finalized = if index % 16 == 0 { std::mem::take(&mut vm.world.reported) } else { HashSet::new() };
+            assert!(finalized.len() < OBJECTS / 8, "{} waited beside {lasting_percent}%", finalized.len());
+            finalized.into_iter().for_each(|index| vm.store(vm.root(1), index as usize, None));
+        }
+    }
+}
+
+#[test]
 fn unused_soft_references_give_way_before_the_heap_is_full() {
     let mut vm = Vm::new(Config::new(256 * MB));
     vm.make(1, Class::Bytes, MB, 0);
