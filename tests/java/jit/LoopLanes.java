@@ -130,6 +130,16 @@ public class LoopLanes {
         (n, k) -> { double[] to = k == 7 ? rows[2] : d1; for (int j = 0; j < n; j++) for (int m = 0; m < k; m++) to[j] += tame[m] * rows[m][j]; },
         (n, k) -> { for (int j = 0; j < n; j++) for (int m = 0; m <= k; m++) if (tame[j + m] < 0.5) i1[j] = m; },
         (n, k) -> { for (int j = 0; j < n / 9; j++) { float r = 0; for (int m = 0; m < k; m++) r += f2[m * (n / 9) + j] * m; f1[j] = r; } },
+        // The inner loop reads what its own last run left
+        (n, k) -> { int last = k; for (int j = 0; j < n; j++) { int h = 1, t = 0; for (int m = 0; m < 20; m++) { h = h * h + i2[j + m]; t += h ^ last; } i1[j] = t; last = h; } },
+        (n, k) -> { int all = k; for (int j = 0; j < n; j++) { int h = 1, t = 0; for (int m = 0; m < 20; m++) { h = h * h + i2[j + m]; t += h ^ all; } i1[j] = t; all += h; } },
+        // An int that wraps on its way into a long
+        (n, k) -> { int from = Integer.MAX_VALUE - 30 * k; for (int i = 0; i < n; i++) l1[i] = (long) (from + i) - i; },
+        (n, k) -> { int x = Integer.MAX_VALUE - 30 * k; long y = x; for (int i = 0; i < n; i++, x++, y++) i1[i] += x - y == 0 ? 1 : 2; },
+        (n, k) -> { int from = Integer.MAX_VALUE - 30 * k; for (int j = 0; j < n; j++) { long x = from + j, h = 1; for (int m = 0; m < 20; m++, x += 3) h = h * h + x; l1[j] = h; } },
+        // A hash and a total that feed each other
+        (n, k) -> { int h = k, t = 1; for (int i = 0; i < n; i++) { t += h; h = 31 * h + t + i2[i]; } see(h); see(t); },
+        (n, k) -> { int t = 1, h = k; for (int i = 0; i < n; i++) { t += h; h = 31 * h + t + i2[i]; } see(h); see(t); },
     };
 
     static final double[] ODD = {Double.NaN, 0.0, -0.0, 1, -1e30, 3e9, Double.POSITIVE_INFINITY, Double.MIN_VALUE};

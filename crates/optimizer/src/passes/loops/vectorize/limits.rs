@@ -47,7 +47,7 @@ impl Entry<'_, '_> {
         count
     }
 
-    /// The `int`s within addresses and limits that no check keeps in range.
+    /// The `int`s within addresses, limits and other lines that no check keeps in range.
     fn must_not_wrap(&self) -> Vec<Value> {
         let (focus, body, mut found) = (&*self.focus, self.body, Vec::new());
         for place in body.places().filter(|place| matches!(place.pattern, Pattern::Stride(_))) {
@@ -63,6 +63,9 @@ impl Entry<'_, '_> {
         });
         for exit in body.limits.iter().chain(exits) {
             focus.graph[exit.condition].args.iter().for_each(|&side| body.lines.find_widened(focus, side, &mut found));
+        }
+        for value in body.lines.relied_on(focus, &body.flow) {
+            body.lines.find_widened(focus, value, &mut found);
         }
         found
     }

@@ -100,6 +100,21 @@ impl Lines {
         Some(Line { step, is_early })
     }
 
+    /// The values whose lines stand in for their lanes: those whose steps cancel, and those that start a counter of the
+    /// inner loop.
+    pub fn relied_on(&self, focus: &Focus, flow: &Flow) -> Vec<Value> {
+        let (graph, mut found) = (&*focus.graph, Vec::new());
+        for &block in &flow.blocks {
+            let counters = graph[block].params.iter().filter(|param| self.0.contains_key(param));
+            found.extend(counters.filter_map(|&param| flow.inner_incoming(focus, param)).map(|[initial, _]| initial));
+            let is_level_sum = |&&node: &&Value| {
+                matches!(graph[node].op, Op::Binary(BinaryOp::Add | BinaryOp::Sub)) && self.is_uniform(focus, node)
+            };
+            found.extend(graph[block].nodes.iter().filter(is_level_sum).flat_map(|&node| &graph[node].args));
+        }
+        found
+    }
+
     /// Adds the `int`s that must not wrap if the value is to stay on its line.
     pub fn find_widened(&self, focus: &Focus, value: Value, found: &mut Vec<Value>) {
         let value = focus.graph.base(value);

@@ -11,7 +11,7 @@ use crate::passes::loops::vectorize::analysis::places::Place;
 use crate::passes::loops::vectorize::analysis::{Action, Exit};
 use crate::passes::loops::vectorize::cost;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Round {
     /// Of its first iteration from the kernel's position.
     pub offset: i64,
@@ -29,6 +29,7 @@ pub struct Round {
     pub reached: FxHashMap<Block, Option<Var>>,
     /// For a running total, the round's terms up to each lane. `None` while a parameter's lanes are being made.
     pub running: FxHashMap<Value, Option<Var>>,
+    pub is_in_inner_loop: bool,
 }
 
 /// The start of the inner loop, and a variable for the next value of each of its parameters.
@@ -162,6 +163,7 @@ impl Writer<'_, '_> {
             let is_word = self.out.shape(var) == Shape::Word;
             (if is_word { &mut self.round.words } else { &mut self.round.sources }).insert(param, current);
         }
+        self.round.is_in_inner_loop = true;
         Some(Entered { label, step, incoming })
     }
 
@@ -178,6 +180,7 @@ impl Writer<'_, '_> {
         }
         let goes_on = self.test_of_words(test.condition, test.expected);
         self.out.jump(goes_on, entered.label);
+        self.round.is_in_inner_loop = false;
         let trips = focus.graph[test.block].frequency / focus.graph[focus.header].frequency;
         (trips - 1.0).max(0.0) * cost::of_steps(&self.out.kernel, &self.out.kernel.steps[entered.step..])
     }

@@ -90,7 +90,8 @@ impl Writer<'_, '_> {
         let (kind, shape) =
             (self.body.carried.iter().find(|it| it.0 == param), self.out.vector_of(self.own_lane(param)));
         let is_circular = self.round.running.insert(param, None).is_some();
-        let vector = match kind.map(|carried| &carried.1).filter(|_| !is_circular) {
+        // Within the inner loop, the values that it will end with are not there yet.
+        let vector = match kind.map(|carried| &carried.1).filter(|_| !is_circular && !self.round.is_in_inner_loop) {
             Some(Carried::Previous) => {
                 let (before, next) = (self.state(param, false), self.own_vector(self.next_of(param)));
                 self.shifted(before, next, 1)
@@ -156,12 +157,12 @@ impl Writer<'_, '_> {
 
     /// Each lane hashes its own iterations. After a partial round they turn, so that the last lane has the latest.
     fn hash(&mut self, param: Value, factor: i64) -> Var {
-        let (before, lanes, known) = (self.state(param, true), i64::from(self.out.lanes), self.round.vectors.clone());
+        let (before, lanes, known) = (self.state(param, true), i64::from(self.out.lanes), self.round.clone());
         let zeros = self.out.constant_like(before, 0);
         self.round.sources.insert(param, zeros);
         let added = self.own_vector(self.next_of(param));
-        self.round.sources.remove(&param);
-        self.round.vectors = known;
+        // Nothing that took the hash for zero may be used again, not even another parameter's lanes.
+        self.round = known;
         let scaled = self.out.binary_with(BinaryOp::Mul, before, power(factor, lanes));
         let after = self.out.binary(BinaryOp::Add, scaled, added);
         let Some(size) = self.round.size else { return after };
