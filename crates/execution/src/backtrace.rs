@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 
 use meta::known::{OBJECT, THROWABLE};
-use meta::{Id, KnownField, Method, Owner, Reference, Result};
+use meta::{Id, KnownField, KnownMethod, Method, Owner, Reference, Result};
 
 use crate::threads::JavaFrame;
 use crate::{Env, Obj, vm};
@@ -55,10 +55,27 @@ fn with_anchors<'s>(env: &mut Env<'s>, words: Obj, owners: &[Owner]) -> Result<O
     Ok(array)
 }
 
-/// Gives a throwable whose trace nobody has seen yet that of another.
-pub fn copy(env: &Env, from: Obj, to: Obj) {
-    to.set_object(env, &BACKTRACE, from.get_object(env, &BACKTRACE));
+/// For a throwable that the VM keeps to make copies of. Its trace would keep the classes of those frames loaded.
+pub(crate) fn forget(env: &Env, throwable: Obj) {
+    throwable.set_object(env, &BACKTRACE, None);
+    throwable.set(&DEPTH, 0);
+}
+
+/// Gives a throwable whose trace nobody has seen yet that of another, in a form that keeps no class loaded.
+pub fn copy(env: &mut Env, from: Obj, to: Obj) {
+    static SPELL_OUT: KnownMethod = THROWABLE.only_method("getOurStackTrace");
+    let backtrace = from.get_object(env, &BACKTRACE);
+    to.set_object(env, &BACKTRACE, backtrace);
     to.set(&DEPTH, from.get(&DEPTH));
+    if backtrace.is_some_and(has_anchors) {
+        // Without the room for that, it does without a trace.
+        _ = env.call::<Option<Obj>>(SPELL_OUT.get(), &[to.into()]).map_err(|throw| env.discard(throw));
+        forget(env, to);
+    }
+}
+
+fn has_anchors(backtrace: Obj) -> bool {
+    backtrace.class().shape().is_reference_array()
 }
 
 /// What [`fill_in`] recorded.
@@ -73,7 +90,7 @@ impl Backtrace {
     /// `object` is a `Throwable` or the value of its `backtrace` field; JDKs differ in which they pass.
     pub fn of(env: &Env, object: Obj) -> Option<Backtrace> {
         let array = if object.class().is_array() { object } else { object.get_object(env, &BACKTRACE)? };
-        let array = if array.class().shape().is_reference_array() { array.element(env, 0)? } else { array };
+        let array = if has_anchors(array) { array.element(env, 0)? } else { array };
         let numbers = array.elements::<i32>(env).to_vec();
         let (&hidden, pairs) = numbers.split_first()?;
         let frame = |&[method, offset]: &[i32; 2]| JavaFrame {

@@ -88,9 +88,16 @@ impl<'s> Env<'s> {
     /// An exception of the same class and message, with this cause and the stack trace of this moment.
     pub fn copy_exception(&mut self, exception: Obj, cause: Option<Obj>) -> Result<Obj<'s>> {
         static FILL_IN: KnownMethod = THROWABLE.method("fillInStackTrace", "()Ljava/lang/Throwable;");
+        let copy = self.copy_without_trace(exception, cause)?;
+        self.call(FILL_IN.get(), &[copy.into()])
+    }
+
+    /// Likewise with no stack trace, so that keeping it keeps no caller's class loaded.
+    pub fn copy_without_trace(&mut self, exception: Obj, cause: Option<Obj>) -> Result<Obj<'s>> {
         let copy = self.copy_object(exception)?;
         copy.set_object(self, &CAUSE, cause.unwrap_or(copy));
-        self.call(FILL_IN.get(), &[copy.into()])
+        backtrace::forget(self, copy);
+        Ok(copy)
     }
 
     /// Stops an exception, unless it says that the VM has run out of stack or memory.
@@ -127,6 +134,7 @@ impl<'s> Env<'s> {
         if let Some((_, cell)) = COPIED.iter().zip(&vm().exceptions.prototypes).find(|known| *known.0 == class) {
             if cell.get().is_none() {
                 let prototype = self.construct_by(known::require_boot_class(class), "()V", &[])?;
+                backtrace::forget(self, prototype);
                 cell.get_or_init(|| Root::holding(prototype));
             }
             let exception = self.copy_object(cell.get().and_then(|root| root.get(self)).expect("it has been set"))?;

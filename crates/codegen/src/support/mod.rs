@@ -197,7 +197,8 @@ impl Service {
             Service::Lock => env.lock(env.handle(object()?)),
             Service::Unlock => env.unlock(env.handle(object()?))?,
             Service::Initialize(class) => class.initialize(env)?,
-            Service::Mirror => return Class::of(object()?).mirror(env).map(word_of),
+            // The handle keeps the class loaded while its mirror is allocated.
+            Service::Mirror => return env.handle(object()?).class().mirror(env).map(word_of),
             Service::IsSubtype => {
                 // SAFETY: the caller's promise.
                 let [class, of] = [0, 1].map(|index| unsafe { Class::from_bits(int(index) as u32) });

@@ -29,7 +29,8 @@ pub struct Outcome {
 
 impl Outcome {
     pub(super) fn of(method: Method, result: Option<Slot>) -> Outcome {
-        let value = result.zip(method.result_kind()).map_or(0, |(slot, kind)| abi::to_word(kind, slot));
+        // Raising an exception may have collected, and so unloaded the method.
+        let value = result.and_then(|slot| Some(abi::to_word(method.result_kind()?, slot))).unwrap_or(0);
         Outcome { threw: result.is_none().into(), value }
     }
 }

@@ -70,7 +70,8 @@ impl Attempt {
         };
         let error = env.catch_only(throw, &LINKAGE_ERROR)?;
         let cause = env.cause_of(error).filter(|_| matches!(self, Attempt::Constant(..)));
-        let copy = env.copy_exception(error, cause)?;
+        let cause = cause.map(|cause| env.copy_without_trace(cause, None)).transpose()?;
+        let copy = env.copy_without_trace(error, cause)?;
         let mut failures = FAILURES.lock();
         if is_resolved() {
             return Ok(());
