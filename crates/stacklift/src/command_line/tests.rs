@@ -163,7 +163,7 @@ fn logs_of_collections_have_an_output_decorators_and_rotation() {
     assert_eq!(invocation.notes, ["Note: -Xlog writes nothing for safepoint"]);
     assert_eq!(parsed("-Xlog:gc=off Main").options.gc_logs, []);
     let error = parse_with("-Xlog:gc::colour Main", &[]).unwrap_err();
-    assert_eq!(error.to_string(), "invalid option -Xlog:gc::colour: there is no decorator named colour");
+    assert!(error.to_string().starts_with("invalid option -Xlog:gc::colour: there is no decorator named colour\n"));
 }
 
 #[test]
