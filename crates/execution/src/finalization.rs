@@ -12,6 +12,16 @@ use crate::{Env, Obj, faults, vm};
 static FINALIZER: KnownClass = KnownClass::new("java/lang/ref/Finalizer");
 
 impl Env<'_> {
+    /// For boot. JDK 17 makes a thread under locks that a program can hold, so its finalizer thread cannot wait for
+    /// the first object. There `Finalizer`'s initialiser starts it.
+    pub fn prepare_finalization(&mut self) -> Result<()> {
+        if vm().config.java_release < 21 {
+            vm().threads.has_finalizer.store(true, Relaxed);
+            FINALIZER.get().initialize(self)?;
+        }
+        Ok(())
+    }
+
     /// For an object that has reached the constructor of `Object`, or is a clone.
     #[inline]
     pub fn register_finalizer(&mut self, object: Obj) -> Result<()> {
@@ -42,10 +52,7 @@ fn start_thread(env: &mut Env) -> Result<()> {
     let system_group = vm().threads.main_group.get().and_then(|main| main.get(env)?.get_object(env, &PARENT));
     attached::attach_as(env, Some("Finalizer starter"), system_group, true)?;
     let started = FINALIZER.get().initialize(env).and_then(|()| {
-        // On JDK 17 the initialiser has done the rest. Later ones would do it during boot, in a method that is skipped.
-        if vm().config.java_release < 21 {
-            return Ok(());
-        }
+        // The JDK would do this during boot, in a method that is skipped.
         let thread = env.construct_by(FINALIZER_THREAD.get(), "(Ljava/lang/ThreadGroup;)V", &[system_group.into()])?;
         lifecycle::PRIORITY.set(env, thread, PRIORITY);
         env.call(START.get(), &[thread.into()])

@@ -55,6 +55,7 @@ fn phases(env: &mut Env) -> Result<bool> {
         loading::require_boot_class(class).initialize(env)?;
     }
     env.call::<()>(PHASE_1.get(), &[])?;
+    env.prepare_finalization()?;
     // Its initialiser tells reflection that method handles, without which it reaches no field, are ready.
     loading::require_boot_class("java/lang/invoke/MethodHandleNatives").initialize(env)?;
     // The module system reports its own failures: here, as on HotSpot, to standard output and without a trace.
