@@ -87,7 +87,8 @@ impl Watcher for Stepper {
         let frames = self.0.get(&method.to_string()).into_iter().flatten().flat_map(|call| &call.frames);
         let examples = frames.map(|frame| (frame.offset, frame)).collect();
         let (mut instructions, mut was_address) = (HashMap::new(), false);
-        for line in items(&pane["lines"]) {
+        // The wide kernels follow, each under a heading without an address. No variable has a place in them.
+        for line in items(&pane["lines"]).iter().take_while(|line| line["label"] != "") {
             let (label, text) = (line["label"].as_str().unwrap(), line["text"].as_str().unwrap());
             // On AArch64, the eight bytes of an address may lie among the instructions.
             let is_address = !IS_X86 && text.contains("<address");

@@ -22,11 +22,13 @@ use crate::lower::{self, Lowered};
 pub use crate::places::{Place, Stay};
 use crate::target::Target;
 pub use crate::wide::Routine;
-use crate::{Backend, Error, Job, places, wide};
+use crate::{Backend, Error, Job, Relocatable, places, wide};
 
 pub struct Listing {
     pub ir: Vec<IrLine>,
     pub code: Vec<u8>,
+    /// As it is installed, with its kernels.
+    pub size: usize,
     /// In order. The prologue, moves and constants lie between them.
     pub spans: Vec<Span>,
     /// The offset of each address that installing would fill in, with its name if it is that of a stub.
@@ -105,7 +107,8 @@ impl Backend {
             function.params.user_named_funcs().values().filter_map(|name| wide::named(name.namespace, name.index));
         let kernels =
             called.map(|id| Ok((id, wide::compile(&job.graph.kernels[id])?))).collect::<Result<_, Error>>()?;
-        Ok(Listing { ir, code, spans, relocations: self.relocations(&context), holders, stays, kernels })
+        let size = Relocatable::of_compiled(&context, &job.graph.kernels)?.bytes.len();
+        Ok(Listing { ir, code, size, spans, relocations: self.relocations(&context), holders, stays, kernels })
     }
 
     fn relocations(&self, context: &Context) -> Vec<(u32, Option<&'static str>)> {

@@ -137,6 +137,10 @@ impl Relocatable {
     pub(crate) fn emit(context: &mut Context, isa: &OwnedTargetIsa, kernels: &Kernels) -> Result<Relocatable, Error> {
         let embeds_address = embeds_address(&context.func);
         context.compile(&**isa, &mut Default::default()).map_err(|error| error.inner)?;
+        Ok(Relocatable { embeds_address, ..Relocatable::of_compiled(context, kernels)? })
+    }
+
+    pub(crate) fn of_compiled(context: &Context, kernels: &Kernels) -> Result<Relocatable, Error> {
         let buffer = &context.compiled_code().expect("it has just been compiled").buffer;
         // The id matters only to code that takes its own address, which none does.
         let relocation = |reloc| ModuleReloc::from_mach_reloc(reloc, &context.func, FuncId::from_u32(0));
@@ -148,7 +152,7 @@ impl Relocatable {
             relocations: relocations.into_iter().map(Relocation::of).collect(),
             sites: Vec::new(),
             descriptions: Vec::new(),
-            embeds_address,
+            embeds_address: false,
             placement: None,
         })
     }

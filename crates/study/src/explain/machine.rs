@@ -89,7 +89,7 @@ pub fn disassemble(listing: &Listing, target: Target) -> Result<Vec<Instruction<
     Ok(instructions)
 }
 
-pub fn pane(graph: &Graph, code: &[Instruction], variables: &Variables, target: Target) -> Pane {
+pub fn pane(graph: &Graph, code: &[Instruction], size: usize, variables: &Variables, target: Target) -> Pane {
     let mut is_cold = false;
     let lines = code.iter().zip(arrivals(graph, code, variables, target)).map(|(instruction, mut notes)| {
         let origin = instruction.ir.and_then(|ir| ir.node).map(|node| graph[node].origin);
@@ -104,9 +104,8 @@ pub fn pane(graph: &Graph, code: &[Instruction], variables: &Variables, target: 
             ..Line::default()
         }
     });
-    let (name, size) =
-        (if target == Target::X86_64 { "x86-64" } else { "AArch64" }, code.last().map_or(0, |last| last.bytes.end));
-    Pane { part: Part::Machine, title: format!("{name} ({})", counted(size, "byte")), lines: lines.collect() }
+    let name = if target == Target::X86_64 { "x86-64" } else { "AArch64" };
+    Pane { part: Part::Machine, title: format!("{name} ({})", counted(size as u64, "byte")), lines: lines.collect() }
 }
 
 /// The code of each wide kernel, whose steps are noted where they start. What stands for no instruction of the

@@ -106,7 +106,7 @@ pub fn compile(
     report.blocks = blocks(&graph, &lines);
     credit_initializers(&graph, &variables, &mut lines);
     let title = format!("SSA graph ({})", counted(report.blocks.len() as u64, "block"));
-    let mut machine = machine::pane(&graph, &instructions, &variables, target);
+    let mut machine = machine::pane(&graph, &instructions, listing.size, &variables, target);
     if target == Target::X86_64 {
         machine.lines.extend(machine::kernel_lines(&graph, &listing, &variables)?);
     }
