@@ -20,7 +20,7 @@ use runtime::linking::resolve::{self, FieldUse};
 use runtime::linking::{calls, constants};
 use runtime::meta::{Annotations, InitState};
 use runtime::objects::boxes;
-use runtime::objects::known::{CLONEABLE, REFERENT};
+use runtime::objects::known::{CLONEABLE, REFERENT, SCOPED_VALUE_CACHE};
 use runtime::owner::CodeRoots;
 use runtime::prelude::*;
 use runtime::threads::without_collection;
@@ -232,6 +232,10 @@ impl Vm for View {
 
     fn mirror_class(&self) -> Option<ClassId> {
         Some(ClassId::of(runtime::objects::known::CLASS.get()))
+    }
+
+    fn scoped_value_cache(&self) -> Option<FieldInfo> {
+        Some(field_info(SCOPED_VALUE_CACHE.get()))
     }
 
     fn referent(&self) -> Option<FieldInfo> {

@@ -1,4 +1,4 @@
-//! The arithmetic of `java.lang.Math`, `StrictMath` and `BigInteger`, with no knowledge of the VM.
+//! The arithmetic of `java.lang.Math`, `StrictMath`, `BigInteger` and Poly1305, with no knowledge of the VM.
 //!
 //! The functions at the top level are those of `Math`. There is one routine for each, which the interpreter, compiled
 //! code and constant folding all call, so a result never depends on the tier. Each is within one ulp, and
@@ -12,6 +12,7 @@ mod exponential;
 mod fixed;
 mod logarithm;
 mod order;
+pub mod poly1305;
 mod power;
 mod remainder;
 mod sine;

@@ -24,6 +24,7 @@ pub static REFERENCE: KnownClass = KnownClass::new("java/lang/ref/Reference");
 pub static CALL_SITE: KnownClass = KnownClass::new("java/lang/invoke/CallSite");
 pub static CALL_SITE_TARGET: KnownField<Reference> = CALL_SITE.field("target");
 pub static PROTECTION_DOMAIN: KnownField<Reference> = CLASS.field("protectionDomain");
+pub static SCOPED_VALUE_CACHE: KnownField<Reference> = THREAD.field("vmScopedValueCache");
 pub static REFERENT: KnownField<Reference> = REFERENCE.field("referent");
 
 static LOAD: OnceLock<fn(&str) -> Result<Class>> = OnceLock::new();

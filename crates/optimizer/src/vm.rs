@@ -165,6 +165,8 @@ pub trait Vm {
 
     /// The field of a `java.lang.ref.Reference` that the collector clears.
     fn referent(&self) -> Option<FieldInfo>;
+    /// The field of a `java.lang.Thread` that `ScopedValue.get` looks in first.
+    fn scoped_value_cache(&self) -> Option<FieldInfo>;
 
     // Entries of the constant pool of `user`'s class, if they resolve without error for this use.
     fn linked_class(&self, user: MethodId, index: u16) -> Option<ClassId>;

@@ -6,6 +6,12 @@ pub fn monotonic() -> i64 {
     read(libc::CLOCK_MONOTONIC).unwrap_or_default()
 }
 
+/// Since 1970, by a clock that can be set.
+#[inline]
+pub fn since_epoch() -> i64 {
+    read(libc::CLOCK_REALTIME).unwrap_or_default()
+}
+
 pub fn process_time() -> i64 {
     read(libc::CLOCK_PROCESS_CPUTIME_ID).unwrap_or_default()
 }

@@ -117,6 +117,12 @@ pub fn take_fault() -> bool {
     ANY_HAS_FAULTED.load(Relaxed) && take_own_fault()
 }
 
+/// Whether [`take_fault`] would find one.
+#[inline]
+pub fn has_fault() -> bool {
+    ANY_HAS_FAULTED.load(Relaxed) && HAS_FAULTED.get()
+}
+
 #[cold]
 #[inline(never)]
 fn take_own_fault() -> bool {

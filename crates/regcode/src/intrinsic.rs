@@ -1,6 +1,6 @@
 //! The JDK methods that the VM knows by name, listed once for both tiers.
 //!
-//! An intrinsic always has an ordinary body too, in bytecode or as a native method, so a tier may ignore any of them.
+//! Compiled code may ignore any of them and make a call. A native method has a body besides only if it can decline.
 
 use classfile::BasicType;
 
@@ -24,6 +24,8 @@ pub enum Touched {
     Bytes,
     Chars,
     Ints,
+    /// Those of any array of primitives, and memory outside the heap.
+    Primitives,
     Any,
 }
 
@@ -88,6 +90,16 @@ macro_rules! intrinsics {
 impl Intrinsic {
     /// What a routine of the runtime returns to compiled code when the method's own body must run.
     pub const DECLINED: i64 = i32::MIN as i64 - 1;
+
+    /// Whether the routine yields an object or null to compiled code. It then declines by yielding its first argument.
+    pub fn yields_object(self) -> bool {
+        self.allocates() || self == Intrinsic::Superclass
+    }
+
+    /// Whether the routine takes room from the thread's buffer, and so declines each time that is used up.
+    pub fn allocates(self) -> bool {
+        matches!(self, Intrinsic::Clone | Intrinsic::NewArray)
+    }
 }
 
 const VECTOR_SUPPORT: &str = "jdk/internal/vm/vector/VectorSupport";
@@ -105,17 +117,26 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
         GetClass = "getClass", _,
         ObjectHashCode = "hashCode", _
             => reflection::identity_hash(object) reads Any,
-        Clone = "clone", _,
+        Clone = "clone", _
+            => reflection::clone(object) reads Any,
     }
     "java/lang/System" {
         ArrayCopy = "arraycopy", _
             => bulk::copy(source, from, destination, to, length) reads Any writes Any,
         IdentityHashCode = "identityHashCode", _
             => reflection::identity_hash(object) reads Any,
-        NanoTime = "nanoTime", _,
+        NanoTime = "nanoTime", _
+            => clocks::nano_time() reads Any writes Any,
+        Milliseconds = "currentTimeMillis", _
+            => clocks::milliseconds() reads Any writes Any,
+    }
+    "jdk/internal/misc/VM" {
+        NanosecondsAfter = "getNanoTimeAdjustment", _
+            => clocks::nanoseconds_after(second) reads Any writes Any,
     }
     "java/lang/Thread" {
         CurrentThread = "currentThread" | "currentCarrierThread", _,
+        ScopedValueCache = "scopedValueCache", _,
         SpinWait = "onSpinWait", _,
     }
     "java/lang/Class" {
@@ -129,6 +150,10 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
             => reflection::is_array(mirror) reads Nothing,
         IsPrimitive = "isPrimitive", _
             => reflection::is_primitive(mirror) reads Nothing,
+        IsHidden = "isHidden", _
+            => reflection::is_hidden(mirror) reads Nothing,
+        Superclass = "getSuperclass", _
+            => reflection::superclass(mirror) reads Nothing,
     }
     "java/lang/Math" {
         Sqrt = "sqrt", _,
@@ -167,12 +192,20 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
         LeadingZerosInt = "numberOfLeadingZeros", _,
         TrailingZerosInt = "numberOfTrailingZeros", _,
         ReverseBytesInt = "reverseBytes", _,
+        CompressInt = "compress", _
+            => bits::compress_int(value, mask) reads Nothing,
+        ExpandInt = "expand", _
+            => bits::expand_int(value, mask) reads Nothing,
     }
     "java/lang/Long" {
         BitCountLong = "bitCount", _,
         LeadingZerosLong = "numberOfLeadingZeros", _,
         TrailingZerosLong = "numberOfTrailingZeros", _,
         ReverseBytesLong = "reverseBytes", _,
+        CompressLong = "compress", _
+            => bits::compress_long(value, mask) reads Nothing,
+        ExpandLong = "expand", _
+            => bits::expand_long(value, mask) reads Nothing,
     }
     "java/lang/Float" {
         FloatToBits = "floatToRawIntBits", _,
@@ -184,6 +217,7 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
     }
     "java/lang/ref/Reference" {
         ReachabilityFence = "reachabilityFence", _,
+        Referent = "get", _,
         RefersTo = "refersTo0", _,
     }
     "jdk/internal/misc/Unsafe" {
@@ -191,12 +225,19 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
         StoreFence = "storeFence", _,
         FullFence = "fullFence", _,
         AllocateInstance = "allocateInstance", _,
+        CopyMemory = "copyMemory0", _
+            => bulk::copy_memory(this, source, from, destination, to, count) reads Primitives writes Primitives,
+        SetMemory = "setMemory0", _
+            => bulk::set_memory(this, base, offset, count, byte) reads Nothing writes Primitives,
     }
     "jdk/internal/reflect/Reflection" {
         CallerClass = "getCallerClass", _,
     }
     "java/lang/reflect/Array" {
-        NewArray = "newArray", _,
+        NewArray = "newArray", _
+            => reflection::new_array(component, length) reads Nothing,
+        ArrayLength = "getLength", _
+            => reflection::array_length(array) reads Nothing,
     }
     "java/lang/invoke/MutableCallSite" {
         CallSiteTarget = "getTarget", _,
@@ -235,6 +276,20 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
         PutChar = "putChar", "([BII)V",
         CompressChars = "compress", "([CI[BII)I"
             => strings::compress(source, from, destination, to, length) reads Chars writes Bytes,
+        CompressUtf16 = "compress", "([BI[BII)I"
+            => utf16::compress(source, from, destination, to, length) reads Bytes writes Bytes,
+        Utf16Hash = "hashCode", "([B)I"
+            => utf16::hash(text) reads Bytes,
+        Utf16Compare = "compareValues", "([B[BII)I"
+            => utf16::compare(a, b, a_length, b_length) reads Bytes,
+        Utf16IndexOfChar = "indexOfChar", "([BIII)I"
+            => utf16::index_of_char(text, letter, from, end) reads Bytes,
+        Utf16IndexOf = "indexOfUnsafe", "([BI[BII)I"
+            => utf16::index_of(text, length, wanted, wanted_length, from) reads Bytes,
+        Utf16IndexOfLatin1 = "indexOfLatin1Unsafe", "([BI[BII)I"
+            => utf16::index_of_latin1(text, length, wanted, wanted_length, from) reads Bytes,
+        Utf16Chars = "getChars", "([BII[CI)V"
+            => utf16::get_chars(text, from, end, destination, to) reads Bytes writes Chars,
     }
     "java/lang/StringCoding" {
         EncodeAscii = "implEncodeAsciiArray", "([CI[BII)I"
@@ -276,9 +331,75 @@ macro_rules! with_intrinsics { ($then:ident) => { $then! {
         Md5Block = "implCompress0", "([BI)V"
             => digests::md5(digest, bytes, from) reads Any writes Ints,
     }
+    "sun/security/provider/SHA3" {
+        KeccakOfDigest = "keccak", "()V"
+            => digests::keccak_of(digest) reads Any writes Primitives,
+        Keccak = "keccak", "([J)V"
+            => digests::keccak(state) reads Primitives writes Primitives,
+    }
+    "com/sun/crypto/provider/AESCrypt" {
+        AesEncrypt = "implEncryptBlock", "([BI[BI)V"
+            => aes_modes::encrypt_block(cipher, input, from, output, to) reads Any writes Bytes,
+        AesDecrypt = "implDecryptBlock", "([BI[BI)V"
+            => aes_modes::decrypt_block(cipher, input, from, output, to) reads Any writes Bytes,
+    }
+    "com/sun/crypto/provider/ElectronicCodeBook" {
+        AesEncryptEach = "implECBEncrypt", "([BII[BI)I"
+            => aes_modes::encrypt_each(mode, input, from, length, output, to) reads Any writes Bytes,
+        AesDecryptEach = "implECBDecrypt", "([BII[BI)I"
+            => aes_modes::decrypt_each(mode, input, from, length, output, to) reads Any writes Bytes,
+    }
+    "com/sun/crypto/provider/CipherBlockChaining" {
+        AesEncryptChain = "implEncrypt", "([BII[BI)I"
+            => aes_modes::encrypt_chain(mode, input, from, length, output, to) reads Any writes Bytes,
+        AesDecryptChain = "implDecrypt", "([BII[BI)I"
+            => aes_modes::decrypt_chain(mode, input, from, length, output, to) reads Any writes Bytes,
+    }
+    "com/sun/crypto/provider/CounterMode" {
+        AesCount = "implCrypt", "([BII[BI)I"
+            => aes_modes::count(mode, input, from, length, output, to) reads Any writes Any,
+    }
+    "com/sun/crypto/provider/GHASH" {
+        Ghash = "processBlocks", "([BII[J[J)V"
+            => ciphers::ghash(bytes, from, count, state, key) reads Primitives writes Primitives,
+    }
+    "com/sun/crypto/provider/ChaCha20Cipher" {
+        ChaCha20 = "implChaCha20Block", "([I[B)I"
+            => ciphers::chacha20(state, stream) reads Ints writes Bytes,
+    }
+    "com/sun/crypto/provider/Poly1305" {
+        Poly1305 = "processMultipleBlocks", "([BII[J[J)V"
+            => ciphers::poly1305(this, bytes, from, length, sum, key) reads Primitives writes Primitives,
+    }
+    "java/util/Base64$Encoder" {
+        EncodeBase64 = "encodeBlock", "([BII[BIZ)V"
+            => base64_blocks::encode(this, bytes, from, end, text, to, is_url) reads Bytes writes Bytes,
+    }
+    "java/util/Base64$Decoder" {
+        DecodeBase64 = "decodeBlock", "([BII[BIZZ)I"
+            => base64_blocks::decode(this, text, from, end, bytes, to, is_url) reads Bytes writes Bytes,
+    }
     "java/util/zip/CRC32C" {
         Crc32c = "updateBytes", "(I[BII)I"
-            => digests::crc32c(register, bytes, from, end) reads Bytes,
+            => checksums::crc32c_array(register, bytes, from, end) reads Bytes,
+        Crc32cOfBuffer = "updateDirectByteBuffer", "(IJII)I"
+            => checksums::crc32c_buffer(register, start, from, end) reads Primitives,
+    }
+    "java/util/zip/CRC32" {
+        Crc32OfByte = "update", "(II)I"
+            => checksums::crc32::byte(sum, byte) reads Nothing,
+        Crc32 = "updateBytes0", _
+            => checksums::crc32::array(sum, bytes, from, length) reads Bytes,
+        Crc32OfBuffer = "updateByteBuffer0", _
+            => checksums::crc32::buffer(sum, start, from, length) reads Primitives,
+    }
+    "java/util/zip/Adler32" {
+        Adler32OfByte = "update", "(II)I"
+            => checksums::adler32::byte(sum, byte) reads Nothing,
+        Adler32 = "updateBytes", _
+            => checksums::adler32::array(sum, bytes, from, length) reads Bytes,
+        Adler32OfBuffer = "updateByteBuffer", _
+            => checksums::adler32::buffer(sum, start, from, length) reads Primitives,
     }
     "java/util/DualPivotQuicksort" {
         SortInts = "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V"

@@ -2,6 +2,7 @@
 
 use heap::ObjRef;
 
+use super::wide::with_wide_vectors;
 use execution::Thread;
 use execution::objects::arrays::ArrayCopy;
 use execution::objects::memory::Place;
@@ -12,11 +13,64 @@ pub fn copy(thread: &Thread, source: ObjRef, from: i32, destination: ObjRef, to:
     (copy.try_quickly(&thread.mutator) || copy.try_checking_elements(&thread.mutator)).then_some(0)
 }
 
+/// `Unsafe.copyMemory`. After a fault in a mapped file it declines, so that the native method reports that.
+///
+/// # Safety
+/// The one range must be readable, and the other writable.
+pub unsafe fn copy_memory(
+    _: &Thread,
+    _: ObjRef,
+    source: Option<ObjRef>,
+    from: i64,
+    destination: Option<ObjRef>,
+    to: i64,
+    count: i64,
+) -> Option<i32> {
+    // SAFETY: the caller's promise.
+    let copy = || unsafe { pointer(source, from).copy_to(pointer(destination, to), count as usize) };
+    (!os::mapped::has_fault()).then(copy).map(|()| 0)
+}
+
+/// `Unsafe.setMemory`, likewise.
+///
+/// # Safety
+/// The range must be writable.
+pub unsafe fn set_memory(_: &Thread, _: ObjRef, base: Option<ObjRef>, at: i64, count: i64, byte: i32) -> Option<i32> {
+    // SAFETY: the caller's promise.
+    let fill = || unsafe { pointer(base, at).write_bytes(byte as u8, count as usize) };
+    (!os::mapped::has_fault()).then(fill).map(|()| 0)
+}
+
+fn pointer(holder: Option<ObjRef>, offset: i64) -> *mut u8 {
+    Place { holder, offset: offset as usize }.address() as *mut u8
+}
+
+/// From this many bytes on, the widest vectors pay.
+const LONG: usize = 128;
+
+/// The number of bytes in the whole groups at the start of both that are equal.
+#[inline(never)]
+fn equal_groups(a: &[u8], b: &[u8]) -> usize {
+    with_wide_vectors(
+        #[inline(always)]
+        || {
+            let mut done = 0;
+            for (a, b) in a.as_chunks::<LONG>().0.iter().zip(b.as_chunks::<LONG>().0) {
+                if a.iter().zip(b).fold(0, |difference, (a, b)| difference | a ^ b) != 0 {
+                    break;
+                }
+                done += LONG;
+            }
+            done
+        },
+    )
+}
+
 /// The number of bytes at the start of both that are equal.
 #[inline]
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let mut done = 0;
-    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+    let mut done = if a.len().min(b.len()) >= LONG && a[..8] == b[..8] { equal_groups(a, b) } else { 0 };
+    for (a, b) in a[done..].as_chunks().0.iter().zip(b[done..].as_chunks().0) {
         match u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b) {
             0 => done += size_of::<u64>(),
             difference => return done + difference.trailing_zeros() as usize / 8,
@@ -42,9 +96,7 @@ pub unsafe fn mismatch(
         return Some(!0);
     }
     // SAFETY: the caller's promise.
-    let bytes = |holder, offset| unsafe {
-        std::slice::from_raw_parts(Place { holder, offset: offset as usize }.address() as *const u8, length << shift)
-    };
+    let bytes = |holder, offset| unsafe { std::slice::from_raw_parts(pointer(holder, offset), length << shift) };
     let equal = common_prefix(bytes(a, a_offset), bytes(b, b_offset)) >> shift;
     Some(if equal == length { !0 } else { equal as i32 })
 }
@@ -52,12 +104,43 @@ pub unsafe fn mismatch(
 /// Java's `31 * hash + element`, four elements at a time so that the multiplications overlap.
 #[inline]
 pub fn polynomial<T: Copy + Into<i32>>(elements: &[T], initial: i32) -> i32 {
+    let (initial, elements) =
+        if elements.len() >= LANES { polynomial_of_groups(elements, initial) } else { (initial, elements) };
     let step = |hash: i32, &element: &T| hash.wrapping_mul(31).wrapping_add(element.into());
     let (groups, rest) = elements.as_chunks::<4>();
     let hash = groups
         .iter()
         .fold(initial, |hash, group| hash.wrapping_mul(31i32.pow(4)).wrapping_add(group.iter().fold(0, step)));
     rest.iter().fold(hash, step)
+}
+
+const LANES: usize = 32;
+
+/// The hash of the whole groups, with a sum for each position in a group, and the elements that are left.
+#[inline(never)]
+fn polynomial_of_groups<T: Copy + Into<i32>>(elements: &[T], initial: i32) -> (i32, &[T]) {
+    const WEIGHTS: [i32; LANES] = {
+        let (mut weights, mut lane) = ([1i32; LANES], LANES - 1);
+        while lane > 0 {
+            (weights[lane - 1], lane) = (weights[lane].wrapping_mul(31), lane - 1);
+        }
+        weights
+    };
+    let (groups, rest) = elements.as_chunks::<LANES>();
+    let hash = with_wide_vectors(
+        #[inline(always)]
+        || {
+            let (stride, mut sums, mut start) = (WEIGHTS[0].wrapping_mul(31), [0i32; LANES], initial);
+            for group in groups {
+                start = start.wrapping_mul(stride);
+                for lane in 0..LANES {
+                    sums[lane] = sums[lane].wrapping_mul(stride).wrapping_add(group[lane].into());
+                }
+            }
+            (0..LANES).fold(start, |hash, lane| hash.wrapping_add(sums[lane].wrapping_mul(WEIGHTS[lane])))
+        },
+    );
+    (hash, rest)
 }
 
 /// `ArraysSupport.vectorizedHashCode`. `kind` is a type code of `newarray`, with `boolean`'s for unsigned bytes.

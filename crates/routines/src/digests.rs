@@ -1,8 +1,8 @@
-//! Routines for digests and checksums.
+//! Routines for digests.
 
 use heap::ObjRef;
 
-use super::leaf::{Array, Parameter};
+use super::leaf::{Array, Bytes};
 use execution::Thread;
 use meta::{KnownClass, KnownField, Reference};
 
@@ -15,8 +15,8 @@ fn compress<Word, const WORDS: usize, const BLOCK: usize>(
     step: impl FnOnce(&mut [Word; WORDS], [u8; BLOCK]),
 ) -> Option<i32> {
     // SAFETY: the digest is of the field's class, and the field is an array of such words.
-    let mut state = unsafe { Array::<Word>::of(digest.get::<Option<ObjRef>>(state.get().offset()).into()) }?;
-    step(state.all_mut(&[])?.try_into().ok()?, bytes.range(from, BLOCK)?.try_into().ok()?);
+    let mut state = unsafe { Array::<Word>::in_field(digest, state) }?;
+    step(state.exactly(&[])?, bytes.range(from, BLOCK)?.try_into().ok()?);
     Some(0)
 }
 
@@ -44,7 +44,25 @@ pub fn md5(_: &Thread, digest: ObjRef, bytes: Array<u8>, from: usize) -> Option<
     compress(digest, &STATE, bytes, from, |state, block| md5::block_api::compress(state, &[block]))
 }
 
-/// The JDK keeps the register itself, and the library takes and returns its complement.
-pub fn crc32c(_: &Thread, register: i32, bytes: Array<u8>, from: usize, end: usize) -> Option<i32> {
-    Some(!crc32c::crc32c_append(!register as u32, bytes.all().get(from..end)?) as i32)
+pub fn keccak(_: &Thread, mut state: Array<u64>) -> Option<i32> {
+    let lanes = state.exactly(&[])?;
+    keccak::Keccak::new().with_f1600(|permute| permute(lanes));
+    Some(0)
+}
+
+/// Older JDKs keep the state as bytes.
+pub fn keccak_of(thread: &Thread, digest: ObjRef) -> Option<i32> {
+    static CLASS: KnownClass = KnownClass::new("sun/security/provider/SHA3");
+    static STATE: KnownField<Reference> = CLASS.field("state");
+    if STATE.get().descriptor() == "[J" {
+        // SAFETY: the digest is of the field's class, and the field has this type.
+        return keccak(thread, unsafe { Array::in_field(digest, &STATE) }?);
+    }
+    // SAFETY: as above.
+    let mut state = unsafe { Bytes::in_field(digest, &STATE) }?;
+    let bytes = state.exactly::<200>(&[])?.as_chunks_mut().0;
+    let mut lanes = std::array::from_fn(|lane| u64::from_le_bytes(bytes[lane]));
+    keccak::Keccak::new().with_f1600(|permute| permute(&mut lanes));
+    bytes.copy_from_slice(&lanes.map(u64::to_le_bytes));
+    Some(0)
 }

@@ -2,14 +2,16 @@
 //!
 //! A routine checks its arguments, and declines before it has changed anything if the method's own body should run.
 //! The C function takes the thread and then the method's arguments, references as addresses. It returns the result
-//! as an `int`, or [`Intrinsic::DECLINED`].
+//! as a `long`, or [`Intrinsic::DECLINED`]; but see [`Intrinsic::yields_object`].
 
 use heap::ObjRef;
 use heap::layout::REFERENCE_SHIFT;
 use regcode::Intrinsic;
 
-use super::{Arguments, big, bulk, digests, reflection, sorting, strings};
+use super::{Arguments, aes_modes, base64_blocks, big, bits, bulk, checksums, ciphers, clocks, digests};
+use super::{reflection, sorting, strings, utf16};
 use execution::{Slot, Thread};
+use meta::{KnownField, Reference};
 
 /// The Rust type of a routine's parameter.
 pub(super) trait Parameter: Sized {
@@ -24,6 +26,12 @@ pub(super) trait Parameter: Sized {
 impl Parameter for i32 {
     unsafe fn of(slot: Slot) -> Option<i32> {
         Some(slot.int())
+    }
+}
+
+impl Parameter for bool {
+    unsafe fn of(slot: Slot) -> Option<bool> {
+        Some(slot.int() != 0)
     }
 }
 
@@ -60,9 +68,44 @@ impl Parameter for ObjRef {
     }
 }
 
-/// An array of primitives that is not null, for the length of one routine.
+/// The Rust type of a routine's result.
+trait Outcome: Sized {
+    /// `first` is the routine's first argument.
+    fn word(outcome: Option<Self>, first: u64) -> i64;
+}
+
+impl Outcome for i32 {
+    fn word(outcome: Option<i32>, first: u64) -> i64 {
+        i64::word(outcome.map(i64::from), first)
+    }
+}
+
+/// One that happens to equal [`Intrinsic::DECLINED`] is computed again, so such a routine must change nothing.
+impl Outcome for i64 {
+    fn word(outcome: Option<i64>, _: u64) -> i64 {
+        outcome.unwrap_or(Intrinsic::DECLINED)
+    }
+}
+
+impl Outcome for Option<ObjRef> {
+    fn word(outcome: Option<Self>, first: u64) -> i64 {
+        outcome.map_or(first as i64, |object| object.map_or(0, ObjRef::address) as i64)
+    }
+}
+
+/// An array of primitives that is not null, for the length of one routine. It is seen as `T`s, which may each be
+/// `2^SHIFT` of its own elements.
 #[derive(Clone, Copy)]
-pub(super) struct Array<T>(pub ObjRef, std::marker::PhantomData<T>);
+pub(super) struct Array<T, const SHIFT: u32 = 0>(pub ObjRef, std::marker::PhantomData<T>);
+
+pub(super) type Bytes = Array<u8>;
+
+impl Bytes {
+    /// The characters of a string that has two bytes for each.
+    pub fn as_chars(self) -> Array<u16, 1> {
+        Array(self.0, std::marker::PhantomData)
+    }
+}
 
 impl<T> Parameter for Array<T> {
     const IS_REFERENCE: bool = true;
@@ -74,13 +117,11 @@ impl<T> Parameter for Array<T> {
 }
 
 impl<T> Array<T> {
-    pub fn all(&self) -> &[T] {
-        // SAFETY: nothing moves during a routine. A thread that races with it can only change the numbers it sees.
-        unsafe { std::slice::from_raw_parts(self.0.elements(), self.0.array_length() as usize) }
-    }
-
-    pub fn range(&self, start: usize, length: usize) -> Option<&[T]> {
-        self.all().get(start..start + length)
+    /// # Safety
+    /// The holder must have the field, and that must be an array of `T`.
+    pub unsafe fn in_field(holder: ObjRef, field: &KnownField<Reference>) -> Option<Self> {
+        // SAFETY: the caller's promise.
+        unsafe { Self::of(holder.get::<Option<ObjRef>>(field.get().offset()).into()) }
     }
 
     /// `None` if it is one of the arrays that the routine reads.
@@ -88,6 +129,25 @@ impl<T> Array<T> {
         let elements = std::ptr::slice_from_raw_parts_mut(self.0.elements(), self.0.array_length() as usize);
         // SAFETY: as in `all`, and the routine has no other view of it.
         (!read.contains(&self.0)).then(|| unsafe { &mut *elements })
+    }
+
+    pub fn range_mut(&mut self, start: usize, length: usize, read: &[ObjRef]) -> Option<&mut [T]> {
+        self.all_mut(read)?.get_mut(start..start + length)
+    }
+
+    pub fn exactly<const LENGTH: usize>(&mut self, read: &[ObjRef]) -> Option<&mut [T; LENGTH]> {
+        self.all_mut(read)?.try_into().ok()
+    }
+}
+
+impl<T, const SHIFT: u32> Array<T, SHIFT> {
+    pub fn all(&self) -> &[T] {
+        // SAFETY: nothing moves during a routine. A thread that races with it can only change the numbers it sees.
+        unsafe { std::slice::from_raw_parts(self.0.elements(), self.0.array_length() as usize >> SHIFT) }
+    }
+
+    pub fn range(&self, start: usize, length: usize) -> Option<&[T]> {
+        self.all().get(start..start + length)
     }
 }
 
@@ -119,17 +179,17 @@ macro_rules! routines {
     };
     ($($intrinsic:ident => $routine:path [$($parameter:ident)*],)*) => {
         /// The C function of a routine.
+        #[allow(unused_unsafe, reason = "a routine may have no parameters")]
         pub fn address(intrinsic: Intrinsic) -> Option<usize> {
             match intrinsic {
                 $(Intrinsic::$intrinsic => {
                     unsafe extern "C" fn call(thread: &Thread, $($parameter: u64),*) -> i64 {
                         // SAFETY: compiled code passes the arguments of the intrinsic's method.
                         let run = || unsafe { $routine(thread, $(from_word($parameter)?),*) };
-                        run().map_or(Intrinsic::DECLINED, i64::from)
+                        Outcome::word(run(), [$($parameter,)* 0][0])
                     }
                     Some(call as *const () as usize)
                 })*
-                Intrinsic::NanoTime => Some(super::nano_time as *const () as usize),
                 _ => None,
             }
         }
@@ -137,6 +197,7 @@ macro_rules! routines {
         /// # Safety
         /// They must be the arguments of the intrinsic's method.
         #[inline(always)]
+        #[allow(unused_unsafe, reason = "as above")]
         pub(super) unsafe fn evaluate(intrinsic: Intrinsic, thread: &Thread, arguments: Arguments) -> Option<Slot> {
             let next = &mut 0;
             match intrinsic {

@@ -1,14 +1,22 @@
 //! Runs intrinsics without a frame. They never collect, block or throw; one that would have to declines, and the
 //! method's ordinary body runs instead.
 
+mod aes_modes;
+mod base64_blocks;
 mod big;
+mod bits;
 mod bulk;
+mod checksums;
+mod ciphers;
+mod clocks;
 mod digests;
 pub mod leaf;
 mod reflection;
 mod sorting;
 mod strings;
 mod unsafe_memory;
+mod utf16;
+mod wide;
 
 use std::sync::atomic::{Ordering, fence};
 
@@ -17,7 +25,7 @@ use regcode::Intrinsic;
 
 use execution::{Slot, Thread};
 use meta::Class;
-use meta::known::REFERENT;
+use meta::known::{REFERENT, SCOPED_VALUE_CACHE};
 
 /// The argument slots of a call.
 #[derive(Clone, Copy)]
@@ -65,7 +73,13 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
         ObjectInit => (!Class::of(arguments.object(0)?).has_finalizer()).then_some(Slot(0))?,
         GetClass => Class::of(arguments.object(0)?).mirror_root().peek()?.into(),
         CurrentThread => thread.object_slot(),
+        // SAFETY: the slot holds the thread's `Thread`, once that exists.
+        ScopedValueCache => unsafe {
+            thread.object_slot().reference()?.get::<Option<ObjRef>>(SCOPED_VALUE_CACHE.get().offset()).into()
+        },
         // SAFETY: the receiver is a `Reference`.
+        Referent => unsafe { arguments.object(0)?.get::<Option<ObjRef>>(REFERENT.get().offset()) }.into(),
+        // SAFETY: as above.
         RefersTo => (unsafe { arguments.object(0)?.get::<Option<ObjRef>>(REFERENT.get().offset()) }
             == arguments.object(1))
         .into(),
@@ -79,8 +93,7 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
             unsafe { *arguments.object(0)?.elements::<u16>().add(int(1) as usize) = int(2) as u16 };
             Slot(0)
         }
-        NanoTime => nano_time().into(),
-        Clone | AllocateInstance | NewArray | CallSiteTarget => return None,
+        AllocateInstance | CallSiteTarget => return None,
 
         Sqrt => double(0).sqrt().into(),
         Sin => math::sin(double(0)).into(),
@@ -143,8 +156,4 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
         // SAFETY: the caller's promise.
         _ => unsafe { leaf::evaluate(intrinsic, thread, arguments) }?,
     })
-}
-
-pub extern "C" fn nano_time() -> i64 {
-    os::clocks::monotonic()
 }

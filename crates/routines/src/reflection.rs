@@ -1,10 +1,14 @@
 //! Routines that ask about objects and classes.
 
+use std::sync::atomic::{Ordering, fence};
+
+use classfile::descriptor::MAX_DIMENSIONS;
 use heap::ObjRef;
 
 use execution::Thread;
+use execution::objects::try_clone;
 use execution::prelude::*;
-use meta::Class;
+use meta::{Class, Id};
 
 #[inline]
 pub fn identity_hash(thread: &Thread, object: Option<ObjRef>) -> Option<i32> {
@@ -42,4 +46,36 @@ pub fn is_array(_: &Thread, Mirrored(class): Mirrored) -> Option<i32> {
 
 pub fn is_primitive(_: &Thread, Mirrored(class): Mirrored) -> Option<i32> {
     Some(class.is_primitive().into())
+}
+
+pub fn is_hidden(_: &Thread, Mirrored(class): Mirrored) -> Option<i32> {
+    Some(class.is_hidden().into())
+}
+
+/// Declines if the superclass has no `java.lang.Class` yet.
+pub fn superclass(_: &Thread, Mirrored(class): Mirrored) -> Option<Option<ObjRef>> {
+    class.superclass().filter(|_| !class.is_interface()).map_or(Some(None), |it| it.mirror_root().peek().map(Some))
+}
+
+pub fn array_length(_: &Thread, array: ObjRef) -> Option<i32> {
+    array.shape().is_array().then(|| array.array_length())
+}
+
+/// A thread that is handed a new object without synchronisation must still see its class.
+fn published(object: ObjRef) -> Option<ObjRef> {
+    fence(Ordering::Release);
+    Some(object)
+}
+
+pub fn clone(thread: &Thread, object: ObjRef) -> Option<Option<ObjRef>> {
+    try_clone(&thread.mutator, object).map(published)
+}
+
+pub fn new_array(thread: &Thread, Mirrored(component): Mirrored, length: usize) -> Option<Option<ObjRef>> {
+    let is_valid = component.basic().is_some() && (!component.is_array() || component.name().len() < MAX_DIMENSIONS);
+    let class = is_valid.then(|| component.array_class())?;
+    let array = thread.mutator.try_allocate(class.shape().array_size(length as u32))?;
+    // SAFETY: the memory has the size of such an array.
+    unsafe { array.initialize_array(class.bits(), length as i32) };
+    Some(published(array))
 }

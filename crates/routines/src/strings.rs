@@ -1,10 +1,10 @@
 //! Routines for the loops of `String` and its coders.
 
 use super::bulk::{common_prefix, polynomial};
-use super::leaf::Array;
+use super::leaf::{Array, Bytes};
+use super::wide::{over_bytes, prefix_length};
 use execution::Thread;
 
-type Bytes = Array<u8>;
 type Chars = Array<u16>;
 
 #[inline]
@@ -58,7 +58,7 @@ pub fn inflate_to_chars(
     length: usize,
 ) -> Option<i32> {
     let (source, destination) = (source.range(from, length)?, destination.all_mut(&[])?.get_mut(to..to + length)?);
-    destination.iter_mut().zip(source).for_each(|(wide, &narrow)| *wide = narrow.into());
+    over_bytes(length, || destination.iter_mut().zip(source).for_each(|(wide, &narrow)| *wide = narrow.into()));
     Some(0)
 }
 
@@ -78,17 +78,18 @@ pub fn inflate_to_bytes(
     Some(0)
 }
 
-/// Declines if a character is above `limit`: JDKs differ in what they return then.
-fn narrow(source: Chars, from: usize, mut destination: Bytes, to: usize, length: usize, limit: u16) -> Option<i32> {
-    let (source, destination) = (source.range(from, length)?, destination.all_mut(&[])?.get_mut(to..to + length)?);
-    (source.iter().fold(0, |bits, wide| bits | wide) <= limit).then(|| {
-        destination.iter_mut().zip(source).for_each(|(narrow, &wide)| *narrow = wide as u8);
-        length as i32
-    })
+/// Declines if a character does not fit: JDKs differ in what they return then.
+pub fn narrow(source: &[u16], destination: &mut [u8]) -> Option<i32> {
+    (prefix_length(source, |wide| wide <= 0xff) == source.len()).then(|| truncate(source, destination))
 }
 
-pub fn compress(_: &Thread, source: Chars, from: usize, destination: Bytes, to: usize, length: usize) -> Option<i32> {
-    narrow(source, from, destination, to, length, 0xff)
+fn truncate(source: &[u16], destination: &mut [u8]) -> i32 {
+    over_bytes(source.len(), || destination.iter_mut().zip(source).for_each(|(narrow, &wide)| *narrow = wide as u8));
+    source.len() as i32
+}
+
+pub fn compress(_: &Thread, source: Chars, from: usize, mut latin1: Bytes, to: usize, length: usize) -> Option<i32> {
+    narrow(source.range(from, length)?, latin1.range_mut(to, length, &[])?)
 }
 
 pub fn encode_ascii(
@@ -100,20 +101,11 @@ pub fn encode_ascii(
     length: usize,
 ) -> Option<i32> {
     let (source, destination) = (source.range(from, length)?, destination.all_mut(&[])?.get_mut(to..to + length)?);
-    let count = ascii_prefix(source);
-    destination.iter_mut().zip(&source[..count]).for_each(|(narrow, &wide)| *narrow = wide as u8);
-    Some(count as i32)
-}
-
-fn ascii_prefix<T: Copy + Into<u16>>(text: &[T]) -> usize {
-    const GROUP: usize = 16;
-    let is_ascii = |group: &&[T; GROUP]| group.iter().fold(0, |bits, &letter| bits | letter.into()) < 0x80;
-    let done = text.as_chunks().0.iter().take_while(is_ascii).count() * GROUP;
-    done + text[done..].iter().take_while(|&&letter| letter.into() < 0x80).count()
+    Some(truncate(&source[..prefix_length(source, |wide| wide < 0x80)], destination))
 }
 
 pub fn count_positives(_: &Thread, bytes: Bytes, from: usize, length: usize) -> Option<i32> {
-    Some(ascii_prefix(bytes.range(from, length)?) as i32)
+    Some(prefix_length(bytes.range(from, length)?, |byte| byte < 0x80) as i32)
 }
 
 pub fn has_negatives(_: &Thread, bytes: Bytes, from: usize, length: usize) -> Option<i32> {

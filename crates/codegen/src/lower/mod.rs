@@ -14,6 +14,7 @@ mod exits;
 mod kernels;
 mod liveness;
 mod memory;
+mod moves;
 mod objects;
 mod references;
 mod services;
@@ -238,6 +239,7 @@ impl Lowerer<'_> {
             Op::Poll => self.poll(node),
             Op::Store { access, barrier } => self.store(node, access, barrier),
             Op::Fill(element) => self.fill(node, element),
+            Op::Move(element) => self.move_elements(node, element),
             Op::Fence(fence) => self.target.fence(&mut self.asm, fence),
             Op::Publish => self.publish(),
             Op::Blackhole => self.blackhole(node),

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use heap::layout::HEADER_SIZE;
-use heap::{ObjRef, Request};
+use heap::{Mutator, ObjRef, Request};
 use meta::known::CLONEABLE;
 use meta::{Class, Id, Result, fatal, throw};
 
@@ -119,7 +119,7 @@ impl<'s> Env<'s> {
     /// What `Object.clone` does.
     pub fn clone_object(&mut self, original: Obj) -> Result<Obj<'s>> {
         let class = original.class();
-        if !class.is_subtype_of(CLONEABLE.get()) || class.shape().referent().is_some() {
+        if !is_cloneable(class) {
             throw!(CloneNotSupportedException, "{class}");
         }
         let copy = self.copy_object(original)?;
@@ -128,20 +128,42 @@ impl<'s> Env<'s> {
 
     /// The object must not be a `Reference`.
     pub(crate) fn copy_object(&mut self, original: Obj) -> Result<Obj<'s>> {
-        let (class, size) = (original.class(), original.size());
-        let copy = self.allocate(class, size)?;
-        let [from, to] = [original.address(), copy.address()].map(|address| (address + HEADER_SIZE) as *mut u64);
-        let words = (size - HEADER_SIZE) / size_of::<u64>();
-        // SAFETY: both objects have this size. An array's length is part of what is copied.
-        unsafe {
-            copy.initialize(class.bits());
-            match class.shape() {
-                shape if shape.is_reference_array() => references::copy(from.cast(), to.cast(), 2 * words),
-                shape if shape.is_array() => std::ptr::copy_nonoverlapping(from, to, words),
-                _ => (0..words).for_each(|word| to.add(word).write(AtomicU64::from_ptr(from.add(word)).load(Relaxed))),
-            }
-        }
-        self.thread().mutator.write_barrier_object(copy);
+        let copy = self.allocate(original.class(), original.size())?;
+        // SAFETY: the memory has the original's size, and nothing collects in between.
+        unsafe { fill_copy(&self.thread().mutator, original.raw(), original.size(), copy) };
         Ok(self.handle(copy))
     }
+}
+
+fn is_cloneable(class: Class) -> bool {
+    class.is_array() || class.is_subtype_of(CLONEABLE.get()) && class.shape().referent().is_none()
+}
+
+/// [`Env::clone_object`], if that takes nothing but room in the thread's buffer.
+#[inline]
+pub fn try_clone(mutator: &Mutator, original: ObjRef) -> Option<ObjRef> {
+    let (class, size) = (Class::of(original), original.size());
+    let copy = (is_cloneable(class) && !class.has_finalizer()).then(|| mutator.try_allocate(size))??;
+    // SAFETY: the memory has the original's size.
+    unsafe { fill_copy(mutator, original, size, copy) };
+    Some(copy)
+}
+
+/// # Safety
+/// `copy` must be new memory, and `size` both its size and the original's.
+#[inline]
+unsafe fn fill_copy(mutator: &Mutator, original: ObjRef, size: usize, copy: ObjRef) {
+    let class = Class::of(original);
+    let [from, to] = [original.address(), copy.address()].map(|address| (address + HEADER_SIZE) as *mut u64);
+    let words = (size - HEADER_SIZE) / size_of::<u64>();
+    // SAFETY: the caller's promise. An array's length is part of what is copied.
+    unsafe {
+        copy.initialize(class.bits());
+        match class.shape() {
+            shape if shape.is_reference_array() => references::copy(from.cast(), to.cast(), 2 * words),
+            shape if shape.is_array() => std::ptr::copy_nonoverlapping(from, to, words),
+            _ => (0..words).for_each(|word| to.add(word).write(AtomicU64::from_ptr(from.add(word)).load(Relaxed))),
+        }
+    }
+    mutator.write_barrier_object(copy);
 }

@@ -16,6 +16,7 @@ pub mod strings;
 
 use parking_lot::Mutex;
 
+pub use allocate::try_clone;
 pub use arrays::Primitive;
 pub use elements::Elements;
 pub use global::{Global, Strength};

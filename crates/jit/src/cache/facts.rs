@@ -223,6 +223,7 @@ questions! {
     fn boxing(method: MethodId) -> Option<Boxing>;
     fn field_at(class: ClassId, offset: u32) -> Option<FieldInfo>;
     fn referent() -> Option<FieldInfo>;
+    fn scoped_value_cache() -> Option<FieldInfo>;
     fn linked_class(user: MethodId, index: u16) -> Option<ClassId>;
     fn linked_field(user: MethodId, index: u16, is_static: bool, is_store: bool) -> Option<FieldInfo>;
     fn linked_call(user: MethodId, offset: u16, kind: InvokeKind, index: u16) -> Option<Callee>;

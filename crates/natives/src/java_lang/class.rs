@@ -18,7 +18,6 @@ pub static NATIVES: &[Native] = natives![
     "initClassName" => init_class_name,
     "isAssignableFrom" => |_: &mut Env, this: Class, other: Class| Ok(other.is_subtype_of(this)),
     "isArray" => |_: &mut Env, this: Class| Ok(this.is_array()),
-    "isHidden" => |_: &mut Env, this: Class| Ok(this.is_hidden()),
     "isInterface" => |_: &mut Env, this: Class| Ok(this.is_interface()),
     "isPrimitive" => |_: &mut Env, this: Class| Ok(this.is_primitive()),
     "isRecord0" => |_: &mut Env, this: Class| Ok(this.attributes_since(16).find(this.pool(), "Record").is_some()),

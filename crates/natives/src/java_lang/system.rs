@@ -1,7 +1,5 @@
 //! `java.lang.System`, `Runtime` and `Shutdown`.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use runtime::native::Native;
 use runtime::objects::arrays::ArrayCopy;
 use runtime::objects::known::SYSTEM;
@@ -11,7 +9,6 @@ use runtime::{Env, KnownField, Obj, Reference, Result, exit, natives, unloading,
 pub static SYSTEM_NATIVES: &[Native] = natives![
     "arraycopy" => arraycopy,
     "identityHashCode" => |env: &mut Env, object: Option<Obj>| Ok(object.map_or(0, |object| env.identity_hash(object))),
-    "currentTimeMillis" => |_: &mut Env| Ok(nanoseconds_since_epoch().div_euclid(1_000_000) as i64),
     "mapLibraryName" => |_: &mut Env, name: String| Ok(format!("lib{name}.so")),
     "setIn0" => |env: &mut Env, stream: Option<Obj>| set_stream(env, &IN, stream),
     "setOut0" => |env: &mut Env, stream: Option<Obj>| set_stream(env, &OUT, stream),
@@ -36,13 +33,6 @@ fn arraycopy(env: &mut Env, source: Obj, from: i32, destination: Obj, to: i32, l
     // SAFETY: the copy never collects.
     let (source, destination) = unsafe { (source.raw(), destination.raw()) };
     ArrayCopy { source, from, destination, to, length }.run(&env.thread().mutator)
-}
-
-pub fn nanoseconds_since_epoch() -> i128 {
-    match SystemTime::now().duration_since(UNIX_EPOCH) {
-        Ok(after) => after.as_nanos() as i128,
-        Err(before) => -(before.duration().as_nanos() as i128),
-    }
 }
 
 fn set_stream(env: &mut Env, field: &KnownField<Reference>, stream: Option<Obj>) -> Result<()> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use runtime::backtrace::MAX_DEPTH;
 use runtime::native::{Native, nothing};
-use runtime::objects::known::THREAD;
+use runtime::objects::known::{SCOPED_VALUE_CACHE, THREAD};
 use runtime::threads::{StoppedThread, StoppedWorld, lifecycle};
 use runtime::{Env, KnownField, Obj, Reference, Result, Thread, exception, natives, throw, vm};
 
@@ -25,7 +25,6 @@ pub static NATIVES: &[Native] = natives![
     "dumpThreads" => dump_threads,
     "getStackTrace0" => stack_trace_of,
     "getNextThreadIdOffset" => next_id_address,
-    "scopedValueCache" => scoped_value_cache,
     "setScopedValueCache" => set_scoped_value_cache,
     // The JDK searches the stack only for bindings that the VM has wiped from the thread, which this one never does.
     "findScopedValueBindings" => |_: &mut Env| Ok(None::<Obj>),
@@ -34,8 +33,6 @@ pub static NATIVES: &[Native] = natives![
     "takeVirtualThreadListToUnblock" => wait_forever,
     "stop0" | "suspend0" | "resume0" => unsupported,
 ];
-
-static SCOPED_VALUE_CACHE: KnownField<Reference> = THREAD.field("vmScopedValueCache");
 
 fn current_thread<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
     Ok(env.thread().object(env))
@@ -105,10 +102,6 @@ fn next_id_address(_: &mut Env) -> Result<i64> {
     static NEXT_ID: LazyLock<AtomicI64> =
         LazyLock::new(|| AtomicI64::new(if vm().config.java_release < 24 { 3 } else { 4 }));
     Ok(NEXT_ID.as_ptr() as i64)
-}
-
-fn scoped_value_cache<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> {
-    Ok(env.current_thread().get_object(env, &SCOPED_VALUE_CACHE))
 }
 
 fn set_scoped_value_cache(env: &mut Env, cache: Option<Obj>) -> Result<()> {

@@ -1,7 +1,6 @@
 //! `java.util.zip`.
 
 mod buffers;
-mod checksums;
 mod deflater;
 mod inflater;
 
@@ -9,8 +8,6 @@ use runtime::native::Native;
 
 pub fn lookup(class: &str) -> &'static [Native] {
     match class {
-        "Adler32" => checksums::ADLER32,
-        "CRC32" => checksums::CRC32,
         "Deflater" => deflater::NATIVES,
         "Inflater" => inflater::NATIVES,
         _ => &[],

@@ -6,7 +6,7 @@ use regcode::{Element, Intrinsic};
 use super::access::field_access;
 use super::{Builder, Step};
 use crate::fold::truth;
-use crate::ir::{Access, Location, ObjectStamp, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
+use crate::ir::{Access, Location, Memory, ObjectStamp, Op, Reason, RuntimeCall, Stamp, Type, Unlinked, Value};
 use crate::vm::ClassId;
 
 /// An array of up to this many rows is allocated inline.
@@ -92,8 +92,11 @@ impl Builder<'_> {
             Some(elements) => {
                 let (length, zero) = (self.emit().fold(Op::ArrayLength, Type::Int, &[original]), self.emit().int(0));
                 let copy = self.allocate_array(class, length)?;
-                let op = Op::Leaf { routine: Intrinsic::ArrayCopy, reads: elements, writes: elements };
-                self.effect(op, Type::Long, &[original, zero, copy, zero, length]);
+                let (op, ty) = match elements {
+                    Memory::Elements(ty) if ty != BasicType::Reference => (Op::Move(ty), Type::Void),
+                    _ => (Op::Leaf { routine: Intrinsic::ArrayCopy, reads: elements, writes: elements }, Type::Long),
+                };
+                self.effect(op, ty, &[original, zero, copy, zero, length]);
                 copy
             }
             None => {

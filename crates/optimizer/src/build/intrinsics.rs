@@ -8,7 +8,7 @@ use super::{Builder, Step};
 use crate::ir::{
     Access, AtomicOp, Claim, Comparison, Constant, Fence, Function, Location, Memory, Op, Reason, Stamp, Type, Value,
 };
-use crate::vm::{ClassId, ObjectId};
+use crate::vm::{ClassId, FieldInfo, ObjectId};
 
 fn function_of(intrinsic: Intrinsic) -> Option<Function> {
     use Intrinsic::*;
@@ -67,6 +67,9 @@ impl Builder<'_> {
             Intrinsic::IsPrimitive if self.graph.as_object(args[0]).is_some() => {
                 self.graph.integer(ty, self.mirrored(args[0]).is_none().into())
             }
+            Intrinsic::ArrayLength if self.graph.object(args[0]).non_null && self.elements_of(args[0]).is_some() => {
+                self.emit().fold(Op::ArrayLength, ty, args)
+            }
             Intrinsic::IsCompileConstant => self.graph.integer(ty, self.graph.as_constant(args[0]).is_some().into()),
             Intrinsic::AllocateInstance if let Some(class) = self.mirrored(args[1]) => {
                 let info = self.vm.class(class);
@@ -86,11 +89,20 @@ impl Builder<'_> {
             }
             Intrinsic::CallSiteTarget => return self.assume_call_site(args[0]),
             Intrinsic::ObjectInit => return self.construct_object(args[0]),
-            Intrinsic::Clone => return self.clone_object(args[0]),
+            Intrinsic::Clone => return self.clone_object(args[0]).and_then(|()| self.routine(intrinsic, args)),
             Intrinsic::ObjectHashCode | Intrinsic::IdentityHashCode => return self.identity_hash(intrinsic, args[0]),
-            Intrinsic::RefersTo => {
-                let Some(referent) = self.vm.referent() else { return Ok(()) };
-                let referent = self.effect(Op::Load(field_access(&referent, false)), Type::Reference, &args[..1]);
+            Intrinsic::ScopedValueCache if let Some(cache) = self.vm.scoped_value_cache() => {
+                let thread = self.emit().fold(Op::CurrentThread, Type::Reference, &[]);
+                let stamp = Stamp::declared(BasicType::Reference, Some(cache.holder), self.vm);
+                let thread = self.emit().vouch(thread, stamp.sharpened(Stamp::NON_NULL, self.vm).into());
+                let value = self.effect(Op::Load(field_access(&cache, false)), ty, &[thread]);
+                let objects = self.vm.basic_array(BasicType::Reference);
+                self.graph[value].stamp = Stamp::declared(BasicType::Reference, Some(objects), self.vm);
+                value
+            }
+            Intrinsic::Referent if let Some(referent) = self.vm.referent() => self.load_referent(&referent, args[0]),
+            Intrinsic::RefersTo if let Some(referent) = self.vm.referent() => {
+                let referent = self.load_referent(&referent, args[0]);
                 let is_same = self.emit().compare(Comparison::Equal, referent, args[1]);
                 self.emit().to_boolean(is_same)
             }
@@ -149,6 +161,12 @@ impl Builder<'_> {
 
     pub(super) fn mirrored(&self, mirror: Value) -> Option<ClassId> {
         self.vm.mirrored(self.graph.as_object(mirror)?)
+    }
+
+    /// The collector may clear it at any safepoint, so each load stays. It orders no other access.
+    fn load_referent(&mut self, field: &FieldInfo, reference: Value) -> Value {
+        let access = Access { order: MemoryOrder::Opaque, ..field_access(field, false) };
+        self.effect(Op::Load(access), Type::Reference, &[reference])
     }
 
     /// The class that the current method was inlined into, unless that may only be passing on another's call.

@@ -4,7 +4,7 @@ use classfile::{BasicType, BinaryOp};
 use regcode::{Intrinsic, MemoryOrder, Touched};
 
 use super::{Builder, Step, finish};
-use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Type, Value};
+use crate::ir::{Access, Comparison, Location, Memory, Op, Reason, Stamp, Type, Value};
 use crate::layout::{LOCK_TAG_BITS, LOCK_WORD_OFFSET};
 
 /// How often a routine that has declined before is taken to do so.
@@ -16,6 +16,7 @@ fn memory(touched: Touched) -> Memory {
         Touched::Bytes => Memory::Elements(BasicType::Byte),
         Touched::Chars => Memory::Elements(BasicType::Char),
         Touched::Ints => Memory::Elements(BasicType::Int),
+        Touched::Primitives => Memory::Primitives,
         Touched::Any => Memory::Any,
     }
 }
@@ -29,11 +30,9 @@ impl Builder<'_> {
 
     /// Ends the path where the routine has done the work, and goes on where it has declined.
     pub(super) fn routine(&mut self, routine: Intrinsic, args: &[Value]) -> Step {
-        // The clock returns a whole `long`, so it has a C function of its own, and nothing may move past it.
-        let effects = if routine == Intrinsic::NanoTime { Some([Touched::Any; 2]) } else { routine.effects() };
-        let Some([mut reads, mut writes]) = effects.map(|effects| effects.map(memory)) else { return Ok(()) };
+        let Some([mut reads, mut writes]) = routine.effects().map(|effects| effects.map(memory)) else { return Ok(()) };
         match routine {
-            Intrinsic::ArrayCopy => self.copy_few(args)?,
+            Intrinsic::ArrayCopy => self.copy_primitives(args)?,
             Intrinsic::BytesEqual => self.compare_short([args[0], args[1]])?,
             _ => {}
         }
@@ -50,16 +49,29 @@ impl Builder<'_> {
             let length = self.valid_length(length)?;
             args[4] = self.throwing(Op::NewArray { class, element }, Type::Reference, &[length])?;
         }
-        let before = (routine != Intrinsic::NanoTime && self.may_assume(Reason::Intrinsic)).then(|| self.checkpoint());
-        let result = self.effect(Op::Leaf { routine, reads, writes }, Type::Long, &args);
-        if routine == Intrinsic::NanoTime {
-            return self.deliver(Some(result));
-        }
-        let declined = self.graph.integer(Type::Long, Intrinsic::DECLINED);
+        let before = (!routine.yields_object() && self.may_assume(Reason::Intrinsic)).then(|| self.checkpoint());
+        let ty = if routine.yields_object() { Type::Reference } else { Type::Long };
+        let result = self.effect(Op::Leaf { routine, reads, writes }, ty, &args);
+        let declined = if ty == Type::Long { self.graph.integer(ty, Intrinsic::DECLINED) } else { args[0] };
         let has_declined = self.emit().compare(Comparison::Equal, result, declined);
         let is_done = self.emit().not(has_declined);
-        let declines = self.branch(is_done, 1.0 - if before.is_some() { 1e-6 } else { DECLINE_PROBABILITY });
+        let declines = self.branch(
+            is_done,
+            1.0 - if before.is_some() {
+                1e-6
+            } else if ty == Type::Reference {
+                1e-3
+            } else {
+                DECLINE_PROBABILITY
+            },
+        );
         let value = match self.result_type() {
+            _ if routine.allocates() => Some(self.vouch(result, Stamp::NON_NULL.into())),
+            _ if routine == Intrinsic::Superclass => {
+                let stamp = Stamp::declared(BasicType::Reference, self.vm.mirror_class(), self.vm);
+                Some(self.vouch(result, stamp.into()))
+            }
+            Type::Long => Some(result),
             Type::Reference => args.iter().copied().rfind(|&arg| self.graph[arg].ty == Type::Reference),
             _ => Some(self.emit().convert(BasicType::Int, result)),
         };

@@ -9,16 +9,40 @@ use crate::layout::{ARRAY_ELEMENTS_OFFSET, WORD_BYTES};
 const MAX_INLINE_COPY: i64 = 12;
 
 impl Builder<'_> {
-    /// Ends the path with loads and stores if it copies a short, constant number of primitives, as the text of a
-    /// concatenation or an `append` mostly is.
-    pub(super) fn copy_few(&mut self, args: &[Value]) -> Step {
+    /// Ends the path if both arrays are known to hold the same primitives.
+    pub(super) fn copy_primitives(&mut self, args: &[Value]) -> Step {
         let &[source, from, destination, to, count] = args else { return Ok(()) };
-        let count = self.graph.as_integer(count).filter(|count| (0..=MAX_INLINE_COPY).contains(count));
-        let (Some(count), Some(Memory::Elements(ty))) = (count, self.elements_of(source)) else { return Ok(()) };
+        let Some(Memory::Elements(ty)) = self.elements_of(source) else { return Ok(()) };
         let is_alike = self.graph.object(source).class == self.graph.object(destination).class;
         if ty == BasicType::Reference || !is_alike || !self.may_assume(Reason::Intrinsic) {
             return Ok(());
         }
+        if let Some(count @ 0..=MAX_INLINE_COPY) = self.graph.as_integer(count) {
+            return self.copy_few(ty, [source, from, destination, to], count);
+        }
+        if self.is_rare() {
+            return Ok(());
+        }
+        let (source, destination) = (self.guard_non_null(source)?, self.guard_non_null(destination)?);
+        // An end is negative if it overflows. If it does not, neither does the room after it.
+        let (mut emit, mut signs) = (self.emit(), Vec::from([count]));
+        for (array, first) in [(source, from), (destination, to)] {
+            let length = emit.fold(Op::ArrayLength, Type::Int, &[array]);
+            let end = emit.binary(BinaryOp::Add, first, count);
+            signs.extend([first, end, emit.binary(BinaryOp::Sub, length, end)]);
+        }
+        signs.retain(|&value| emit.graph.range(value).min < 0);
+        let zero = emit.int(0);
+        let signs = signs.into_iter().fold(zero, |all, value| emit.binary(BinaryOp::Or, value, all));
+        let is_outside = emit.compare(Comparison::Less, signs, zero);
+        let is_within = emit.not(is_outside);
+        self.guard(is_within, Reason::Intrinsic, None)?;
+        self.effect(Op::Move(ty), Type::Void, &[source, from, destination, to, count]);
+        self.deliver(None)
+    }
+
+    /// Ends the path with a load and a store for each element, which other passes can see through.
+    fn copy_few(&mut self, ty: BasicType, [source, from, destination, to]: [Value; 4], count: i64) -> Step {
         let (source, destination) = (self.guard_range(source, from, count)?, self.guard_range(destination, to, count)?);
         // The two ranges may overlap, so all loads come first.
         let (access, mut emit) = (Access::plain(ty, Location::Element), self.emit());

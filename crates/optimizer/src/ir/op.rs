@@ -190,6 +190,8 @@ pub enum Op {
     StoreLanes(Access),
     /// `[array, index, count, byte]`: sets every byte of so many elements.
     Fill(BasicType),
+    /// `[source, index, destination, index, count]`: copies primitives between ranges that exist, and may overlap.
+    Move(BasicType),
     /// `[..location, operands]`
     Atomic(AtomicOp, Access),
     Fence(Fence),
@@ -374,7 +376,7 @@ impl Op {
             Op::MonitorEnter | Op::MonitorExit => Memory::Any,
             Op::Leaf { writes, .. } | Op::Kernel { writes, .. } => writes,
             Op::StoreLanes(access) => access.memory(),
-            Op::Fill(element) => Memory::Elements(element),
+            Op::Fill(element) | Op::Move(element) => Memory::Elements(element),
             _ if self.is_call() => Memory::Any,
             _ => Memory::None,
         }

@@ -97,11 +97,14 @@ impl Asserter<'_> {
                     self.in_bounds(access, [holder, node.args[1], bytes], displacement);
                 }
             }
-            Op::Fill(element) => {
-                let bytes = self.scaled(node.args[2], element);
-                self.is_object(node.args[0], node.reliance);
-                self.in_range(node.args[2], Range::LENGTH);
-                self.in_bounds(Access::plain(element, Location::Element), [node.args[0], node.args[1], bytes], None);
+            Op::Fill(element) | Op::Move(element) => {
+                let (places, rest) = node.args.split_at(if node.op == Op::Fill(element) { 2 } else { 4 });
+                let bytes = self.scaled(rest[0], element);
+                self.in_range(rest[0], Range::LENGTH);
+                for &[array, index] in places.as_chunks().0 {
+                    self.is_object(array, node.reliance);
+                    self.in_bounds(Access::plain(element, Location::Element), [array, index, bytes], None);
+                }
             }
             Op::ArrayLength
             | Op::CanStore

@@ -297,6 +297,10 @@ impl Vm for FakeVm {
         None
     }
 
+    fn scoped_value_cache(&self) -> Option<FieldInfo> {
+        None
+    }
+
     fn referent(&self) -> Option<FieldInfo> {
         None
     }

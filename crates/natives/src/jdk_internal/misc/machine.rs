@@ -8,13 +8,10 @@ use runtime::objects::known::STRING;
 use runtime::prelude::*;
 use runtime::{Env, Obj, Result, natives, vm};
 
-use crate::java_lang::system::nanoseconds_since_epoch;
-
 pub static NATIVES: &[Native] = natives![
     "initialize" => nothing,
     "latestUserDefinedLoader0" => latest_user_defined_loader,
     "getRuntimeArguments" => runtime_arguments,
-    "getNanoTimeAdjustment" => nano_time_adjustment,
     "getuid" => |_: &mut Env| Ok(i64::from(rustix::process::getuid().as_raw())),
     "geteuid" => |_: &mut Env| Ok(i64::from(rustix::process::geteuid().as_raw())),
     "getgid" => |_: &mut Env| Ok(i64::from(rustix::process::getgid().as_raw())),
@@ -50,11 +47,4 @@ fn latest_user_defined_loader<'s>(env: &mut Env<'s>) -> Result<Option<Obj<'s>>> 
 fn runtime_arguments<'s>(env: &mut Env<'s>) -> Result<Obj<'s>> {
     let arguments = &vm().config.vm_arguments;
     env.new_array_of(STRING.get(), arguments, |env, argument| env.new_string(&argument.to_string_lossy()).map(Some))
-}
-
-/// The time since that second of the epoch, or -1 if it is more than 2^32 seconds away.
-fn nano_time_adjustment(_: &mut Env, seconds: i64) -> Result<i64> {
-    const NANOSECONDS: i128 = 1_000_000_000;
-    let adjustment = nanoseconds_since_epoch() - i128::from(seconds) * NANOSECONDS;
-    Ok(if adjustment.abs() < NANOSECONDS << 32 { adjustment as i64 } else { -1 })
 }

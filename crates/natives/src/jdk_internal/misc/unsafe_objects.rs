@@ -14,7 +14,6 @@ use runtime::{Class, Env, Field, Obj, Result, exception, natives, throw};
 use super::unsafe_memory;
 use crate::java_lang::class_loader::define_from_array;
 use crate::java_lang::reflect::members::field_of;
-use crate::java_lang::system::nanoseconds_since_epoch;
 
 pub static NATIVES: &[Native] = natives![
     "arrayBaseOffset0" => |_: &mut Env, _: Obj, class: Class| element_size(class).map(|_| ARRAY_ELEMENTS_OFFSET as i32),
@@ -93,7 +92,7 @@ fn define_class(
 /// `time` is a deadline in milliseconds of the epoch, or a timeout in nanoseconds where zero means none.
 fn park(env: &mut Env, _: Obj, is_deadline: bool, time: i64) -> Result<()> {
     let timeout = match is_deadline {
-        true => Some(i128::from(time) * 1_000_000 - nanoseconds_since_epoch()),
+        true => Some(i128::from(time) * 1_000_000 - i128::from(os::clocks::since_epoch())),
         false => (time != 0).then_some(time.into()),
     };
     env.park(timeout.map(|nanoseconds| Duration::from_nanos(nanoseconds.clamp(0, u64::MAX.into()) as u64)));
