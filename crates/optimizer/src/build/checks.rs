@@ -103,6 +103,7 @@ impl Builder<'_> {
     }
 
     fn throw_new<T>(&mut self, call: RuntimeCall, args: &[Value]) -> Step<T> {
+        self.catch_unseen(call)?;
         self.throwing(Op::Runtime(call), Type::Void, args)?;
         self.end_block(Op::Unreachable, &[], &[]);
         Err(Stop::Ended)

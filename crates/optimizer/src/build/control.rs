@@ -28,15 +28,25 @@ impl Builder<'_> {
     }
 
     fn wait_at(&mut self, position: Position) {
-        let path = self.take_path();
-        self.frame_mut().waiting[position as usize].push(path);
+        let (path, is_past) = (self.take_path(), self.is_past_early_exits(position));
+        let frame = self.frame_mut();
+        frame.callers.as_mut().filter(|_| is_past).unwrap_or(&mut frame.waiting[position as usize]).push(path);
+    }
+
+    fn take_waiting(&mut self, position: Position) -> Vec<Path> {
+        let frame = self.frame_mut();
+        frame.position = position;
+        std::mem::take(&mut frame.waiting[position as usize])
     }
 
     /// Merges the paths that wait at a position, and says whether there were any.
     fn arrive(&mut self, position: Position) -> Step<bool> {
-        let frame = self.frame_mut();
-        frame.position = position;
-        let mut paths = std::mem::take(&mut frame.waiting[position as usize]);
+        let paths = self.take_waiting(position);
+        self.join(paths, position)
+    }
+
+    fn join(&mut self, mut paths: Vec<Path>, position: Position) -> Step<bool> {
+        self.frame_mut().position = position;
         if paths.is_empty() {
             return Ok(false);
         }
@@ -54,14 +64,18 @@ impl Builder<'_> {
                     position = source.positions.end;
                 }
                 None => {
-                    if self.arrive(position)? {
-                        finish(self.run(position))?;
-                    }
+                    let mut paths = self.take_waiting(position);
+                    self.split_off(&mut paths, position)?;
+                    self.join_and_run(paths, position)?;
                     position += 1;
                 }
             }
         }
         Ok(())
+    }
+
+    pub(super) fn join_and_run(&mut self, paths: Vec<Path>, position: Position) -> Step {
+        if self.join(paths, position)? { finish(self.run(position)) } else { Ok(()) }
     }
 
     /// Builds instructions until the path ends or may meet another.
@@ -77,7 +91,8 @@ impl Builder<'_> {
             self.instruction(*flow.body.instr(position))?;
             self.record(|| Event::Done);
             position += 1;
-            if flow.joins[position as usize] || !self.frame().waiting[position as usize].is_empty() {
+            let is_awaited = flow.joins[position as usize] || !self.frame().waiting[position as usize].is_empty();
+            if is_awaited || self.is_past_early_exits(position) {
                 self.note_moment(position);
                 return self.jump(position);
             }

@@ -2,14 +2,39 @@
 
 use std::ops::Range;
 
-use regcode::{Body, Handler, Position};
+use regcode::{Body, Handler, Instr, Position};
 
+use super::flow::Flow;
 use super::{Builder, Path, Step, Stop, finish};
 use crate::ir::{Comparison, Constant, Node, Op, Reason, RuntimeCall, Stamp, State, Type, Unlinked, Value};
 use crate::vm::MethodId;
 
 /// How often a site that has thrown, or has no profile, is taken to throw.
 const THROW_PROBABILITY: f32 = 5e-4;
+
+/// The class of what a failed check throws, and its superclasses. Only the JDK can define classes of these names.
+fn classes_thrown_by(call: RuntimeCall) -> impl Iterator<Item = &'static str> {
+    let own: &[&str] = match call {
+        RuntimeCall::ThrowNullPointer => &["NullPointerException"],
+        RuntimeCall::ThrowOutOfBounds => &["ArrayIndexOutOfBoundsException", "IndexOutOfBoundsException"],
+        RuntimeCall::ThrowDivisionByZero => &["ArithmeticException"],
+        RuntimeCall::ThrowNegativeSize => &["NegativeArraySizeException"],
+        RuntimeCall::ThrowClassCast(_) => &["ClassCastException"],
+        RuntimeCall::ThrowArrayStore => &["ArrayStoreException"],
+        RuntimeCall::Unlinked(..) => unreachable!("it is no check"),
+    };
+    own.iter().copied().chain(["RuntimeException", "Exception", "Throwable"])
+}
+
+/// Whether a handler drops its exception, or stores it in a local that nothing reads.
+fn ignores_exception(flow: &Flow, handler: &Handler) -> bool {
+    let is_live = |position, reg| flow.liveness.before(position).contains(reg);
+    let exception = flow.body.stack_base();
+    match *flow.body.instr(handler.target) {
+        Instr::Move { dst, .. } if !is_live(handler.target + 1, dst) => !is_live(handler.target + 1, exception),
+        _ => !is_live(handler.target, exception),
+    }
+}
 
 impl Builder<'_> {
     /// Appends a node that cannot throw, and forgets what it may change.
@@ -92,6 +117,30 @@ impl Builder<'_> {
                 }
             }
         })
+    }
+
+    /// Ends the path at the handler of a failed check, if that is in the graph and never looks at the exception.
+    pub(super) fn catch_unseen(&mut self, call: RuntimeCall) -> Step {
+        for (depth, frame) in self.frames.iter().enumerate().rev().filter(|_| self.settings.speculate) {
+            for handler in frame.flow.body.handlers_at(frame.position) {
+                let class = (handler.catch_type != 0).then(|| self.vm.linked_class(frame.method, handler.catch_type));
+                let Some(name) = class.flatten().map(|class| self.vm.class_name(class)) else { return Ok(()) };
+                if !classes_thrown_by(call).any(|own| name.strip_prefix("java.lang.") == Some(own)) {
+                    continue;
+                }
+                if !ignores_exception(&frame.flow, handler) || self.may_assume_in(depth, Reason::Exception) {
+                    return Ok(());
+                }
+                let (target, exception) = (handler.target, frame.flow.body.stack_base());
+                self.decide(None, "exception not made: its handler never looks at it");
+                return self.in_frame(depth, |builder| {
+                    let null = builder.emit().constant(Constant::Null);
+                    builder.set(exception, null);
+                    builder.jump(target)
+                });
+            }
+        }
+        Ok(())
     }
 
     /// Takes the path out of the frames above `depth`, and builds on there.

@@ -3,6 +3,7 @@
 //! A loop is the range of positions from the target of a backward jump to the last such jump, stretched so that loops
 //! nest. Trip counts follow Wu and Larus, "Static Branch Frequency and Program Profile Analysis".
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use regcode::{Body, Instr, Liveness, Position, Reg};
@@ -23,6 +24,7 @@ pub struct Flow {
     pub joins: Vec<bool>,
     /// In the order of their headers.
     loops: Vec<SourceLoop>,
+    early_exits: OnceCell<Vec<Position>>,
 }
 
 pub struct SourceLoop {
@@ -39,8 +41,8 @@ impl Flow {
         if !super::monitors::are_paired(&body) {
             return Err(Refusal::UnbalancedMonitors);
         }
-        let mut flow =
-            Flow { liveness: Liveness::of(&body), joins: body.join_points(), loops: find_loops(&body), body };
+        let (liveness, joins, loops) = (Liveness::of(&body), body.join_points(), find_loops(&body));
+        let mut flow = Flow { body, liveness, joins, loops, early_exits: OnceCell::new() };
         for number in (0..flow.loops.len()).rev() {
             flow.loops[number].trips = flow.estimate_trips(vm, method, flow.loops[number].positions.clone());
             flow.loops[number].is_untried = flow.has_run(vm, method, flow.loops[number].positions.clone())
@@ -57,6 +59,14 @@ impl Flow {
     pub fn loop_at(&self, position: Position) -> Option<&SourceLoop> {
         let number = self.loops.binary_search_by_key(&position, |found| found.positions.start).ok()?;
         Some(&self.loops[number])
+    }
+
+    pub fn is_in_loop(&self, position: Position) -> bool {
+        self.loops.iter().any(|around| around.positions.contains(&position))
+    }
+
+    pub fn early_exits(&self, vm: &dyn Vm, method: MethodId) -> &[Position] {
+        self.early_exits.get_or_init(|| super::early_exits::find(self, vm, method))
     }
 
     /// For each register, whether an instruction in the range writes it.

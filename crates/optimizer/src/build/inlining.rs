@@ -1,6 +1,12 @@
 //! Decides whether to inline a call whose target is known, and does it.
 
-use super::{Builder, Step, Stop, finish};
+use std::rc::Rc;
+
+use regcode::Instr;
+
+use super::flow::Flow;
+use super::path::{COLD_FREQUENCY, RARE_RUNS};
+use super::{Activation, Builder, Step, Stop, finish};
 use crate::ir::{Op, Reason, Type, Value};
 use crate::vm::{Dispatch, Inlining, MethodId, MethodInfo};
 
@@ -14,7 +20,6 @@ const UNPROFILED_SIZE: u32 = 35;
 const LARGE_CODE: u32 = 3000;
 
 /// In calls for each entry into the compiled code.
-const COLD_FREQUENCY: f32 = 0.01;
 const HOT_FREQUENCY: f32 = 0.2;
 const LOOP_FREQUENCY: f32 = 4.0;
 
@@ -26,10 +31,10 @@ const HARD_BUDGET: usize = 12_000;
 /// Most of the nodes that the Vector API takes to build are removed later.
 const NODES_PER_NODE_LEFT: usize = 3;
 
-/// A path that has run less often than this is rare in any loop: it may only have set something up.
-const RARE_RUNS: u32 = 8;
 const RARE: &str = "not inlined: the call is rare";
 
+/// How many levels of calls a rare callee may have, if it is inlined to keep a loop free of calls.
+const MAX_PLAIN_DEPTH: usize = 3;
 const MAX_DEPTH: usize = 15;
 const MAX_FORCED_DEPTH: usize = 60;
 
@@ -57,7 +62,12 @@ impl Builder<'_> {
         if self.is_rare() && self.settings.speculate && self.vm.has_failed(self.site(), Reason::RareCall) {
             (self.path.runs, self.graph[self.path.block].frequency) = (u32::MAX, self.frequency().max(HOT_FREQUENCY));
         }
-        let verdict = self.judge(method, &info, &args).and_then(|why| self.hold_back(method, &info).map(|()| why));
+        let mut verdict = self.judge(method, &info, &args);
+        let has_room = self.graph.nodes.len() < LOOP_BUDGET;
+        if verdict == Err(RARE) && has_room && self.may_burden_loop() && self.is_plain(method, MAX_PLAIN_DEPTH) {
+            verdict = Ok("inlined: even a rare call would slow the loop around it");
+        }
+        let verdict = verdict.and_then(|why| self.hold_back(method, &info).map(|()| why));
         if verdict == Err(RARE)
             && self.settings.speculate
             && info.code_size <= HOT_SIZE
@@ -66,28 +76,86 @@ impl Builder<'_> {
             self.tick();
         }
         let flow = verdict.and_then(|why| {
-            let kinds: Vec<_> = args.iter().filter_map(|&arg| self.graph[arg].ty.kind()).collect();
-            let flow = self.flow_of(method).ok().filter(|flow| flow.body.parameters == kinds);
-            flow.map(|flow| (flow, why)).ok_or("not inlined: it cannot be compiled")
+            self.flow_for(method, &args).map(|flow| (flow, why)).ok_or("not inlined: it cannot be compiled")
         });
         self.decide(Some(method), flow.as_ref().map_or_else(|why| *why, |(_, why)| why));
         let Ok((flow, _)) = flow else {
+            if self.may_inline_part(&info) {
+                self.inline_early_exits(method, &args)?;
+            }
             return self.call(method, if info.is_static { Dispatch::Static } else { Dispatch::Direct }, &args);
         };
-        let base = self.path.registers.len();
         self.push_frame(method, flow);
-        self.set_arguments(&args);
+        let callee = self.build_callee(&args)?;
+        self.deliver_returns(callee)
+    }
+
+    /// The method's flow, if it can be built with these arguments.
+    pub(super) fn flow_for(&mut self, method: MethodId, args: &[Value]) -> Option<Rc<Flow>> {
+        let kinds: Vec<_> = args.iter().filter_map(|&arg| self.graph[arg].ty.kind()).collect();
+        self.flow_of(method).ok().filter(|flow| flow.body.parameters == kinds)
+    }
+
+    /// Builds the frame that has just been pushed, and pops it.
+    pub(super) fn build_callee(&mut self, args: &[Value]) -> Step<Activation> {
+        self.set_arguments(args);
         self.build_frame(0)?;
-        for (path, result) in self.frames.pop().into_iter().flat_map(|callee| callee.returns) {
+        Ok(self.frames.pop().expect("the callee's frame is still there"))
+    }
+
+    pub(super) fn deliver_returns(&mut self, callee: Activation) -> Step {
+        for (path, result) in callee.returns {
             self.path = path;
-            self.path.registers.truncate(base);
+            self.path.registers.truncate(callee.base);
             finish(self.deliver(result))?;
         }
         Err(Stop::Ended)
     }
 
+    fn may_inline_part(&self, info: &MethodInfo) -> bool {
+        let is_allowed = self.settings.is_enabled("inlining") && info.inlining != Inlining::Never && info.code_size > 0;
+        let has_room = self.graph.nodes.len() < HARD_BUDGET && self.frames.len() <= MAX_FORCED_DEPTH;
+        is_allowed && has_room && self.settings.speculate && self.settings.thorough && self.is_hot()
+    }
+
+    /// Whether a rare call is on a path of an inlined method that a loop may never take, since the profile is that of
+    /// all callers. The loop could then keep nothing in registers.
+    fn may_burden_loop(&self) -> bool {
+        let callers = &self.frames[..self.frames.len() - 1];
+        self.settings.speculate && callers.iter().any(|frame| frame.flow.is_in_loop(frame.position))
+    }
+
+    /// Whether the method is small, and inlining it leaves no call, allocation, lock or loop except on the way to a throw.
+    fn is_plain(&mut self, method: MethodId, depth: usize) -> bool {
+        let info = self.vm.method(method);
+        if info.intrinsic.is_some() && depth < MAX_PLAIN_DEPTH {
+            return true;
+        }
+        let is_small = (1..=SMALL_SIZE).contains(&info.code_size) && info.inlining != Inlining::Never && depth > 0;
+        let Some(flow) = is_small.then(|| self.flow_of(method).ok()).flatten() else { return false };
+        let (body, mut returns) = (&flow.body, vec![false; flow.body.instrs.len()]);
+        let is_plain = body.positions().rev().all(|position| {
+            let mut may_return = matches!(body.instr(position), Instr::Return { .. });
+            body.for_each_successor(position, |next| may_return |= returns[next as usize]);
+            returns[position as usize] = may_return;
+            match *body.instr(position) {
+                _ if flow.is_in_loop(position) => false,
+                _ if !may_return => true,
+                Instr::Invoke { kind, index, .. } => {
+                    self.vm.linked_call(method, body.offsets[position as usize], kind, index).is_none_or(|callee| {
+                        matches!(callee.dispatch, Dispatch::Static | Dispatch::Direct)
+                            && self.is_plain(callee.method, depth - 1)
+                    })
+                }
+                Instr::New { .. } | Instr::NewArray { .. } | Instr::NewMultiArray { .. } => false,
+                instr => !matches!(instr, Instr::MonitorEnter { .. }),
+            }
+        });
+        is_plain && returns[0]
+    }
+
     pub(super) fn is_rare(&self) -> bool {
-        self.frequency() < COLD_FREQUENCY || self.path.runs < RARE_RUNS
+        self.path.is_rare(&self.graph)
     }
 
     pub(super) fn is_hot(&self) -> bool {

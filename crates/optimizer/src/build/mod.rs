@@ -11,6 +11,7 @@ mod assumptions;
 mod calls;
 mod checks;
 mod control;
+mod early_exits;
 mod exceptions;
 mod flow;
 mod inlining;
@@ -22,6 +23,7 @@ mod path;
 mod record;
 mod routines;
 mod short_arrays;
+mod splitting;
 mod vectors;
 
 use std::rc::Rc;
@@ -74,6 +76,8 @@ struct Activation {
     /// By position.
     waiting: Vec<Vec<Path>>,
     returns: Vec<(Path, Option<Value>)>,
+    /// If only its early exits are inlined: the paths that have taken none, and will make the call.
+    callers: Option<Vec<Path>>,
     /// The state of the frame that called it, once something has needed that.
     caller_state: Option<State>,
 }
@@ -89,6 +93,8 @@ struct Builder<'a> {
     path: Path,
     /// The frequency of the latest [`Op::Tick`] since a loop began.
     ticked: f32,
+    /// How many nodes have been built for paths that were [kept apart](splitting) from others.
+    split_nodes: usize,
     /// The lanes of each object of the Vector API that the graph makes.
     vectors: FxHashMap<Value, Value>,
 }
@@ -98,7 +104,8 @@ pub fn build(vm: &dyn Vm, request: Request, settings: &Settings, peeled: &[Site]
     let (mut graph, flows) = (Graph::default(), FxHashMap::default());
     graph.folds = !settings.direct;
     let (frames, path, vectors) = Default::default();
-    let mut builder = Builder { graph, vm, settings, peeled, flows, frames, path, ticked: 0.0, vectors };
+    let mut builder =
+        Builder { graph, vm, settings, peeled, flows, frames, path, ticked: 0.0, split_nodes: 0, vectors };
     let flow = builder.flow_of(request.method)?;
     builder.push_frame(request.method, flow);
     match request.osr {
@@ -134,6 +141,7 @@ impl Builder<'_> {
             is_calling_handle: false,
             waiting,
             returns: vec![],
+            callers: None,
             caller_state: None,
         });
     }

@@ -38,6 +38,17 @@ impl Default for Path {
     }
 }
 
+/// In runs for each entry into the compiled code.
+pub const COLD_FREQUENCY: f32 = 0.01;
+/// A path that has run less often than this is rare in any loop: it may only have set something up.
+pub const RARE_RUNS: u32 = 8;
+
+impl Path {
+    pub fn is_rare(&self, graph: &Graph) -> bool {
+        graph[self.block].frequency < COLD_FREQUENCY || self.runs < RARE_RUNS
+    }
+}
+
 impl Builder<'_> {
     pub(super) fn frequency(&self) -> f32 {
         self.graph[self.path.block].frequency
