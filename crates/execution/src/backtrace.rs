@@ -50,7 +50,7 @@ fn with_anchors<'s>(env: &mut Env<'s>, words: Obj, owners: &[Owner]) -> Result<O
     array.set_element(env, 0, words);
     for (index, owner) in (1..).zip(owners) {
         let env = &env.scope();
-        array.set_element(env, index, owner.anchor().map(|anchor| env.handle(anchor)));
+        array.set_element(env, index, owner.anchor().and_then(|anchor| anchor.get(env)));
     }
     Ok(array)
 }

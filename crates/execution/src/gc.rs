@@ -158,7 +158,7 @@ fn enqueue(env: &Env, cleared: &[ObjRef]) {
         }
         // SAFETY: `discovered` is a reference field of every `Reference`.
         unsafe { env.thread().mutator.store_reference(reference, DISCOVERED.get().offset(), head.peek()) };
-        head.cell().store(reference.bits(), std::sync::atomic::Ordering::Release);
+        head.put(Some(reference));
     }
     if !cleared.is_empty() {
         let _pending = PENDING.lock();
@@ -167,7 +167,7 @@ fn enqueue(env: &Env, cleared: &[ObjRef]) {
 }
 
 pub fn has_pending_references() -> bool {
-    PENDING.lock().and_then(Root::peek).is_some()
+    PENDING.lock().is_some_and(|head| !head.is_empty())
 }
 
 pub fn take_pending_references<'s>(env: &Env<'s>) -> Option<Obj<'s>> {
@@ -176,5 +176,5 @@ pub fn take_pending_references<'s>(env: &Env<'s>) -> Option<Obj<'s>> {
 }
 
 pub fn wait_for_pending_references(env: &mut Env) {
-    env.blocking(|| PENDING_GREW.wait_while(&mut PENDING.lock(), |head| head.and_then(Root::peek).is_none()));
+    env.blocking(|| PENDING_GREW.wait_while(&mut PENDING.lock(), |head| head.is_none_or(Root::is_empty)));
 }

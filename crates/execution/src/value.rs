@@ -2,7 +2,7 @@
 
 use classfile::Kind;
 use heap::ObjRef;
-use meta::{Class, Result};
+use meta::{Class, Result, Root};
 use os::address::Address;
 use os::files::Fd;
 
@@ -49,6 +49,14 @@ impl From<Option<ObjRef>> for Slot {
     #[inline(always)]
     fn from(reference: Option<ObjRef>) -> Slot {
         Slot(ObjRef::bits_of(reference).into())
+    }
+}
+
+impl Slot {
+    /// The object in a root, unless that is empty.
+    #[inline(always)]
+    pub fn held_by(root: Root) -> Option<Slot> {
+        Some(root.contents()).filter(|&bits| bits != 0).map(|bits| Slot(bits.into()))
     }
 }
 

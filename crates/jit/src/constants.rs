@@ -63,18 +63,20 @@ impl Constants {
 
     /// Looks at an object while it cannot move.
     pub fn inspect<T>(&self, object: ObjectId, look: impl FnOnce(ObjRef) -> T) -> T {
-        without_collection(|| look(object.handle().peek().expect("the root of a constant is never emptied")))
+        // SAFETY: the collector is held off.
+        without_collection(|| look(unsafe { object.handle().peek() }.expect("the root of a constant is never emptied")))
     }
 
     /// The object in a root that keeps its value once it has one.
     pub fn in_root(&self, root: Root) -> Option<ObjectId> {
-        without_collection(|| Some(self.identify(root.peek()?, Some(root), 0)))
+        // SAFETY: the collector is held off.
+        without_collection(|| Some(self.identify(unsafe { root.peek() }?, Some(root), 0)))
     }
 
     /// The collector must be held off.
     fn identify(&self, object: ObjRef, root: Option<Root>, stable_dimensions: usize) -> ObjectId {
         let mut known = self.known.borrow_mut();
-        let index = known.iter().position(|known| known.root.peek() == Some(object)).unwrap_or_else(|| {
+        let index = known.iter().position(|known| known.root.holds(object)).unwrap_or_else(|| {
             known.push(Known { root: root.unwrap_or_else(|| self.roots.add_object(object)), stable_dimensions });
             known.len() - 1
         });
@@ -130,7 +132,8 @@ impl Constants {
         dimensions: usize,
     ) -> Option<Constant> {
         without_collection(|| {
-            let holder = holder.and_then(|holder| holder.handle().peek());
+            // SAFETY: the collector is held off.
+            let holder = holder.and_then(|holder| unsafe { holder.handle().peek() });
             // Code that cannot run may read a field of an object that has none.
             if !holder.map_or(field.is_static(), |holder| Class::of(holder).is_subtype_of(field.holder())) {
                 return None;

@@ -56,5 +56,5 @@ pub(crate) fn class(name: &str) -> Option<Class> {
 /// The snapshot's classes that this run has made use of.
 pub(crate) fn classes_in_use() -> impl Iterator<Item = Class> {
     let classes = RESTORED.get().into_iter().flat_map(|dictionary| dictionary.get().iter());
-    classes.filter(|class| class.init_state() != InitState::Loaded || class.mirror_root().peek().is_some())
+    classes.filter(|class| class.init_state() != InitState::Loaded || !class.mirror_root().is_empty())
 }

@@ -102,10 +102,6 @@ impl Loader {
         self.loaded(name).unwrap_or_else(|| *self.state().classes.write().entry(name).or_insert(class))
     }
 
-    pub fn peek(self) -> Option<ObjRef> {
-        self.state().object.and_then(Root::peek)
-    }
-
     /// Holds the `ClassLoader`. The boot loader has none.
     pub fn root(self) -> Option<Root> {
         self.state().object

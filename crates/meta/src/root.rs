@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 
 use heap::ObjRef;
 
@@ -30,16 +30,39 @@ impl Root {
         Root(ROOTS.of(owner).add(AtomicU32::new(object.bits())))
     }
 
-    /// The reference as it is now; it goes stale at the next safepoint.
+    /// The reference as it is now.
+    ///
+    /// # Safety
+    /// It must not be used after the next collection.
     #[inline(always)]
-    pub fn peek(self) -> Option<ObjRef> {
-        // SAFETY: the collector keeps roots up to date.
-        unsafe { ObjRef::from_bits(self.cell().load(Acquire)) }
+    pub unsafe fn peek(self) -> Option<ObjRef> {
+        // SAFETY: the collector keeps roots up to date, and the caller promises the rest.
+        unsafe { ObjRef::from_bits(self.contents()) }
     }
 
+    /// The bits of the reference, or zero.
     #[inline(always)]
-    pub fn cell(self) -> &'static AtomicU32 {
-        self.0.get()
+    pub fn contents(self) -> u32 {
+        self.0.get().load(Acquire)
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.contents() == 0
+    }
+
+    pub fn holds(self, object: ObjRef) -> bool {
+        self.contents() == object.bits()
+    }
+
+    #[inline]
+    pub fn put(self, object: Option<ObjRef>) {
+        self.0.get().store(ObjRef::bits_of(object), Release);
+    }
+
+    /// Does nothing if another thread has filled it.
+    pub fn fill(self, object: ObjRef) {
+        _ = self.0.get().compare_exchange(0, object.bits(), AcqRel, Acquire);
     }
 }
 

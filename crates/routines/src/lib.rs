@@ -71,7 +71,7 @@ pub unsafe fn evaluate_inline(intrinsic: Intrinsic, thread: &Thread, arguments: 
     };
     Some(match intrinsic {
         ObjectInit => (!Class::of(arguments.object(0)?).has_finalizer()).then_some(Slot(0))?,
-        GetClass => Class::of(arguments.object(0)?).mirror_root().peek()?.into(),
+        GetClass => Slot::held_by(Class::of(arguments.object(0)?).mirror_root())?,
         CurrentThread => thread.object_slot(),
         // SAFETY: the slot holds the thread's `Thread`, once that exists.
         ScopedValueCache => unsafe {

@@ -15,7 +15,7 @@ use meta::{Class, Field, Id};
 use rustc_hash::FxHashMap;
 
 use super::records::{Bytes, Entry, MAX_ARRAY_BYTES, Record, Records};
-use super::survey::{Stack, Survey, reference_in};
+use super::survey::{Stack, Survey, loader_of, mirror_of, reference_in};
 use crate::objects::memory::Place;
 use crate::prelude::*;
 use crate::threads::JavaFrame;
@@ -56,7 +56,7 @@ pub fn write(survey: &Survey, file: &File) -> io::Result<()> {
     for class in survey.classes.iter().filter(|class| class.owner().is_permanent()) {
         match class.is_primitive() {
             false => _ = dump.records.entry(Entry::ClassRoot)?.id(class_id(*class)),
-            true => dump.other_roots(class.mirror_root().peek())?,
+            true => dump.other_roots(mirror_of(*class))?,
         }
     }
     dump.other_roots(survey.other_roots.iter().copied())?;
@@ -65,7 +65,7 @@ pub fn write(survey: &Survey, file: &File) -> io::Result<()> {
 
 /// The class whose entry takes the object's place. That of a primitive type has none, and stays an object.
 fn stands_for(object: ObjRef) -> Option<Class> {
-    Class::mirrored_by(object).filter(|class| !class.is_primitive() && class.mirror_root().peek() == Some(object))
+    Class::mirrored_by(object).filter(|class| !class.is_primitive() && class.mirror_root().holds(object))
 }
 
 fn id(object: Option<ObjRef>) -> u64 {
@@ -74,7 +74,7 @@ fn id(object: Option<ObjRef>) -> u64 {
 
 /// A class may have no `Class` object yet.
 fn class_id(class: Class) -> u64 {
-    class.mirror_root().peek().map_or(class.bits().into(), |mirror| id(Some(mirror)))
+    mirror_of(class).map_or(class.bits().into(), |mirror| id(Some(mirror)))
 }
 
 /// That of a loader's `<classes>`: an address inside the loader, so no object's.
@@ -129,7 +129,7 @@ impl Dump<'_> {
         }
         for field in CLASS.get().fields().filter(|field| !field.is_static() && field.basic() == BasicType::Reference) {
             // SAFETY: a mirror is an instance of `Class`.
-            let held = class.mirror_root().peek().and_then(|mirror| unsafe { reference_in(Some(mirror), field) });
+            let held = mirror_of(class).and_then(|mirror| unsafe { reference_in(Some(mirror), field) });
             if held.is_some() && statics.len() < usize::from(u16::MAX) {
                 statics.push((records.text(&format!("<{}>", field.name()))?, BasicType::Reference, id(held)));
             }
@@ -169,11 +169,10 @@ impl Dump<'_> {
     fn class(&mut self, class: Class) -> io::Result<()> {
         let Layout { statics, declared, instance_bytes, .. } = &self.layouts[&class];
         // SAFETY: a mirror is an instance of `Class`.
-        let domain =
-            class.mirror_root().peek().and_then(|it| unsafe { reference_in(Some(it), PROTECTION_DOMAIN.get()) });
+        let domain = mirror_of(class).and_then(|it| unsafe { reference_in(Some(it), PROTECTION_DOMAIN.get()) });
         let entry = self.records.entry(Entry::Class)?.id(class_id(class)).u32(NO_TRACE);
         // The zeros are the signers, two reserved ids and the size of a constant pool.
-        entry.id(class.superclass().map_or(0, class_id)).id(id(class.loader().peek())).id(0).id(id(domain)).id(0).id(0);
+        entry.id(class.superclass().map_or(0, class_id)).id(id(loader_of(class))).id(0).id(id(domain)).id(0).id(0);
         entry.u32(*instance_bytes).number(2, 0).number(2, statics.len() as u64);
         for &(name, ty, value) in statics {
             entry.id(name).number(1, type_code(ty)).number(size_of_value(ty), value);

@@ -51,7 +51,7 @@ impl<'w> Survey<'w> {
         for class in Loader::BOOT.classes().into_iter().chain(census::defined_since(0)) {
             if class.owner().is_permanent() {
                 search.reach_class(class);
-            } else if let Some(loader) = class.loader().peek().filter(|_| class.owner() == class.loader().owner()) {
+            } else if let Some(loader) = loader_of(class).filter(|_| class.owner() == class.loader().owner()) {
                 mortal_classes.entry(loader.bits()).or_default().push(class);
             }
         }
@@ -87,6 +87,16 @@ impl<'w> Survey<'w> {
 fn held(root: &u32) -> Option<ObjRef> {
     // SAFETY: the collector keeps roots up to date.
     unsafe { ObjRef::from_bits(*root) }
+}
+
+pub(super) fn mirror_of(class: Class) -> Option<ObjRef> {
+    // SAFETY: this module works only in a stopped world.
+    unsafe { class.mirror_root().peek() }
+}
+
+pub(super) fn loader_of(class: Class) -> Option<ObjRef> {
+    // SAFETY: as above.
+    unsafe { class.loader().root()?.peek() }
 }
 
 /// The value of a reference field of `object`, or with `None` of a static one.
@@ -186,7 +196,7 @@ impl Search {
         let statics = class.fields().filter(|field| field.is_static() && field.basic() == BasicType::Reference);
         // SAFETY: the fields are static.
         let values = statics.filter_map(|field| unsafe { reference_in(None, field) });
-        values.chain(class.mirror_root().peek()).chain(class.loader().peek()).for_each(|object| self.reach(object));
+        values.chain(mirror_of(class)).chain(loader_of(class)).for_each(|object| self.reach(object));
     }
 }
 

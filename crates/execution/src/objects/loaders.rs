@@ -51,7 +51,8 @@ pub impl Loader {
 
     /// As in HotSpot's messages: `'app'`, or `p.MyLoader @1b6d3586`.
     fn describe(self) -> String {
-        describe(self.peek())
+        // SAFETY: nothing here collects.
+        describe(self.root().and_then(|root| unsafe { root.peek() }))
     }
 }
 
@@ -121,7 +122,9 @@ pub impl Class {
     /// Like [`Self::describe_module`], with the parent of a loader that the program has made.
     fn describe_origin(self) -> String {
         static PARENT: KnownField<Reference> = CLASS_LOADER.field("parent");
-        let Some(loader) = self.loader().peek().filter(|_| !self.loader().is_built_in()) else {
+        let root = self.loader().root().filter(|_| !self.loader().is_built_in());
+        // SAFETY: nothing here collects.
+        let Some(loader) = root.and_then(|root| unsafe { root.peek() }) else {
             return self.describe_module();
         };
         // SAFETY: the field is a reference field of every loader.

@@ -34,7 +34,7 @@ pub impl Class {
 
     #[inline]
     fn mirror<'s>(self, env: &mut Env<'s>) -> Result<Obj<'s>> {
-        if self.mirror_root().peek().is_none() {
+        if self.mirror_root().is_empty() {
             create_mirror(self, &mut env.scope())?;
         }
         Ok(self.mirror_root().get(env).expect("the root was filled"))

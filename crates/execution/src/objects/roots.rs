@@ -1,7 +1,5 @@
 //! Reads and writes roots through handles.
 
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
-
 use easy_ext::ext;
 use meta::{Owner, Root};
 
@@ -22,15 +20,18 @@ pub impl Root {
 
     #[inline]
     fn get<'s>(self, env: &Env<'s>) -> Option<Obj<'s>> {
-        self.peek().map(|object| env.handle(object))
+        // SAFETY: it goes into a handle at once.
+        unsafe { self.peek() }.map(|object| env.handle(object))
     }
 
     fn set<'v>(self, object: impl Into<Option<Obj<'v>>>) {
-        self.cell().store(object.into().map_or(0, Obj::bits), Release);
+        // SAFETY: it is stored at once.
+        self.put(object.into().map(|object| unsafe { object.raw() }));
     }
 
     /// Fills the root unless another thread has.
     fn settle(self, object: Obj) {
-        _ = self.cell().compare_exchange(0, object.bits(), AcqRel, Acquire);
+        // SAFETY: it is stored at once.
+        self.fill(unsafe { object.raw() });
     }
 }

@@ -95,7 +95,10 @@ impl Interned {
 }
 
 /// Every interned string, with the hash that the table knows it by.
-pub fn interned() -> Vec<(u32, ObjRef)> {
+///
+/// # Safety
+/// They must not be used after the next collection.
+pub unsafe fn interned() -> Vec<(u32, ObjRef)> {
     vm().objects.interned.lock().table.iter().copied().collect()
 }
 

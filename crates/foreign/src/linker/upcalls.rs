@@ -68,7 +68,7 @@ pub fn make(env: &mut Env, handle: Obj, _abi: Obj, registers: Obj) -> Result<i64
 
 pub fn free(_: &mut Env, address: i64) -> Result<bool> {
     let Upcalls { by_address, free } = &mut *UPCALLS.lock();
-    let Some(upcall) = by_address.get(&(address as usize)).filter(|upcall| upcall.handle.peek().is_some()) else {
+    let Some(upcall) = by_address.get(&(address as usize)).filter(|upcall| !upcall.handle.is_empty()) else {
         return Ok(false);
     };
     upcall.handle.set(None);
@@ -119,8 +119,9 @@ impl Upcall {
     /// # Safety
     /// As for [`Self::run`].
     unsafe fn invoke(&self, env: &mut Env, arrival: &Arrival, buffer: &mut ReturnBuffer) -> Result<Slot> {
-        let handle =
-            self.handle.peek().ok_or_else(|| exception!(IllegalStateException, "the upcall's arena is closed"))?;
+        // SAFETY: nothing collects before the call has it among its arguments.
+        let handle = unsafe { self.handle.peek() }
+            .ok_or_else(|| exception!(IllegalStateException, "the upcall's arena is closed"))?;
         let mut slots: SmallVec<[Slot; 16]> = smallvec::smallvec![handle.into()];
         for &(kind, storage) in &self.signature.arguments {
             let word = match storage {

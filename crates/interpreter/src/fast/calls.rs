@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use regcode::Intrinsic;
 use runtime::threads::Record;
-use runtime::{Class, Id, Method, Root, Slot, intrinsics};
+use runtime::{Class, Id, Method, Slot, intrinsics};
 
 use super::cpu::{Cpu, Flow, Stop};
 use crate::cells::{TypeCell, stored};
@@ -97,6 +97,6 @@ pub fn site(cpu: Cpu, has_receiver: bool) -> Option<Flow> {
     // SAFETY: that is what `x` is in this operation.
     let site: &SiteCell = unsafe { stored(cpu.op.x()) };
     let target = site.target.get()?;
-    cpu.set(cpu.op.b + cpu.op.y() as u16, site.appendix.get().and_then(Root::peek).into());
+    cpu.set(cpu.op.b + cpu.op.y() as u16, site.appendix.get().and_then(Slot::held_by).unwrap_or_default());
     enter(cpu, target)
 }

@@ -25,7 +25,7 @@ unsafe fn initialized(cpu: Cpu, bits: u32) -> Option<Class> {
 #[inline(always)]
 pub fn constant(cpu: Cpu) -> Option<Slot> {
     // SAFETY: that is what `x` is in this operation.
-    unsafe { Root::from_bits(cpu.op.x()) }.peek().map(Slot::from)
+    Slot::held_by(unsafe { Root::from_bits(cpu.op.x()) })
 }
 
 #[inline(always)]

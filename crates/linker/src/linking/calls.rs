@@ -99,7 +99,7 @@ impl Dispatch {
             Dispatch::Site { site, has_receiver } => {
                 has_receiver.then(receiver).transpose()?;
                 // SAFETY: the caller's promise.
-                unsafe { *arguments.add(slots) = site.appendix.and_then(meta::Root::peek).into() };
+                unsafe { *arguments.add(slots) = site.appendix.and_then(Slot::held_by).unwrap_or_default() };
                 Ok(site.target)
             }
             // SAFETY: the caller's promise.

@@ -72,9 +72,9 @@ pub fn load_object<'s>(env: &mut Env<'s>, from: Class, index: u16) -> Result<Opt
         other => other,
     };
     let (root, attempt) = (root(None, from, index)?, Attempt::Constant(from, index));
-    let is_resolved = || root.peek().is_some() || NULL_CONSTANTS.lock().contains_key(&attempt);
+    let is_resolved = || !root.is_empty() || NULL_CONSTANTS.lock().contains_key(&attempt);
     if let Constant::String { text } = constant
-        && root.peek().is_none()
+        && root.is_empty()
     {
         root.set(env.intern_utf16(&pool.utf16(text)?)?);
     } else if !is_resolved() {

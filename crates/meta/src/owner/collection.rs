@@ -42,7 +42,8 @@ impl Owner {
             && let Some(property) = &*state.property.lock()
         {
             property.roots().for_each(|(_, object)| reach(object));
-            property.kept.iter().filter_map(|other| other.anchor()).for_each(reach);
+            // SAFETY: nothing moves while the collector marks.
+            property.kept.iter().filter_map(|other| unsafe { other.anchor()?.peek() }).for_each(reach);
         }
     }
 }

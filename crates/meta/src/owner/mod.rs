@@ -20,7 +20,6 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
-use heap::ObjRef;
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -148,9 +147,9 @@ impl Owner {
         self.state().inspect(|state| state.anchor.set(root));
     }
 
-    /// The object that keeps it alive. It goes stale at the next safepoint.
-    pub fn anchor(self) -> Option<ObjRef> {
-        self.state()?.anchor.get()?.peek()
+    /// Holds the object that keeps it alive.
+    pub fn anchor(self) -> Option<Root> {
+        self.state()?.anchor.get()
     }
 
     /// Makes `other` live as long as this owner.

@@ -6,7 +6,7 @@
 //! their kind, so their classes are restored as already initialised.
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{Access, BasicType, Constant};
 use heap::{Image, ObjRef};
@@ -103,7 +103,8 @@ impl Archive {
     /// # Safety
     /// The heap must have adopted the image that was exported with this archive.
     pub(super) unsafe fn install(self) {
-        self.roots.iter().for_each(|(root, bits)| root.cell().store(*bits, Release));
+        // SAFETY: the caller's promise.
+        self.roots.iter().for_each(|&(root, bits)| root.put(unsafe { ObjRef::from_bits(bits) }));
         // SAFETY: the caller's promise.
         strings::adopt_interned(
             self.interned.iter().filter_map(|&(hash, bits)| Some((hash, unsafe { ObjRef::from_bits(bits) }?))),
@@ -130,9 +131,8 @@ pub(super) fn export(env: &mut Env) -> Result<(Archive, Image)> {
     let (mut roots, mut enums, mut graphs) = (string_constants(), Vec::new(), Vec::new());
     for owner in OWNERS.lock().take().unwrap_or_default() {
         let fields = owner.fields().filter(|field| !field.is_final());
-        let fields: Vec<(Field, Root)> = fields
-            .filter_map(|field| Some((field, Root::pinning(Owner::PERMANENT, root_of(field)?.peek()?))))
-            .collect();
+        let fields: Vec<(Field, Root)> =
+            fields.filter_map(|field| Some((field, Root::pinning(Owner::PERMANENT, held(root_of(field)?)?)))).collect();
         let classes = classes_reached(fields.iter().map(|&(_, root)| root), &mut enums)?;
         roots.extend(fields.iter().map(|&(_, root)| root));
         graphs.push(Graph { owner, fields: METADATA.copy(&fields), classes: METADATA.copy(&classes) });
@@ -146,11 +146,12 @@ pub(super) fn export(env: &mut Env) -> Result<(Archive, Image)> {
     let primitives: Vec<_> = statics().filter(|&field| root_of(field).is_none()).map(value).collect();
     let modules = loaders.map(archive_modules);
     roots.extend(modules.iter().flat_map(|modules| modules.get()).map(|module| module.object));
-    roots.retain(|root| root.peek().is_some());
+    roots.retain(|root| !root.is_empty());
 
-    let interned = strings::interned();
+    // SAFETY: the world is stopped.
+    let interned = unsafe { strings::interned() };
     let objects: Vec<ObjRef> =
-        roots.iter().filter_map(|root| root.peek()).chain(interned.iter().map(|&(_, string)| string)).collect();
+        roots.iter().copied().filter_map(held).chain(interned.iter().map(|&(_, string)| string)).collect();
     // SAFETY: the world is stopped.
     let image = unsafe { vm().heap.export_graph(&objects, locks::word_without_lock) };
     let (for_roots, for_interned) = image.roots.split_at(roots.len());
@@ -201,9 +202,14 @@ fn string_constants() -> Vec<Root> {
     Loader::BOOT.classes().into_iter().flat_map(of_class).collect()
 }
 
+fn held(root: Root) -> Option<ObjRef> {
+    // SAFETY: only `export` gets here, and it has stopped the world.
+    unsafe { root.peek() }
+}
+
 /// The classes of all that `roots` reach. Enum classes are added to `enums`, and their static fields followed.
 fn classes_reached(roots: impl Iterator<Item = Root>, enums: &mut Vec<Class>) -> Result<Vec<Class>> {
-    let mut pending: Vec<ObjRef> = roots.filter_map(Root::peek).collect();
+    let mut pending: Vec<ObjRef> = roots.filter_map(held).collect();
     let (mut seen, mut classes) = (FxHashSet::default(), Vec::new());
     while let Some(object) = pending.pop() {
         let class = Class::of(object);
@@ -221,7 +227,7 @@ fn classes_reached(roots: impl Iterator<Item = Root>, enums: &mut Vec<Class>) ->
         let declaring = class.ancestry().filter(|class| class.access().contains(Access::ENUM)).last();
         if let Some(declaring) = declaring.filter(|declaring| !enums.contains(declaring)) {
             enums.push(declaring);
-            pending.extend(declaring.fields().filter_map(root_of).filter_map(Root::peek));
+            pending.extend(declaring.fields().filter_map(root_of).filter_map(held));
         }
     }
     Ok(classes)
