@@ -2,7 +2,7 @@
 
 use crate::{Access, Attributes, ConstantPool, FormatError, PoolIndex, Reader, Result};
 
-pub(crate) const MAGIC: u32 = 0xcafe_babe;
+pub const MAGIC: u32 = 0xcafe_babe;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version {

@@ -26,7 +26,7 @@ pub use access::Access;
 pub use assembler::{Assembler, Label};
 pub use attribute::{Attribute, Attributes, BootstrapMethod, EnclosingMethod, InnerClass, RecordComponent};
 pub use bytecode::{BinaryOp, Bytecode, Condition, InvokeKind, Switch};
-pub use class::{ClassFile, Member, Version};
+pub use class::{ClassFile, MAGIC, Member, Version};
 pub use code::{Code, ExceptionHandler, LocalVariable};
 pub use descriptor::{FieldType, MethodType};
 pub use error::{FormatError, Result};

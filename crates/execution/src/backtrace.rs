@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use meta::known::{OBJECT, THROWABLE};
 use meta::{Id, KnownField, KnownMethod, Method, Owner, Reference, Result};
 
+use crate::prelude::*;
 use crate::threads::JavaFrame;
 use crate::{Env, Obj, vm};
 

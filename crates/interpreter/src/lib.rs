@@ -32,6 +32,11 @@ use translation::Translation;
 /// What one instruction of the register form takes in memory.
 pub const INSTRUCTION_BYTES: usize = size_of::<op::Op>();
 
+/// Translates a method ahead of its first call, and links nothing.
+pub fn translate(method: Method) -> Result<()> {
+    Translation::of(method).map(drop)
+}
+
 /// The bytecode offset of the instruction at an address. `None` if that is none of the method's.
 pub fn offset_of(method: Method, instruction: u32) -> Option<u16> {
     let translation = Translation::existing(method)?;

@@ -1,5 +1,7 @@
 //! Finds classes by name, resolves the references between them, and initialises them (JVMS chapter 5).
 
+pub mod archive;
+mod content;
 pub mod linking;
 pub mod loading;
 pub mod verdicts;

@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use cache_dir::{CacheDir, Contents, SealedFile};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_128;
+
+use crate::content::Hash;
 
 const FOLDER: &str = "classes";
 const FOLDER_BOUND: u64 = 64 << 20;
@@ -18,8 +19,6 @@ const FILE_BOUND: usize = 8 << 20;
 const FEW: usize = 8;
 /// The entries that a run has not used are dropped once they outnumber the others by this factor.
 const MAX_UNUSED: usize = 8;
-
-type Hash = [u8; 16];
 
 struct Entry {
     /// `None` if the class has not been verified.
@@ -91,8 +90,9 @@ impl Verdict {
     /// Knows nothing, and keeps nothing.
     pub const NONE: Verdict = Verdict(None);
 
-    pub fn on(class_file: &[u8]) -> Verdict {
-        Verdict(CACHE.get().map(|cache| (cache, xxh3_128(class_file).to_le_bytes())))
+    /// `hash` is called only if there is a cache.
+    pub fn on(hash: impl FnOnce() -> Hash) -> Verdict {
+        Verdict(CACHE.get().map(|cache| (cache, hash())))
     }
 
     fn look_up<T>(&self, read: impl FnOnce(&Entry) -> Option<T>) -> Option<T> {

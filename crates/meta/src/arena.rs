@@ -78,6 +78,10 @@ pub fn reserve() -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn region() -> &'static Region {
+    MEMORY.region.get().expect("the arenas have been reserved")
+}
+
 /// The per-run arenas that code writes even while nothing is profiled.
 const STATE: [Arena; 3] = [METHOD_STATES, CELLS, ROOTS];
 
@@ -92,8 +96,7 @@ impl Extent {
 
     /// Takes the page faults of its per-run state. Left to itself each page takes two, since it is read before it is written.
     pub fn populate(self) {
-        let region = MEMORY.region.get().expect("the arenas have been reserved");
-        self.0.into_iter().zip(STATE).for_each(|(end, arena)| region.populate(arena.start as usize..end as usize));
+        self.0.into_iter().zip(STATE).for_each(|(end, arena)| region().populate(arena.start as usize..end as usize));
     }
 }
 
@@ -191,9 +194,9 @@ impl Arena {
             assert_eq!(self.space().take_for_good(used), Some(0), "a snapshot is restored before anything is loaded");
             self.space().restored.store(used, Relaxed);
         }
-        let (region, bytes) = (MEMORY.region.get().expect("the arenas have been reserved"), self.permanent().len());
+        let bytes = self.permanent().len();
         assert!(bytes == used as usize && is_from_snapshot(self.start) == (used > 0), "the snapshot's sizes agree");
-        contents.map_or(Ok(()), |(file, offset)| region.map_file(self.start as usize, file, offset, bytes))
+        contents.map_or(Ok(()), |(file, offset)| region().map_file(self.start as usize, file, offset, bytes))
     }
 
     /// The addresses that have been handed out for good.
@@ -228,7 +231,7 @@ impl Arena {
 
     /// Takes zeroed memory, and returns its address.
     pub fn allocate(self, bytes: usize) -> u32 {
-        assert!(self.scale == 1);
+        assert!(self.scale == 1 || bytes == 0);
         let take = |bytes| match self.owner {
             owner if owner.is_permanent() || bytes == 0 => Some(self.start + self.space().take_for_good(bytes)?),
             owner => owner.allocate(self, bytes),

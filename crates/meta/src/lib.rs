@@ -14,6 +14,7 @@ pub mod dictionary;
 mod fatal;
 mod field;
 pub mod known;
+pub mod layer;
 pub mod layout;
 pub mod loader;
 mod lookup;

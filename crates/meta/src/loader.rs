@@ -119,7 +119,17 @@ impl Loader {
             if matches!(role, Role::Platform | Role::Application) { Owner::PERMANENT.hold() } else { Owner::add() };
         let (owner, root) = (hold.owner(), Root::pinning(hold.owner(), object));
         owner.set_anchor(root);
-        Loader(CELLS.of(owner).add(owner.adopt(LoaderState::new(owner, Some(root), role))).bits())
+        Loader::with(LoaderState::new(owner, Some(root), role))
+    }
+
+    /// A loader with no object, for classes that are assembled and never run.
+    pub fn stand_in() -> Loader {
+        Loader::with(LoaderState::new(Owner::PERMANENT, None, Role::Custom))
+    }
+
+    fn with(state: LoaderState) -> Loader {
+        let owner = state.owner;
+        Loader(CELLS.of(owner).add(owner.adopt(state)).bits())
     }
 
     /// Zero for the boot loader.

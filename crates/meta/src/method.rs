@@ -129,11 +129,14 @@ impl Method {
         self.holder().owner()
     }
 
-    #[inline]
-    /// For a handle that was read from memory which its owner was about to overwrite: whether it is a permanent method.
+    /// For a handle that was read from memory which another thread was about to overwrite: whether it is a method that
+    /// will never be unloaded.
     pub fn is_defined(self) -> bool {
-        let offset = self.bits().wrapping_sub(METHOD_STATES.start()) as usize;
-        offset.is_multiple_of(size_of::<MethodState>()) && offset < METHOD_STATES.permanent().len()
+        let is_lasting = METHOD_STATES.permanent().contains(&self.bits())
+            || METHOD_STATES.owned().contains(&self.bits()) && crate::owner::are_all_kept();
+        is_lasting
+            && (self.bits() as usize).is_multiple_of(size_of::<MethodState>())
+            && self.info().holder.get().is_some()
     }
 
     pub fn holder(self) -> Class {

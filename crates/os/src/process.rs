@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 
@@ -97,29 +98,47 @@ pub fn peak_kilobytes() -> i64 {
 /// Runs `work` in a copy of this process that is cut off from the user's environment, folder and terminal.
 /// Whatever it writes to standard error counts as its failure.
 pub fn run_in_child(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-    // An emulator leaves its own threads out of this count, but not out of `/proc/self/task`.
-    if Status::own().ok_or(io::ErrorKind::NotFound)?.threads > 1 {
-        return Err(io::Error::other("only a process with a single thread can make it"));
-    }
     let (report, reporter) = io::pipe()?;
-    // SAFETY: with one thread, the child starts with no lock held by a thread that it lacks.
-    let child = match unsafe { libc::fork() } {
-        ..0 => return Err(io::Error::last_os_error()),
-        0 => {
-            let failure = isolate(&reporter).and_then(|()| work()).err();
-            failure.inspect(|failure| eprint!("{failure}"));
-            // SAFETY: leaving without exit handlers keeps the child from undoing anything of its parent's.
-            unsafe { libc::_exit(0) }
-        }
-        child => Pid::from_raw(child),
-    };
+    let child = fork(|| _ = isolate(Some(&reporter)).and_then(|()| work()).inspect_err(|cause| eprint!("{cause}")))?;
     drop(reporter);
     let complaint = io::read_to_string(report);
     rustix::io::retry_on_intr(|| waitpid(child, WaitOptions::empty()))?;
     complaint.and_then(|complaint| if complaint.is_empty() { Ok(()) } else { Err(io::Error::other(complaint)) })
 }
 
-fn isolate(reporter: &io::PipeWriter) -> io::Result<()> {
+/// Runs `set_up` and then `work` in such a copy, which yields to all other processes and is no child of this one.
+/// In between, it closes the files that it has inherited, so that nobody waits for them.
+pub fn run_in_background<T, R>(set_up: impl FnOnce() -> T, work: impl FnOnce(T) -> R) -> io::Result<()> {
+    let grandchild = || {
+        let prepared = set_up();
+        // SAFETY: whatever owns these files is the parent's, and is neither used nor dropped here.
+        unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+        _ = rustix::process::nice(19);
+        work(prepared);
+    };
+    let child = fork(|| _ = isolate(None).and_then(|()| fork(grandchild)))?;
+    rustix::io::retry_on_intr(|| waitpid(child, WaitOptions::empty()))?;
+    Ok(())
+}
+
+fn fork(in_child: impl FnOnce()) -> io::Result<Option<Pid>> {
+    // An emulator leaves its own threads out of this count, but not out of `/proc/self/task`.
+    if Status::own().ok_or(io::ErrorKind::NotFound)?.threads > 1 {
+        return Err(io::Error::other("only a process with a single thread can make it"));
+    }
+    // SAFETY: with one thread, the child starts with no lock held by a thread that it lacks.
+    match unsafe { libc::fork() } {
+        ..0 => Err(io::Error::last_os_error()),
+        0 => {
+            _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(in_child));
+            // SAFETY: leaving without exit handlers keeps the child from undoing anything of its parent's.
+            unsafe { libc::_exit(0) }
+        }
+        child => Ok(Pid::from_raw(child)),
+    }
+}
+
+fn isolate(reporter: Option<&io::PipeWriter>) -> io::Result<()> {
     // SAFETY: there is only this thread. Passing a limit on the size of files must fail the write, not kill.
     unsafe {
         libc::clearenv();
@@ -129,5 +148,5 @@ fn isolate(reporter: &io::PipeWriter) -> io::Result<()> {
     let nowhere = File::options().read(true).write(true).open("/dev/null")?;
     rustix::stdio::dup2_stdin(&nowhere)?;
     rustix::stdio::dup2_stdout(&nowhere)?;
-    Ok(rustix::stdio::dup2_stderr(reporter)?)
+    Ok(rustix::stdio::dup2_stderr(reporter.map_or(nowhere.as_fd(), AsFd::as_fd))?)
 }

@@ -54,7 +54,9 @@ pub fn is_hidden(_: &Thread, Mirrored(class): Mirrored) -> Option<i32> {
 
 /// Declines if the superclass has no `java.lang.Class` yet.
 pub fn superclass(_: &Thread, Mirrored(class): Mirrored) -> Option<Option<ObjRef>> {
-    class.superclass().filter(|_| !class.is_interface()).map_or(Some(None), |it| it.mirror_root().peek().map(Some))
+    let Some(parent) = class.superclass().filter(|_| !class.is_interface()) else { return Some(None) };
+    // SAFETY: nothing collects during a routine, whose caller takes the result as a reference.
+    unsafe { parent.mirror_root().peek() }.map(Some)
 }
 
 pub fn array_length(_: &Thread, array: ObjRef) -> Option<i32> {

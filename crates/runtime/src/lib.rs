@@ -9,7 +9,7 @@ pub use execution::{
     Thread, Value, Verify, Vm, backtrace, binding, exit, faults, gc, gc_history, heap_dump, log, native, natives,
     objects, threads, tiers, unloading, vm,
 };
-pub use linker::{linking, loading, prelude, verdicts};
+pub use linker::{archive, linking, loading, prelude, verdicts};
 pub use meta::{
     self, Class, Field, Id, KnownClass, KnownField, KnownMethod, Loader, Method, Owner, Reference, Result, Root, Throw,
     arena, before_fatal_error, census, exception, fatal, owner, relocation, throw,

@@ -3,6 +3,7 @@
 //! [`run()`] runs a whole program, as the command line does. [`Jvm`] lets a Rust program call Java methods.
 
 mod boot;
+mod class_archive;
 mod embedding;
 mod exception;
 mod heap_size;

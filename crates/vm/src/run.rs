@@ -8,6 +8,7 @@ use runtime::threads::attached::shut_down;
 use runtime::threads::lifecycle;
 use runtime::{Env, StartError, exit, vm};
 
+use crate::class_archive::Archive;
 use crate::snapshot::{Snapshot, damage};
 use crate::start::start;
 use crate::{Agent, Exception, JdkError, Options, Program, Share, boot, main_class, signals, stats};
@@ -53,6 +54,9 @@ pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i
     let main = move |env: &mut Env| exit::request(main_thread(env, &for_main, &program, main));
     lifecycle::spawn("main", vm().config.stack_size, main).map_err(Error::Thread)?;
     runtime::snapshot::populate();
+    if std::env::var_os("NOPOP").is_none() {
+        runtime::archive::populate();
+    }
     Ok(conclude(&options, exit::wait()))
 }
 
@@ -67,19 +71,22 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
     _ = os::signals::set_disposition(os::constants::SIGXFSZ, os::signals::Disposition::Ignore);
     os::signals::unblock_own();
     let snapshot = Snapshot::find(options, &jdk);
+    let for_jit = options.for_jit(program);
+    let archive = snapshot.iter().flatten().find_map(|snapshot| Archive::find(&jdk, snapshot, &for_jit.program));
     start(&jdk, options, program)?;
     let restored = snapshot.and_then(|snapshot| snapshot.map_or(Ok(()), |snapshot| snapshot.restore(options)));
     if options.share == Share::On {
         restored.map_err(Error::Snapshot)?;
     }
+    if let Some((archive, snapshot)) = archive.zip(runtime::snapshot::identity()) {
+        // SAFETY: it has just been restored.
+        unsafe { archive.open(snapshot) };
+        runtime::verdicts::open(format!("{snapshot} {}", for_jit.program));
+    }
     // As on HotSpot, an entry that cannot be opened is passed over.
     options.boot_class_path.iter().for_each(|entry| _ = runtime::loading::boot_path::append(entry));
     natives::prepare_signals();
     limits::raise_open_files();
-    let for_jit = options.for_jit(program);
-    if let Some(snapshot) = runtime::snapshot::identity() {
-        runtime::verdicts::open(format!("{snapshot} {}", for_jit.program));
-    }
     jit::prepare(for_jit);
     Ok(())
 }
@@ -88,6 +95,7 @@ pub(crate) fn set_up(options: &Options, program: &Program) -> Result<(), Error> 
 pub(crate) fn conclude(options: &Options, exit_code: i32) -> i32 {
     jit::save();
     runtime::verdicts::save();
+    runtime::archive::save();
     damage::conclude(exit_code == 0 && !vm().exit.has_uncaught_exception.load(Relaxed));
     if options.stats {
         stats::print();

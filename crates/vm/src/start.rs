@@ -4,7 +4,7 @@ use os::limits;
 use runtime::native::NativeLookup;
 use runtime::{Config, Loader, StartError, Vm, linking, loading};
 
-use crate::{Jdk, Options, Program, heap_size, snapshot};
+use crate::{Entry, Jdk, Options, Program, heap_size, snapshot};
 
 const DEFAULT_STACK_SIZE: usize = 1 << 20;
 
@@ -24,6 +24,12 @@ pub fn start(jdk: &Jdk, options: &Options, program: &Program) -> Result<&'static
         &foreign::Linker,
         linking::initialize::initialize,
     )
+}
+
+/// For a process that runs no program, and only makes a cache file. Returns the options that it has chosen.
+pub fn start_for_cache(jdk: &Jdk) -> Result<Options, StartError> {
+    let options = Options { jdk: Some(jdk.clone()), max_heap_size: Some(64 << 20), ..Options::default() };
+    start(jdk, &options, &Program { entry: Entry::Class(String::new()), arguments: Vec::new() }).map(|_| options)
 }
 
 /// A Java thread that has panicked may hold locks that the others need, so the whole process ends. The compiler

@@ -93,6 +93,7 @@ pub fn print() {
         format!("{} minor, {} full", totals.minor_collections, totals.full_collections),
     );
     let (loaded, spared) = (runtime::census::loaded_count(), runtime::verdicts::reuses());
-    eprintln!("{:<24}{loaded:>9}     {spared} verified by an earlier run", "classes");
+    let archived = runtime::archive::adoptions();
+    eprintln!("{:<24}{loaded:>9}     {archived} from the archive, {spared} verified by an earlier run", "classes");
     eprintln!("{:<24}{:>9.1} MB", "peak memory", os::process::peak_kilobytes() as f64 / 1024.0);
 }

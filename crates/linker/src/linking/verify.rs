@@ -8,8 +8,8 @@ use regcode::verify::{self, ErrorKind, Findings, Hierarchy, Unavailable};
 
 use super::access::same_package;
 use super::questions::{self, Recorder};
-use crate::loading;
 use crate::verdicts::Verdict;
+use crate::{content, loading};
 
 pub(super) fn verify(env: &mut Env, class: Class) -> Result<()> {
     // With a dot in it, the name of a hidden class is one that no constant can spell.
@@ -18,7 +18,7 @@ pub(super) fn verify(env: &mut Env, class: Class) -> Result<()> {
     let mut classes = LoadedClasses { env: &mut env.scope(), class, name, failure: None };
     let superclasses: Vec<&str> = class.ancestry().skip(1).map(Class::name).collect();
     // The name of a hidden class is another in each run.
-    let verdict = if class.is_hidden() { Verdict::NONE } else { Verdict::on(class.file_bytes()) };
+    let verdict = if class.is_hidden() { Verdict::NONE } else { Verdict::on(|| content::hash(class.file_bytes())) };
     if let Some(findings) = verdict.findings() {
         match questions::still_hold(&findings, &mut classes, &superclasses) {
             Ok(true) => {

@@ -1,17 +1,19 @@
 //! Derives a class from its class file (JVMS 5.3.5).
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::cell::LazyCell;
 
 use classfile::{Access, ClassFile, Version, descriptor};
 use execution::{Env, Verify, unloading, vm};
-use meta::arena::{CLASS_FILES, Text};
+use meta::arena::Text;
 use meta::layout::{self, Identity};
 use meta::owner::Hold;
 use meta::{Class, ClassFlags, Loader, Owner, Result, census, exception, throw};
 use parking_lot::Mutex;
 
-use super::{constraints, limits};
+use super::outline::Outline;
+use super::{constraints, hidden_names, limits};
+use crate::archive::{Claim, Parents};
+use crate::content;
 use crate::linking::access;
 use crate::prelude::*;
 use crate::verdicts::Verdict;
@@ -45,30 +47,37 @@ pub fn define(mut env: Option<&mut Env>, definition: Definition) -> Result<Class
     let hold = owns_itself.then(Owner::add);
     let owner = hold.as_ref().map_or(loader.owner(), Hold::owner);
     owner.keep(loader.owner());
-    let file = ClassFile::parse(CLASS_FILES.of(owner).copy(bytes).get())?;
-    let name = checked_name(&file, &definition, owner)?;
-    check_version(file.version, name.get())?;
+    let hash = LazyCell::new(|| content::hash(bytes));
+    let outline = Outline::of(bytes, owner, Claim::on(|| *hash), hidden.map(|_| definition.name))?;
+    let name = checked_name(&outline, &definition, owner)?;
+    check_version(outline.version_and_access().0, name)?;
     let is_untrusted = is_untrusted(&definition);
-    if let Some(verdict) = is_untrusted.then(|| Verdict::on(file.bytes)).filter(|verdict| !verdict.is_well_formed()) {
-        file.check_format()?;
-        let inner_classes = file.attributes.inner_classes(file.pool())?;
-        inner_classes.iter().try_for_each(|inner| refuse_module_flag(&file, inner.access))?;
+    if let Some(verdict) = is_untrusted.then(|| Verdict::on(|| *hash)).filter(|verdict| !verdict.is_well_formed()) {
+        outline.with_file(check_format)?;
         verdict.note(None);
     }
-    let (superclass, interfaces) = load_supertypes(env.as_deref_mut(), &file, loader, name.get())?;
+    let parents @ &(superclass, ref interfaces) = &load_supertypes(env.as_deref_mut(), &outline, loader, name)?;
     if loader != Loader::BOOT {
-        limits::check_hierarchy(name.get(), file.fields.len(), superclass, &interfaces)?;
+        limits::check_hierarchy(name, outline.field_count(), superclass, interfaces)?;
     }
 
     let accessor_parent = superclass.filter(|_| loader.may_define_accessors());
     let mut flags = accessor_parent.map_or(ClassFlags::empty(), |parent| parent.flags() & ClassFlags::UNCHECKED);
-    let is_magic = loader == Loader::BOOT && name.get() == "jdk/internal/reflect/MagicAccessorImpl";
+    let is_magic = loader == Loader::BOOT && name == "jdk/internal/reflect/MagicAccessorImpl";
     flags.set(ClassFlags::HIDDEN, hidden.is_some());
     if is_magic || hidden.is_some_and(|hidden| hidden.unchecked) {
         flags |= ClassFlags::UNCHECKED;
     }
     flags.set(ClassFlags::UNTRUSTED, is_untrusted && !flags.contains(ClassFlags::UNCHECKED));
-    let class = layout::assemble(&file, Identity { name, loader, owner }, flags, superclass, &interfaces)?;
+    let identity = Identity { name: Text::keep(owner, name), loader, owner };
+    let assemble = |file: &ClassFile| layout::assemble(file, identity, flags, superclass, interfaces);
+    let class = match outline {
+        Outline::Parsed(file) => assemble(&file)?,
+        Outline::Archived(claim) => {
+            let file = claim.class().file_bytes();
+            claim.adopt(loader, owner, flags, parents).map_or_else(|| assemble(&ClassFile::parse(file)?), Ok)?
+        }
+    };
     access::check_supertypes(env.as_deref_mut(), class)?;
     if let Some(hidden) = hidden {
         class.nest_host_cell().set(hidden.nest_host.unwrap_or(class));
@@ -109,13 +118,13 @@ fn is_untrusted(&Definition { loader, hidden, source, .. }: &Definition) -> bool
     }
 }
 
-fn checked_name(file: &ClassFile, definition: &Definition, owner: Owner) -> Result<Text> {
-    static HIDDEN_CLASSES: AtomicU64 = AtomicU64::new(0);
-    let declared = file.name()?;
+fn checked_name(outline: &Outline, definition: &Definition, owner: Owner) -> Result<&'static str> {
+    let declared = outline.name()?;
     if definition.hidden.is_some() {
-        // An address, unlike a count of this run, cannot repeat the name of a class from a snapshot.
-        let unique = (file.bytes.as_ptr() as u64) << 8 | HIDDEN_CLASSES.fetch_add(1, Relaxed) & 0xff;
-        return Ok(Text::keep(owner, &format!("{}+{unique:#018x}", definition.name.unwrap_or(declared))));
+        return Ok(match outline {
+            Outline::Archived(claim) => claim.class().name(),
+            Outline::Parsed(file) => hidden_names::make(definition.name.unwrap_or(declared), file.bytes, owner).get(),
+        });
     }
     if let Some(expected) = definition.name.filter(|&expected| expected != declared) {
         match vm().config.java_release {
@@ -126,13 +135,20 @@ fn checked_name(file: &ClassFile, definition: &Definition, owner: Owner) -> Resu
     if declared.starts_with("java/") && !definition.loader.is_trusted() {
         throw!(SecurityException, "Prohibited package name: {}", descriptor::dotted(descriptor::package_of(declared)));
     }
-    refuse_module_flag(file, file.access)?;
-    Ok(Text::keep(owner, declared))
+    let (version, access) = outline.version_and_access();
+    refuse_module_flag(declared, version, access)?;
+    Ok(Text::keep(owner, declared).get())
 }
 
-fn refuse_module_flag(file: &ClassFile, access: Access) -> Result<()> {
-    if access.contains(Access::MODULE) && file.version >= Version::of_java(9) {
-        throw!(NoClassDefFoundError, "{} is not a class because access_flag ACC_MODULE is set", file.name()?);
+fn check_format(file: &ClassFile) -> Result<()> {
+    file.check_format()?;
+    let inner_classes = file.attributes.inner_classes(file.pool())?;
+    inner_classes.iter().try_for_each(|inner| refuse_module_flag(file.name()?, file.version, inner.access))
+}
+
+fn refuse_module_flag(name: &str, version: Version, access: Access) -> Result<()> {
+    if access.contains(Access::MODULE) && version >= Version::of_java(9) {
+        throw!(NoClassDefFoundError, "{name} is not a class because access_flag ACC_MODULE is set");
     }
     Ok(())
 }
@@ -163,10 +179,10 @@ fn check_version(Version { major, minor }: Version, name: &str) -> Result<()> {
 
 fn load_supertypes(
     mut env: Option<&mut Env>,
-    file: &ClassFile,
+    outline: &Outline,
     loader: Loader,
     name: &'static str,
-) -> Result<(Option<Class>, Vec<Class>)> {
+) -> Result<Parents> {
     /// The classes whose supertypes are being loaded, and by which thread: a Java one, or below zero a native one.
     static WAITING: Mutex<Vec<(i64, Loader, &'static str)>> = Mutex::new(Vec::new());
     let thread = env.as_ref().map_or_else(|| -i64::from(os::threads::current_id()), |env| env.thread().id().into());
@@ -177,14 +193,10 @@ fn load_supertypes(
         Ok(())
     };
     unless_waiting(name)?;
-    let is_root = file.super_class == 0 && loader == Loader::BOOT && name == "java/lang/Object";
-    let indices = file.interfaces.iter().chain((!is_root).then_some(&file.super_class));
+    let is_root = loader == Loader::BOOT && name == "java/lang/Object";
     WAITING.lock().push((thread, loader, name));
-    let load = |&index: &u16| {
-        let parent = file.pool().class_name(index)?;
-        unless_waiting(parent).and_then(|()| super::load(env.as_deref_mut(), loader, parent))
-    };
-    let supertypes: Result<Vec<Class>> = indices.map(load).collect();
+    let mut load = |parent: &str| unless_waiting(parent).and_then(|()| super::load(env.as_deref_mut(), loader, parent));
+    let supertypes: Result<Vec<Class>> = outline.parents(is_root).into_iter().map(|name| load(name?)).collect();
     WAITING.lock().retain(|&waiting| waiting != (thread, loader, name));
     let mut interfaces = supertypes?;
     let superclass = interfaces.pop_if(|_| !is_root);

@@ -8,8 +8,10 @@ pub mod boot_path;
 mod class_path;
 pub(crate) mod constraints;
 mod define;
+pub(crate) mod hidden_names;
 mod image;
 mod limits;
+mod outline;
 
 pub use boot::{boot_class, image, module_patches, transform_boot_classes};
 pub use class_path::{ClassPathEntry, Jar};

@@ -1,5 +1,6 @@
 //! From a parsed class file and its supertypes to a [`Class`]: its members, its instances' shape and its tables.
 
+mod adopt;
 mod fields;
 mod members;
 mod synthetic;
@@ -8,6 +9,8 @@ mod vtable;
 use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{Access, BasicType, ClassFile};
+
+pub use adopt::{adopt, nearest_kin};
 
 use crate::arena::{CELLS, CLASS_FILES, Link, METADATA, Slice, Text};
 use crate::class::StoredFile;

@@ -100,9 +100,13 @@ pub fn keep_all_for_good() {
     OWNERS.keeps_all.store(true, Relaxed);
 }
 
+pub(crate) fn are_all_kept() -> bool {
+    OWNERS.keeps_all.load(Relaxed)
+}
+
 /// The memory of all the owners that can die.
 pub fn mortal_bytes() -> usize {
-    if OWNERS.keeps_all.load(Relaxed) { 0 } else { OWNERS.bytes.load(Relaxed) }
+    if are_all_kept() { 0 } else { OWNERS.bytes.load(Relaxed) }
 }
 
 impl Owner {
@@ -219,7 +223,7 @@ impl Owner {
 
 impl State {
     fn is_held(&self) -> bool {
-        self.holds.load(Acquire) > 0 || OWNERS.keeps_all.load(Relaxed)
+        self.holds.load(Acquire) > 0 || are_all_kept()
     }
 }
 

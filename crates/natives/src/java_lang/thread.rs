@@ -8,7 +8,7 @@ use runtime::backtrace::MAX_DEPTH;
 use runtime::native::{Native, nothing};
 use runtime::objects::known::{SCOPED_VALUE_CACHE, THREAD};
 use runtime::threads::{StoppedThread, StoppedWorld, lifecycle};
-use runtime::{Env, KnownField, Obj, Reference, Result, Thread, exception, natives, throw, vm};
+use runtime::{Env, Obj, Result, Thread, exception, natives, throw, vm};
 
 use super::stack_trace;
 use crate::thread_dump::{Trace, visible_frames};

@@ -1,12 +1,14 @@
 //! `Inflater`, on zlib-rs.
 
 use os::address::Span;
+use runtime::archive::inflated;
 use runtime::native::Native;
 use runtime::{Env, KnownClass, KnownField, Obj, Result, exception, gc, natives, throw, vm};
 use zlib_rs::adler32::adler32;
 use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
 
 use super::buffers::{Bytes, progress, steps, with_both};
+use super::replay::Replay;
 use crate::buffer::{BUFFER_LIMIT, with_buffer};
 use crate::owned::Handle;
 
@@ -35,18 +37,21 @@ struct Stream {
     has_header: bool,
     /// Of the output so far, or of the dictionary that is asked for.
     checksum: u32,
+    /// Takes the place of `inflate` for a class that the archive has.
+    replay: Option<Replay>,
 }
 
 fn new(env: &mut Env, is_raw: bool) -> Result<Handle<Stream>> {
     gc::add_outside(env, STREAM_SIZE);
     let has_header = !is_raw;
-    Ok(Handle::new(Stream { inflate: Inflate::new(has_header, 15), has_header, checksum: has_header.into() }))
+    let inflate = Inflate::new(has_header, 15);
+    Ok(Handle::new(Stream { inflate, has_header, checksum: has_header.into(), replay: None }))
 }
 
 fn reset(_: &mut Env, mut stream: Handle<Stream>) -> Result<()> {
     let has_header = stream.has_header;
     stream.inflate.reset(has_header);
-    stream.checksum = has_header.into();
+    (stream.checksum, stream.replay) = (has_header.into(), None);
     Ok(())
 }
 
@@ -66,9 +71,20 @@ fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, m
     static INFLATER: KnownClass = KnownClass::new("java/util/zip/Inflater");
     static INPUT_CONSUMED: KnownField<i32> = INFLATER.field("inputConsumed");
     static OUTPUT_CONSUMED: KnownField<i32> = INFLATER.field("outputConsumed");
-    let Stream { inflate, has_header, checksum } = &mut *stream;
+    let Stream { inflate, has_header, checksum, replay } = &mut *stream;
     let (read_before, written_before) = (inflate.total_in(), inflate.total_out());
-    let status = with_both(env, input, &mut output, |input, output| decompress(inflate, input, output));
+    let is_raw_start = !*has_header && read_before == 0 && replay.is_none();
+    if is_raw_start {
+        *replay = Replay::of(input.get(env));
+    }
+    if let Some(replay) = replay {
+        return with_both(env, input, &mut output, |input, output| replay.step(input, output));
+    }
+    let status = with_both(env, input, &mut output, |input, output| {
+        let status = decompress(inflate, input, output);
+        is_raw_start.then(|| inflated::note(input, &output[..inflate.total_out() as usize]));
+        status
+    });
     let (read, written) =
         ((inflate.total_in() - read_before) as usize, (inflate.total_out() - written_before) as usize);
     if *has_header {

@@ -3,6 +3,7 @@
 mod buffers;
 mod deflater;
 mod inflater;
+mod replay;
 
 use runtime::native::Native;
 

@@ -121,26 +121,32 @@ impl Builder<'_> {
 
     /// Ends the path at the handler of a failed check, if that is in the graph and never looks at the exception.
     pub(super) fn catch_unseen(&mut self, call: RuntimeCall) -> Step {
-        for (depth, frame) in self.frames.iter().enumerate().rev().filter(|_| self.settings.speculate) {
+        let Some((depth, target)) = self.settings.speculate.then(|| self.blind_handler(call)).flatten() else {
+            return Ok(());
+        };
+        self.decide(None, "exception not made: its handler never looks at it");
+        self.in_frame(depth, |builder| {
+            let null = builder.emit().constant(Constant::Null);
+            builder.set(builder.frame().flow.body.stack_base(), null);
+            builder.jump(target)
+        })
+    }
+
+    /// The depth of its frame, and its position.
+    fn blind_handler(&self, call: RuntimeCall) -> Option<(usize, Position)> {
+        for (depth, frame) in self.frames.iter().enumerate().rev() {
             for handler in frame.flow.body.handlers_at(frame.position) {
-                let class = (handler.catch_type != 0).then(|| self.vm.linked_class(frame.method, handler.catch_type));
-                let Some(name) = class.flatten().map(|class| self.vm.class_name(class)) else { return Ok(()) };
-                if !classes_thrown_by(call).any(|own| name.strip_prefix("java.lang.") == Some(own)) {
-                    continue;
+                let class =
+                    (handler.catch_type != 0).then(|| self.vm.linked_class(frame.method, handler.catch_type))??;
+                let name = self.vm.class_name(class);
+                if classes_thrown_by(call).any(|own| name.strip_prefix("java.lang.") == Some(own)) {
+                    let is_blind = ignores_exception(&frame.flow, handler);
+                    return (is_blind && !self.may_assume_in(depth, Reason::Exception))
+                        .then_some((depth, handler.target));
                 }
-                if !ignores_exception(&frame.flow, handler) || self.may_assume_in(depth, Reason::Exception) {
-                    return Ok(());
-                }
-                let (target, exception) = (handler.target, frame.flow.body.stack_base());
-                self.decide(None, "exception not made: its handler never looks at it");
-                return self.in_frame(depth, |builder| {
-                    let null = builder.emit().constant(Constant::Null);
-                    builder.set(exception, null);
-                    builder.jump(target)
-                });
             }
         }
-        Ok(())
+        None
     }
 
     /// Takes the path out of the frames above `depth`, and builds on there.

@@ -94,7 +94,8 @@ impl Builder<'_> {
             Intrinsic::ScopedValueCache if let Some(cache) = self.vm.scoped_value_cache() => {
                 let thread = self.emit().fold(Op::CurrentThread, Type::Reference, &[]);
                 let stamp = Stamp::declared(BasicType::Reference, Some(cache.holder), self.vm);
-                let thread = self.emit().vouch(thread, stamp.sharpened(Stamp::NON_NULL, self.vm).into());
+                let stamp = stamp.sharpened(Stamp::NON_NULL, self.vm);
+                let thread = self.emit().vouch(thread, stamp.into());
                 let value = self.effect(Op::Load(field_access(&cache, false)), ty, &[thread]);
                 let objects = self.vm.basic_array(BasicType::Reference);
                 self.graph[value].stamp = Stamp::declared(BasicType::Reference, Some(objects), self.vm);

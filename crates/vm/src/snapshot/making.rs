@@ -5,24 +5,22 @@ use std::path::Path;
 
 use runtime::snapshot::{self, Key};
 use runtime::threads::lifecycle;
-use runtime::{Env, Result};
+use runtime::{Env, Result, vm};
 
 use super::training;
-use crate::{Entry, Jdk, Options, Program, boot, start};
+use crate::{Jdk, boot, start};
 
 pub fn make(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
     os::process::run_in_child(|| in_child(jdk, path, key))
 }
 
 fn in_child(jdk: &Jdk, path: &Path, key: Key) -> io::Result<()> {
-    let options = Options { jdk: Some(jdk.clone()), max_heap_size: Some(64 << 20), ..Options::default() };
-    let program = Program { entry: Entry::Class(String::new()), arguments: Vec::new() };
-    let vm = start::start(jdk, &options, &program).map_err(io::Error::other)?;
+    start::start_for_cache(jdk).map_err(io::Error::other)?;
     snapshot::objects::begin_archiving();
     let work = move |env: &mut Env| {
         boot::boot(env).then(|| contents(env, key).map_err(|throw| boot::report(env, throw)).ok())?
     };
-    let bytes = lifecycle::run("main", vm.config.stack_size, work)?;
+    let bytes = lifecycle::run("main", vm().config.stack_size, work)?;
     cache_dir::write_durably(path, &bytes.ok_or(io::ErrorKind::Other)?)
 }
 

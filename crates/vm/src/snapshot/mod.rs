@@ -52,8 +52,13 @@ impl Snapshot {
         Ok(Some(Snapshot { file, key }))
     }
 
+    /// Stands for the JDK and this build.
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
     /// Maps the snapshot into the VM, which has only just started.
-    pub fn restore(self, options: &Options) -> io::Result<()> {
+    pub fn restore(&self, options: &Options) -> io::Result<()> {
         let affects_objects = |key: &str| {
             let others = ["java.system.class.loader", "java.security.manager", "jdk.boot.class.path.append"];
             key.starts_with("jdk.module.") || others.contains(&key)

@@ -3,6 +3,7 @@
 //! Running what most programs do puts its classes and code side by side, so that a later run touches few pages, and
 //! finds whatever classes this JDK needs for it. The rest of the commonly used packages is then added without being run.
 
+use classfile::BasicType;
 use classfile::descriptor::package_of;
 use runtime::arena::Extent;
 use runtime::prelude::*;
@@ -122,6 +123,9 @@ pub fn prepare_common_classes() {
     let mut common: Vec<String> = in_java_base.filter(|name| PACKAGES.contains(&package_of(name))).collect();
     common.sort_unstable();
     listed.chain(common).for_each(|name| _ = loading::boot_class(&name));
+
+    // Translating a method may need these, and a class archive must add nothing to the snapshot's classes.
+    BasicType::PRIMITIVES.into_iter().for_each(|element| _ = Class::primitive(Some(element)).array_class());
 
     let mut classes = Loader::BOOT.classes();
     classes.sort_unstable_by_key(|&class| runtime::Id::bits(class));
