@@ -20,6 +20,11 @@ in_repository() {
     (cd "$repository" && "$@")
 }
 
+# With the examples, the dependencies have the same features as under `cargo test`, so nothing is built twice.
+build_as_for_tests() {
+    in_repository cargo build --release --workspace --bins --examples
+}
+
 package_manager() {
     local manager
     for manager in apt-get dnf pacman zypper apk; do
