@@ -1,7 +1,9 @@
 //! `bench`. No test looks at how long anything took.
 
 use std::fs;
+use std::process::Command;
 
+use crate::support::{jdks, process};
 use crate::{assert_fails_with, assert_has, folder_of, items, json, plain, run, text};
 
 pub fn program(name: &str, body: &str) -> String {
@@ -138,6 +140,59 @@ fn only_classes_with_a_main_method_are_a_suites_programs() {
         items(&report["programs"]).iter().map(|it| plain(&it["name"])).collect::<Vec<_>>(),
         ["Heir", "app.Packed"]
     );
+}
+
+#[test]
+fn main_gives_the_options_class_and_first_arguments_and_runs_in_a_copy_of_the_suite() {
+    // The Vector API is there only with its option, for javac too.
+    let body = r#"var script = java.nio.file.Path.of(args[0]);
+        String seen = java.nio.file.Files.readString(script) + System.getProperty("word") + args[1] + args.length;
+        if (!seen.equals("abc2") || jdk.incubator.vector.IntVector.SPECIES_128.length() != 4) throw new Error(seen);
+        java.nio.file.Files.writeString(script.resolveSibling("written"), seen);"#;
+    let table =
+        "name\tsmall\tmain\nscript\tc\t--add-modules jdk.incubator.vector -Dword=b Shell data/script\nPlain\t-\t-";
+    let (folder, at) = folder_of(&[
+        ("Shell.java", program("Shell", body).as_bytes()),
+        ("Plain.java", program("Plain", r#"new java.io.FileReader("Cargo.toml").close();"#).as_bytes()),
+        ("workloads.tsv", table.as_bytes()),
+    ]);
+    fs::create_dir(folder.path().join("data")).unwrap();
+    fs::write(folder.path().join("data/script"), "a").unwrap();
+    for mode in ["", "--warm --seconds 0.02"] {
+        let report = json(&at(&format!("bench DIR --runs 1 --no-details --rows jit,hotspot {mode}")));
+        assert_eq!(report["programs"][0]["name"], "script");
+        assert_eq!(report["means"][0]["programs"], 2, "{report}");
+    }
+    assert!(!folder.path().join("data/written").exists());
+}
+
+#[test]
+fn a_program_gets_its_jars_and_is_dropped_if_one_is_missing() {
+    let (folder, at) = folder_of(&[
+        ("Tool.java", program("Tool", "").as_bytes()),
+        ("User.java", program("User", "Tool.main(args);").as_bytes()),
+        ("Needy.java", program("Needy", "absent.Library.call();").as_bytes()),
+    ]);
+    for (tool, line) in [("javac", "Tool.java"), ("jar", "cf tool.jar Tool.class")] {
+        let mut command = Command::new(jdks::newest().tool(tool));
+        process::run(command.current_dir(folder.path()).args(line.split(' '))).success();
+    }
+    let remove = |names: &[&str]| names.iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
+    let list = |lines: &str| {
+        fs::write(folder.path().join("workloads.tsv"), format!("name\tsmall\tjars\tpackages\n{lines}")).unwrap()
+    };
+    remove(&["Tool.java", "Tool.class"]);
+    list("User\t-\t./tool.jar\t-\nNeedy\t-\t./tool.jar stacklift-absent.jar\tlibabsent-java");
+    let bench = at("bench DIR --runs 1 --no-details --rows jit,hotspot");
+    let reason = "Needy, jit: /usr/share/java/stacklift-absent.jar is missing; install libabsent-java";
+    for mode in ["", "--method main --seconds 0.02"] {
+        assert_has(&text(&format!("{bench} {mode}")), &["Needy jit dropped", "all (1 of 2)", reason]);
+    }
+
+    // All of a suite's code may be in jars.
+    remove(&["User.java", "Needy.java"]);
+    list("Tool\t-\t./tool.jar\nGone\t-\tlib/gone.jar");
+    assert_has(&text(&bench), &["all (1 of 2)", &at("Gone, hotspot: DIR/lib/gone.jar is missing")]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ pub fn hold(program: &Program, workshop: &Workshop, baseline: Row, progress: &Pr
     let problems: Vec<_> = contestants.iter().map(|contestant| contestant.problem(&contestants, workshop)).collect();
     let results = contestants.into_iter().zip(problems).map(|(contestant, problem)| RowResult {
         row: contestant.row,
-        is_wrong: problem.is_some() && !matches!(contestant.failure, Some(Failure::OverBudget)),
+        is_wrong: problem.is_some() && !matches!(contestant.failure, Some(Failure::OverBudget | Failure::Lacks(_))),
         measurement: problem.is_none().then(|| contestant.measurement()).flatten(),
         problem,
     });

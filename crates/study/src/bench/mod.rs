@@ -16,6 +16,7 @@ mod statistics;
 mod tables;
 mod tsv;
 mod warm;
+mod workloads;
 mod workshop;
 
 use std::ffi::OsString;
@@ -161,7 +162,7 @@ fn measure(mut arguments: Arguments, subject: &Subject) -> Result<Report> {
     workshop.prime()?;
     if arguments.is_warm() {
         warm::build_driver(&workshop)?;
-        programs.iter_mut().try_for_each(|program| warm::aim(program, &workshop))?;
+        programs.iter_mut().filter(|it| it.lack.is_none()).try_for_each(|program| warm::aim(program, &workshop))?;
     }
     let rounds = u64::from(arguments.runs()) + u64::from(!arguments.no_details);
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}").map_err(Error::new)?;

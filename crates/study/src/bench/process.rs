@@ -34,6 +34,8 @@ pub struct Printed {
 
 pub enum Failure {
     OverBudget,
+    /// What it needs and this machine does not have.
+    Lacks(String),
     /// How it ended, and the first thing that it said about that.
     Ended(String),
     /// It ended well, but was to go on calling.
@@ -44,6 +46,7 @@ impl Failure {
     pub fn describe(&self, budget: Duration) -> String {
         match self {
             Failure::OverBudget => format!("a run took more than the budget of {budget:?}"),
+            Failure::Lacks(what) => what.clone(),
             Failure::Ended(why) => format!("failed with {why}"),
             Failure::Exited => "it calls System.exit, so name a method that returns with --method".into(),
         }

@@ -49,7 +49,7 @@ pub struct ProgramResults {
 pub struct RowResult {
     pub row: Row,
     pub problem: Option<String>,
-    /// It failed or printed something else, and was not just slow.
+    /// It failed or printed something else, and was not just slow or short of a jar.
     pub is_wrong: bool,
     /// `None` if there is a problem.
     pub measurement: Option<Measurement>,

@@ -54,6 +54,13 @@ impl<'a> Workshop<'a> {
         self.folder.path().join(name)
     }
 
+    /// Programs run in a copy, so what they write does not stay in the suite.
+    pub fn copy_suite(&self, suite: &Path) -> Result<PathBuf> {
+        let copy = self.path("suite");
+        suite.canonicalize().and_then(|suite| copy_folder(&suite, &copy)).map_err(Error::file("copy", suite))?;
+        Ok(copy)
+    }
+
     /// Lets Stacklift do what it does once for a JDK, on a program that does nothing.
     pub fn prime(&self) -> Result<()> {
         let mut class =
@@ -88,8 +95,14 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn run(&self, row: Row, program: &Program, purpose: Purpose) -> Result<std::result::Result<Run, Failure>> {
+        if let Some(lack) = &program.lack {
+            return Ok(Err(Failure::Lacks(lack.clone())));
+        }
         let java = self.jdk.tool("java");
         let mut command = self.command(if row.is_hotspot() { &java } else { &self.stacklift }, &self.cache(row));
+        if let Some(folder) = &program.folder {
+            command.current_dir(folder);
+        }
         match (row.is_hotspot(), purpose) {
             (false, Purpose::Probing(file)) => command.arg(PROBE_COMMAND).arg(file),
             (true, Purpose::Probing(file)) => command.arg(joined("-XX:PerfDataSaveFile=", file)),
@@ -164,6 +177,10 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     cache_dir::create_private(to)?;
     for entry in fs::read_dir(from)? {
         let (source, target) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
+        // A suite may hold the scratch folder.
+        if to.starts_with(&source) {
+            continue;
+        }
         if source.is_dir() { copy_folder(&source, &target) } else { copy_with_date(&source, &target) }?;
     }
     Ok(())
