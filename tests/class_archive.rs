@@ -201,39 +201,29 @@ fn a_class_that_was_archived_unverified_is_verified() {
 }
 
 #[test]
-fn a_known_stream_inflates_in_pieces_of_any_size_and_not_when_cut_short() {
+fn an_archived_entry_of_a_jar_is_read_in_pieces_of_any_size() {
     let project = Project::new();
     let pieces = r#"import java.io.*;
-        import java.util.*;
-        import java.util.zip.*;
-        public class Pieces extends ClassLoader {
-            static byte[] inflate(byte[] packed, int length, int piece) throws Exception {
-                var inflater = new Inflater(true);
-                inflater.setInput(packed, 0, length);
-                var whole = new ByteArrayOutputStream();
-                for (byte[] part = new byte[piece]; !inflater.finished(); ) {
-                    int count = inflater.inflate(part);
-                    if (count == 0 && inflater.needsInput()) break;
-                    whole.write(part, 0, count);
-                }
-                System.out.println(inflater.finished() + " " + inflater.getRemaining() + " " + inflater.getBytesRead()
-                    + " " + inflater.inflate(new byte[1]) + " " + Arrays.hashCode(whole.toByteArray()));
-                return whole.toByteArray();
-            }
+        public class Pieces {
             public static void main(String[] args) throws Exception {
                 for (int number = 0; number < 110; number++) Class.forName("Filler" + number);
-                byte[] packed = java.nio.file.Files.readAllBytes(java.nio.file.Path.of("packed"));
-                byte[] bytes = inflate(packed, packed.length, 100);
-                new Pieces().defineClass("Base", bytes, 0, bytes.length);
-                for (int piece : new int[] {1, 7, bytes.length, 9000}) inflate(packed, packed.length, piece);
-                inflate(packed, packed.length / 2, 9000);
+                var jar = new java.util.zip.ZipFile("app.jar");
+                for (int piece : new int[] {1, 7, 1024, 9000}) {
+                    InputStream entry = jar.getInputStream(jar.getEntry("Pieces.class"));
+                    long hash = entry.skip(piece / 2);
+                    byte[] part = new byte[piece];
+                    for (int count; (count = entry.read(part)) >= 0; ) {
+                        hash = hash * 31 + count + entry.available() + java.util.Arrays.hashCode(part);
+                        if (hash % 1000 == 0) break;
+                    }
+                    System.out.println(hash + " " + entry.read() + " " + entry.read(part, 0, 0));
+                    entry.close();
+                }
             }
         }"#;
     project.compile("app", &[("Pieces", pieces.into())]);
-    let mut packer = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::default());
-    std::io::copy(&mut File::open(project.0.path().join("lib/Base.class")).unwrap(), &mut packer).unwrap();
-    project.0.write("packed", [&packer.finish().unwrap()[..], b"rest"].concat());
-    assert!(project.warm_up("-cp app Pieces", FILLERS) > FILLERS);
+    project.pack("app.jar", "app");
+    assert!(project.warm_up("-cp app.jar Pieces", FILLERS) > FILLERS);
 }
 
 #[test]

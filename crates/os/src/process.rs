@@ -7,7 +7,7 @@ use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 
-use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::process::{Pid, WaitOptions, child_subreaper, getpid, nice, setpgid, waitpid};
 
 use crate::machine::{boot_seconds, nanoseconds};
 
@@ -108,15 +108,24 @@ pub fn run_in_child(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
 
 /// Runs `set_up` and then `work` in such a copy, which yields to all other processes and is no child of this one.
 /// In between, it closes the files that it has inherited, so that nobody waits for them.
+///
+/// A process that adopts orphans, as the first in a container does, would get the copy back as its child, so it waits.
 pub fn run_in_background<T, R>(set_up: impl FnOnce() -> T, work: impl FnOnce(T) -> R) -> io::Result<()> {
-    let grandchild = || {
+    let waits = getpid().is_init() || child_subreaper()?.is_some();
+    let copy = || {
         let prepared = set_up();
         // SAFETY: whatever owns these files is the parent's, and is neither used nor dropped here.
-        unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
-        _ = rustix::process::nice(19);
-        work(prepared);
+        if waits || unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } == 0 {
+            _ = nice(if waits { 0 } else { 19 });
+            work(prepared);
+        }
     };
-    let child = fork(|| _ = isolate(None).and_then(|()| fork(grandchild)))?;
+    let child = fork(|| match isolate(None) {
+        Ok(()) if waits => copy(),
+        // In a group of its own it gets no signals from the terminal.
+        Ok(()) => _ = (setpgid(None, None), fork(copy)),
+        Err(_) => {}
+    })?;
     rustix::io::retry_on_intr(|| waitpid(child, WaitOptions::empty()))?;
     Ok(())
 }

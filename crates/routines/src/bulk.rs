@@ -28,7 +28,7 @@ pub unsafe fn copy_memory(
 ) -> Option<i32> {
     // SAFETY: the caller's promise.
     let copy = || unsafe { pointer(source, from).copy_to(pointer(destination, to), count as usize) };
-    (!os::mapped::has_fault()).then(copy).map(|()| 0)
+    unless_faulted(copy)
 }
 
 /// `Unsafe.setMemory`, likewise.
@@ -38,7 +38,11 @@ pub unsafe fn copy_memory(
 pub unsafe fn set_memory(_: &Thread, _: ObjRef, base: Option<ObjRef>, at: i64, count: i64, byte: i32) -> Option<i32> {
     // SAFETY: the caller's promise.
     let fill = || unsafe { pointer(base, at).write_bytes(byte as u8, count as usize) };
-    (!os::mapped::has_fault()).then(fill).map(|()| 0)
+    unless_faulted(fill)
+}
+
+fn unless_faulted(access: impl FnOnce()) -> Option<i32> {
+    (!os::mapped::has_fault()).then(access).filter(|()| !os::mapped::has_fault()).map(|()| 0)
 }
 
 fn pointer(holder: Option<ObjRef>, offset: i64) -> *mut u8 {

@@ -4,7 +4,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use flate2::{Decompress, FlushDecompress, Status};
-use meta::arena::{METADATA, Slice};
 use meta::{Class, Id};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -20,9 +19,7 @@ const MAX_CLASS_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Stream {
-    /// Of all the input that the inflater was first given.
-    hash: Hash,
-    /// How much of that is the stream.
+    /// How much of the input is the stream.
     length: u32,
     class: u32,
 }
@@ -31,9 +28,7 @@ static NOTED: Mutex<Vec<Box<[u8]>>> = Mutex::new(Vec::new());
 
 /// If the input starts with a whole raw stream that is known: its length, and what it inflates to.
 pub fn recall(input: &[u8]) -> Option<(usize, &'static [u8])> {
-    let streams = index().filter(|_| input.len() <= MAX_CLASS_BYTES)?.streams.get();
-    let hash = hash(input);
-    let stream = streams[streams.binary_search_by_key(&hash, |stream| stream.hash).ok()?];
+    let stream = index().filter(|_| input.len() <= MAX_CLASS_BYTES)?.streams.get(&hash(input))?;
     // SAFETY: it is a class of the archive, whose file never changes.
     Some((stream.length as usize, unsafe { Class::from_bits(stream.class) }.file_bytes()))
 }
@@ -54,21 +49,15 @@ pub(super) fn take_noted() -> Vec<Box<[u8]>> {
 
 impl Stream {
     /// `None` unless the input holds all of one of these classes.
-    pub(super) fn of(input: &[u8], classes: &FxHashMap<Hash, Class>) -> Option<Stream> {
+    pub(super) fn of(input: &[u8], classes: &FxHashMap<Hash, Class>) -> Option<(Hash, Stream)> {
         let (mut inflater, mut output) = (Decompress::new(false), Vec::with_capacity(MAX_CLASS_BYTES));
         let status = inflater.decompress_vec(input, &mut output, FlushDecompress::Finish).ok()?;
         let class = classes.get(&hash(&output)).filter(|_| status == Status::StreamEnd)?;
-        Some(Stream { hash: hash(input), length: inflater.total_in() as u32, class: class.bits() })
+        Some((hash(input), Stream { length: inflater.total_in() as u32, class: class.bits() }))
     }
 
     /// For the next archive, given where the classes of its own have gone.
     pub(super) fn moved(&self, classes: &FxHashMap<u32, Class>) -> Option<Stream> {
         Some(Stream { class: classes.get(&self.class)?.bits(), ..*self })
     }
-}
-
-pub(super) fn table(mut streams: Vec<Stream>) -> Slice<Stream> {
-    streams.sort_unstable_by_key(|stream| stream.hash);
-    streams.dedup_by_key(|stream| stream.hash);
-    METADATA.copy(&streams)
 }

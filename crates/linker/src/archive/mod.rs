@@ -8,21 +8,23 @@
 
 pub mod inflated;
 mod recipe;
+mod table;
 
 use std::io;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use cache_dir::{CacheDir, Contents, SealedFile};
 use execution::vm;
-use meta::arena::{Ptr, Slice};
+use meta::arena::Ptr;
 use meta::layer::{ALIGNMENT, Layer};
 use meta::layout::{adopt, nearest_kin};
 use meta::{Class, ClassFlags, Id, Loader, Method, Owner, census, fatal};
 
 use crate::content::Hash;
+use table::Table;
 
 const ARCHIVES: (&str, u64) = ("archives", 512 << 20);
 const RECIPES: (&str, u64) = ("recipes", 128 << 20);
@@ -33,15 +35,14 @@ const MISSED_SHARE: usize = 8;
 const MAX_PAUSE: Duration = Duration::from_secs(3600);
 
 struct Index {
-    /// In the order of their hashes.
-    entries: Slice<Entry>,
-    streams: Slice<inflated::Stream>,
+    entries: Table<Entry>,
+    /// By the hash of all the input that the inflater was first given.
+    streams: Table<inflated::Stream>,
     /// How many archives of this program have come before.
     generation: u32,
 }
 
 struct Entry {
-    hash: Hash,
     class: Class,
     kin: Option<Class>,
     is_boot: bool,
@@ -152,14 +153,17 @@ pub(crate) struct Claim(&'static Entry);
 impl Claim {
     /// `hash` is called only if there is an archive.
     pub fn on(hash: impl FnOnce() -> Hash) -> Option<Claim> {
-        let (entries, hash) = (index()?.entries.get(), hash());
-        let claim = Claim::of(&entries[entries.binary_search_by_key(&hash, |entry| entry.hash).ok()?]);
+        let claim = Claim::of(index()?.entries.get(&hash())?);
         OPEN.get()?.repeats.fetch_add(claim.is_none().into(), Relaxed);
         claim
     }
 
     fn of(entry: &'static Entry) -> Option<Claim> {
-        (!entry.is_claimed.swap(true, Relaxed)).then_some(Claim(entry))
+        (!entry.is_claimed.swap(true, Acquire)).then_some(Claim(entry))
+    }
+
+    pub fn give_up(self) {
+        self.0.is_claimed.store(false, Release);
     }
 
     pub fn class(&self) -> Class {

@@ -14,8 +14,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::inflated::{self, Stream};
+use super::table::Table;
 use super::{Claim, Entry, Index};
-use crate::content::hash;
+use crate::content::{Hash, hash};
 use crate::loading::hidden_names;
 
 /// Of all the class files together.
@@ -27,7 +28,7 @@ struct Recipe<'a> {
     generation: u32,
     #[serde(borrow)]
     classes: Vec<Item<'a>>,
-    old_streams: Vec<Stream>,
+    old_streams: Vec<(Hash, Stream)>,
     new_stream_lengths: Vec<usize>,
 }
 
@@ -68,7 +69,8 @@ pub(super) fn write(old: Option<&Index>, save: impl FnOnce(&[&[u8]])) {
         let holds = Hold::each(defined.iter().map(|class| class.owner()));
         (defined, holds)
     });
-    let mut unused: Vec<Claim> = old.iter().flat_map(|old| old.entries.get()).filter_map(Claim::of).collect();
+    let mut unused: Vec<Claim> =
+        old.iter().flat_map(|old| old.entries.iter()).filter_map(|(_, entry)| Claim::of(entry)).collect();
     unused.sort_unstable_by_key(|claim| claim.class().bits());
     unused.truncate(defined.len());
     let unused = unused.iter().map(|Claim(entry)| (entry.class, entry.is_boot, entry.kin));
@@ -84,7 +86,7 @@ pub(super) fn write(old: Option<&Index>, save: impl FnOnce(&[&[u8]])) {
     let recipe = Recipe {
         generation: old.map_or(0, |old| old.generation + 1),
         classes: chosen.iter().map(|&(class, is_boot, kin)| Item::of(class, is_boot, kin)).collect(),
-        old_streams: old.map_or_else(Vec::new, |old| old.streams.to_vec()),
+        old_streams: old.iter().flat_map(|old| old.streams.iter()).copied().collect(),
         new_stream_lengths: new_streams.iter().map(|stream| stream.len()).collect(),
     };
     let Ok(recipe) = postcard::to_allocvec(&recipe) else { return };
@@ -114,17 +116,16 @@ pub(super) unsafe fn follow(bytes: &[u8], translate: fn(Method)) -> Option<Ptr<I
         made.insert(item.address, class);
         by_hash.insert(hash, class);
         let kin = nearest_kin(class.superclass(), class.loader());
-        entries.push(Entry { hash, class, kin, is_boot: item.is_boot, is_claimed: false.into() });
+        entries.push((hash, Entry { class, kin, is_boot: item.is_boot, is_claimed: false.into() }));
     }
     for &class in made.values() {
         // SAFETY: nothing uses the class here. The stand-ins must not reach another process.
         unsafe { layout::adopt(class, Loader::BOOT, Owner::PERMANENT, ClassFlags::empty()) };
     }
-    let old_streams = recipe.old_streams.iter().filter_map(|stream| stream.moved(&made));
+    let old_streams = recipe.old_streams.iter().filter_map(|(hash, stream)| Some((*hash, stream.moved(&made)?)));
     let new_streams = recipe.new_stream_lengths.iter().filter_map(|&it| Stream::of(rest.split_off(..it)?, &by_hash));
-    let streams = inflated::table(old_streams.chain(new_streams).collect());
-    entries.sort_unstable_by_key(|entry| entry.hash);
-    Some(METADATA.add(Index { entries: METADATA.collect(entries.into_iter()), streams, generation: recipe.generation }))
+    let streams = Table::of(old_streams.chain(new_streams).collect());
+    Some(METADATA.add(Index { entries: Table::of(entries), streams, generation: recipe.generation }))
 }
 
 /// `None` if a supertype has been left out.

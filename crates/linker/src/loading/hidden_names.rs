@@ -14,8 +14,11 @@ pub fn make(given: &str, file: &[u8], owner: Owner) -> Text {
     Text::keep(owner, &format!("{given}+{unique:#018x}"))
 }
 
+pub fn declared(class: Class) -> classfile::Result<&'static str> {
+    class.pool().class_name(class.own_pool_index())
+}
+
 /// `None` if the class has the name that its file declares.
 pub fn given(class: Class) -> Option<&'static str> {
-    let is_declared = class.pool().class_name(class.own_pool_index()) == Ok(class.name());
-    class.name().rsplit_once('+').filter(|_| !is_declared).map(|(given, _)| given)
+    class.name().rsplit_once('+').filter(|_| declared(class) != Ok(class.name())).map(|(given, _)| given)
 }

@@ -15,17 +15,20 @@ pub enum Outline {
 impl Outline {
     /// `hidden_name` is `None` for an ordinary class, and `Some(None)` for a hidden one that takes its declared name.
     pub fn of(bytes: &[u8], owner: Owner, claim: Option<Claim>, hidden_name: Option<Option<&str>>) -> Result<Outline> {
-        let archived = claim.map(Outline::Archived).filter(|outline| {
-            let wanted = hidden_name.map(|name| name.or(outline.name().ok()));
-            matches!(outline, Outline::Archived(claim) if wanted == hidden_names::given(claim.class()).map(Some))
-        });
-        archived.map_or_else(|| Ok(Outline::Parsed(ClassFile::parse(CLASS_FILES.of(owner).copy(bytes).get())?)), Ok)
+        if let Some(claim) = claim {
+            let wanted = hidden_name.map(|name| name.or(hidden_names::declared(claim.class()).ok()));
+            if wanted == hidden_names::given(claim.class()).map(Some) {
+                return Ok(Outline::Archived(claim));
+            }
+            claim.give_up();
+        }
+        Ok(Outline::Parsed(ClassFile::parse(CLASS_FILES.of(owner).copy(bytes).get())?))
     }
 
     /// The name that the file declares.
     pub fn name(&self) -> Result<&str> {
         Ok(match self {
-            Outline::Archived(claim) => claim.class().pool().class_name(claim.class().own_pool_index())?,
+            Outline::Archived(claim) => hidden_names::declared(claim.class())?,
             Outline::Parsed(file) => file.name()?,
         })
     }

@@ -8,7 +8,7 @@ use zlib_rs::adler32::adler32;
 use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
 
 use super::buffers::{Bytes, progress, steps, with_both};
-use super::replay::Replay;
+use super::replay::{Replay, is_for_zip_file};
 use crate::buffer::{BUFFER_LIMIT, with_buffer};
 use crate::owned::Handle;
 
@@ -37,6 +37,7 @@ struct Stream {
     has_header: bool,
     /// Of the output so far, or of the dictionary that is asked for.
     checksum: u32,
+    is_for_zip_file: bool,
     /// Takes the place of `inflate` for a class that the archive has.
     replay: Option<Replay>,
 }
@@ -44,8 +45,8 @@ struct Stream {
 fn new(env: &mut Env, is_raw: bool) -> Result<Handle<Stream>> {
     gc::add_outside(env, STREAM_SIZE);
     let has_header = !is_raw;
-    let inflate = Inflate::new(has_header, 15);
-    Ok(Handle::new(Stream { inflate, has_header, checksum: has_header.into(), replay: None }))
+    let (inflate, is_for_zip_file) = (Inflate::new(has_header, 15), is_for_zip_file(env));
+    Ok(Handle::new(Stream { inflate, has_header, checksum: has_header.into(), is_for_zip_file, replay: None }))
 }
 
 fn reset(_: &mut Env, mut stream: Handle<Stream>) -> Result<()> {
@@ -71,18 +72,18 @@ fn inflate(env: &mut Env, this: Obj, mut stream: Handle<Stream>, input: Bytes, m
     static INFLATER: KnownClass = KnownClass::new("java/util/zip/Inflater");
     static INPUT_CONSUMED: KnownField<i32> = INFLATER.field("inputConsumed");
     static OUTPUT_CONSUMED: KnownField<i32> = INFLATER.field("outputConsumed");
-    let Stream { inflate, has_header, checksum, replay } = &mut *stream;
+    let Stream { inflate, has_header, checksum, is_for_zip_file, replay } = &mut *stream;
     let (read_before, written_before) = (inflate.total_in(), inflate.total_out());
-    let is_raw_start = !*has_header && read_before == 0 && replay.is_none();
-    if is_raw_start {
+    let starts_entry = *is_for_zip_file && read_before == 0 && replay.is_none();
+    if starts_entry {
         *replay = Replay::of(input.get(env));
     }
     if let Some(replay) = replay {
-        return with_both(env, input, &mut output, |input, output| replay.step(input, output));
+        return Ok(with_both(env, input, &mut output, |_, output| replay.step(output)));
     }
     let status = with_both(env, input, &mut output, |input, output| {
         let status = decompress(inflate, input, output);
-        is_raw_start.then(|| inflated::note(input, &output[..inflate.total_out() as usize]));
+        starts_entry.then(|| inflated::note(input, &output[..inflate.total_out() as usize]));
         status
     });
     let (read, written) =

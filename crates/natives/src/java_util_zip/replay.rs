@@ -1,33 +1,40 @@
-//! Hands out what a stream is known to inflate to, as an inflater would.
+//! Hands out what an entry of a jar is known to inflate to, in place of inflating it.
+//!
+//! It reads the input at another pace than zlib, so it is only for the inflaters that `ZipFile` keeps to itself.
 
+use std::ops::ControlFlow;
+
+use runtime::Env;
 use runtime::archive::inflated;
-use runtime::{Result, throw};
 
 use super::buffers::progress;
 
 pub struct Replay {
     unread: usize,
-    /// It is read only with the last of the output, since a caller may take an empty input for a stream cut short.
-    last_byte: u8,
     unwritten: &'static [u8],
 }
 
+/// Whether `ZipFile` is making the inflater that the thread is constructing.
+pub fn is_for_zip_file(env: &Env) -> bool {
+    let maker = env.thread().walk(|frame| match frame.method.holder().name() {
+        "java/util/zip/Inflater" => ControlFlow::Continue(()),
+        other => ControlFlow::Break(other),
+    });
+    maker == Some("java/util/zip/ZipFile$CleanableResource")
+}
+
 impl Replay {
-    /// For the first input of a raw stream.
+    /// For the first input of a stream.
     pub fn of(input: &[u8]) -> Option<Replay> {
-        let (unread, unwritten) = inflated::recall(input)?;
-        Some(Replay { unread, last_byte: input[unread - 1], unwritten })
+        inflated::recall(input).map(|(unread, unwritten)| Replay { unread, unwritten })
     }
 
-    pub fn step(&mut self, input: &[u8], output: &mut [u8]) -> Result<i64> {
-        let written = output.len().min(self.unwritten.len());
-        let is_all = written == self.unwritten.len();
-        let read = input.len().min(self.unread.saturating_sub((!is_all).into()));
-        if read > 0 && read == self.unread && input[read - 1] != self.last_byte {
-            throw!(java.util.zip.DataFormatException, "invalid block type");
-        }
-        output[..written].copy_from_slice(&self.unwritten[..written]);
-        (self.unread, self.unwritten) = (self.unread - read, &self.unwritten[written..]);
-        Ok(progress(read, written, self.unread == 0, false))
+    pub fn step(&mut self, output: &mut [u8]) -> i64 {
+        let (now, later) = self.unwritten.split_at(output.len().min(self.unwritten.len()));
+        output[..now.len()].copy_from_slice(now);
+        // The last byte waits for the last of the output, or the stream would ask for more input.
+        let read = self.unread - usize::from(!later.is_empty());
+        (self.unread, self.unwritten) = (self.unread - read, later);
+        progress(read, now.len(), later.is_empty(), false)
     }
 }
