@@ -3,7 +3,7 @@
 //! A value with several definitions is a `Variable`, and the builder makes the block parameters that merge them.
 //! Cranelift runs at `opt_level=none`: it selects instructions and allocates registers, and moves nothing.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
     Block, ExtFuncData, ExternalName, FuncRef, Function, GlobalValueData, Inst, InstBuilder, MemFlagsData, Opcode,
@@ -94,13 +94,13 @@ impl<'f> Assembler<'f> {
         block
     }
 
-    pub fn is_cold(&self, block: Block) -> bool {
-        self.builder.func.layout.is_cold(block)
+    pub fn is_in_cold_block(&self) -> bool {
+        self.builder.func.layout.is_cold(self.current())
     }
 
     /// A block that is cold if the current one is.
     pub fn next_block(&mut self) -> Block {
-        if self.is_cold(self.current()) { self.cold_block() } else { self.block() }
+        if self.is_in_cold_block() { self.cold_block() } else { self.block() }
     }
 
     fn current(&self) -> Block {
@@ -154,9 +154,21 @@ impl<'f> Assembler<'f> {
         self.switch_to(next);
     }
 
+    /// Like [`Self::leave_unless`] for a cold `otherwise`, which then does not come between even if this block is cold.
+    pub fn require(&mut self, condition: IntCC, left: Value, right: Value, otherwise: Block) {
+        let is_cold = self.is_in_cold_block();
+        let flag = self.ins().icmp(if is_cold { condition.complement() } else { condition }, left, right);
+        if is_cold { self.leave_if(flag, otherwise) } else { self.leave_unless(flag, otherwise) }
+    }
+
     /// The low bits of `value` that fit the type.
     pub fn int(&mut self, ty: Type, value: i64) -> Value {
         self.ins().iconst(ty, value & (u64::MAX >> (64 - ty.bits())) as i64)
+    }
+
+    /// Cranelift would shift by zero too.
+    pub fn scale(&mut self, value: Value, shift: u32) -> Value {
+        if shift == 0 { value } else { self.ins().ishl_imm_u(value, i64::from(shift)) }
     }
 
     pub fn address(&mut self, address: usize) -> Value {

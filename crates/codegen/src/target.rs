@@ -50,6 +50,11 @@ impl Target {
         self.is_x86
     }
 
+    /// Whether an access of a vector of references reads or writes each whole, wherever the vector starts.
+    pub fn keeps_lanes_whole(self) -> bool {
+        self.is_x86
+    }
+
     /// Whether a floating-point comparison can be true for NaN.
     pub fn has_unordered_comparisons(self) -> bool {
         self.is_x86

@@ -46,7 +46,7 @@ impl Angle {
     pub fn quickly(x: f64) -> Angle {
         // The first part has 32 bits, so its product with the number of steps is exact.
         const PARTS: (f64, f64) = fixed::split(STEP, 37);
-        let (count, steps) = nearest_integer(x * (1.0 / to_float(STEP)));
+        let (count, steps) = nearest_integer(x * const { 1.0 / to_float(STEP) });
         let (coarse, fine) = (x - count * PARTS.0, count * PARTS.1);
         let rest = coarse - fine;
         Angle { steps: steps as usize, rest, rest_error: (coarse - rest) - fine }

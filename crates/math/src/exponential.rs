@@ -56,7 +56,7 @@ fn near_limits(head: f64, tail: f64) -> f64 {
 fn scaled(head: f64, tail: f64, shift: i32) -> f64 {
     // The first part has 33 bits, so its product with the number of steps is exact.
     const PARTS: (f64, f64) = fixed::split(STEP, 41);
-    let (count, n) = nearest_integer(head * (1.0 / to_float(STEP)));
+    let (count, n) = nearest_integer(head * const { 1.0 / to_float(STEP) });
     let r = (head - count * PARTS.0) + (tail - count * PARTS.1);
     let at = &TABLE[n as usize % POINTS];
     let power = f64::from_bits(at.bits.wrapping_add(n << (52 - INDEX_BITS)).wrapping_add((shift as u64) << 52));

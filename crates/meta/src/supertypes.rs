@@ -12,13 +12,14 @@ pub const DISPLAY_LENGTH: usize = 8;
 
 /// How to tell whether some class is a subtype of this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum SubtypeTest {
     /// It has this class at that index of its display.
-    Display(u8),
+    Display(u8) = 0,
     /// It has this interface in its table.
-    Interface,
+    Interface = 1,
     /// Deep classes and most arrays of references: ask [`Class::is_subtype_of`].
-    General,
+    General = 2,
 }
 
 #[repr(C)]
@@ -47,6 +48,8 @@ impl Supertypes {
     pub const SHIFT_OFFSET: usize = offset_of!(Supertypes, shift);
     /// The 32-bit address of the first [`InterfaceEntry`].
     pub const ENTRIES_OFFSET: usize = offset_of!(Supertypes, interfaces);
+    /// A byte with the number of the [`SubtypeTest`], and then one with the index into the display.
+    pub const TEST_OFFSET: usize = offset_of!(Supertypes, test);
 }
 
 impl InterfaceEntry {

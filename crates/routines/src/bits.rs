@@ -3,14 +3,21 @@
 use execution::Thread;
 
 macro_rules! by_instruction {
-    ($long:ident, $int:ident, $instruction:ident) => {
+    ($long:ident, $int:ident, $instruction:literal) => {
         #[inline]
         #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
         pub fn $long(_: &Thread, bits: i64, mask: i64) -> Option<i64> {
             #[cfg(target_arch = "x86_64")]
             if is_x86_feature_detected!("bmi2") {
-                // SAFETY: the processor has it.
-                return Some(unsafe { std::arch::x86_64::$instruction(bits as u64, mask as u64) } as i64);
+                let result;
+                // SAFETY: the processor has it. The intrinsic of `std::arch` would be one more call.
+                unsafe {
+                    std::arch::asm!(
+                        concat!($instruction, " {}, {}, {}"),
+                        lateout(reg) result, in(reg) bits, in(reg) mask, options(nomem, nostack),
+                    );
+                }
+                return Some(result);
             }
             None
         }
@@ -21,5 +28,5 @@ macro_rules! by_instruction {
     };
 }
 
-by_instruction!(compress_long, compress_int, _pext_u64);
-by_instruction!(expand_long, expand_int, _pdep_u64);
+by_instruction!(compress_long, compress_int, "pext");
+by_instruction!(expand_long, expand_int, "pdep");

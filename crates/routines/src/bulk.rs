@@ -71,22 +71,41 @@ fn equal_groups(a: &[u8], b: &[u8]) -> usize {
 }
 
 /// The number of bytes at the start of both that are equal.
-#[inline]
+#[inline(always)]
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let mut done = if a.len().min(b.len()) >= LONG && a[..8] == b[..8] { equal_groups(a, b) } else { 0 };
-    for (a, b) in a[done..].as_chunks().0.iter().zip(b[done..].as_chunks().0) {
-        match u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b) {
-            0 => done += size_of::<u64>(),
-            difference => return done + difference.trailing_zeros() as usize / 8,
+    let length = a.len().min(b.len());
+    let (a, b) = (&a[..length], &b[..length]);
+    match length {
+        ..4 => a.iter().zip(b).take_while(|(a, b)| a == b).count(),
+        4..8 => equal_words::<4>(a, b, 0),
+        8..LONG => equal_words::<8>(a, b, 0),
+        _ => equal_words::<8>(a, b, if a[..8] == b[..8] { equal_groups(a, b) } else { 0 }),
+    }
+}
+
+/// Goes on from `done` in words of `N` bytes, of which both have at least one. The last overlaps the one before.
+#[inline(always)]
+fn equal_words<const N: usize>(a: &[u8], b: &[u8], mut done: usize) -> usize {
+    let word = |bytes: &[u8], at: usize| {
+        let mut word = [0; size_of::<u64>()];
+        word[..N].copy_from_slice(&bytes[at..at + N]);
+        u64::from_le_bytes(word)
+    };
+    loop {
+        let at = done.min(a.len() - N);
+        match word(a, at) ^ word(b, at) {
+            0 if at + N == a.len() => return a.len(),
+            0 => done += N,
+            difference => return at + difference.trailing_zeros() as usize / 8,
         }
     }
-    done + a[done..].iter().zip(&b[done..]).take_while(|(a, b)| a == b).count()
 }
 
 /// `ArraysSupport.vectorizedMismatch`, which here leaves no tail to its caller.
 ///
 /// # Safety
 /// Both ranges must be readable.
+#[inline(always)]
 pub unsafe fn mismatch(
     _: &Thread,
     a: Option<ObjRef>,
@@ -106,7 +125,7 @@ pub unsafe fn mismatch(
 }
 
 /// Java's `31 * hash + element`, four elements at a time so that the multiplications overlap.
-#[inline]
+#[inline(always)]
 pub fn polynomial<T: Copy + Into<i32>>(elements: &[T], initial: i32) -> i32 {
     let (initial, elements) =
         if elements.len() >= LANES { polynomial_of_groups(elements, initial) } else { (initial, elements) };
@@ -148,7 +167,9 @@ fn polynomial_of_groups<T: Copy + Into<i32>>(elements: &[T], initial: i32) -> (i
 }
 
 /// `ArraysSupport.vectorizedHashCode`. `kind` is a type code of `newarray`, with `boolean`'s for unsigned bytes.
+#[inline(always)]
 pub fn hash(_: &Thread, array: ObjRef, from: usize, length: usize, initial: i32, kind: i32) -> Option<i32> {
+    #[inline(always)]
     fn over<T: Copy + Into<i32>>(array: ObjRef, from: usize, length: usize, initial: i32) -> Option<i32> {
         let shape = Some(array.shape()).filter(|shape| shape.is_array() && !shape.is_reference_array())?;
         let count = ((array.array_length() as usize) << shape.element_shift()) / size_of::<T>();

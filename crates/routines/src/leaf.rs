@@ -155,8 +155,12 @@ impl<T, const SHIFT: u32> Array<T, SHIFT> {
 /// The word must be a value of the Java type that `P` stands for, as compiled code holds it.
 #[inline(always)]
 unsafe fn from_word<P: Parameter>(word: u64) -> Option<P> {
-    // SAFETY: the caller's promise.
-    unsafe { P::of(Slot(if P::IS_REFERENCE { word >> REFERENCE_SHIFT } else { word })) }
+    let bits = (word >> REFERENCE_SHIFT) as u32;
+    // SAFETY: the caller's promise. Knowing that no bit is lost, Rust uses the address as it is.
+    unsafe {
+        std::hint::assert_unchecked(!P::IS_REFERENCE || u64::from(bits) << REFERENCE_SHIFT == word);
+        P::of(Slot(if P::IS_REFERENCE { bits.into() } else { word }))
+    }
 }
 
 /// # Safety

@@ -12,6 +12,7 @@ mod clocks;
 mod digests;
 pub mod leaf;
 mod reflection;
+mod short;
 mod sorting;
 mod strings;
 mod unsafe_memory;

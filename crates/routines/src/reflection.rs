@@ -22,6 +22,7 @@ pub(super) struct Mirrored(Class);
 impl super::leaf::Parameter for Mirrored {
     const IS_REFERENCE: bool = true;
 
+    #[inline(always)]
     unsafe fn of(slot: crate::Slot) -> Option<Mirrored> {
         // SAFETY: the caller's promise.
         Class::mirrored_by(unsafe { slot.reference() }?).map(Mirrored)

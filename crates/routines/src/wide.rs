@@ -1,5 +1,7 @@
 //! Loops that the Rust compiler turns into vector code, for the processor that runs them.
 
+use super::short::{self, SHORT};
+
 /// Runs `work`, which must be inlined, as code for the widest vectors.
 #[inline(always)]
 pub fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
@@ -29,13 +31,33 @@ pub fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
 
 /// Like [`with_wide_vectors`], unless there are too few bytes to pay for the choice.
 #[inline(always)]
-pub fn over_bytes<T>(count: usize, work: impl FnOnce() -> T) -> T {
+fn over_bytes<T>(count: usize, work: impl FnOnce() -> T) -> T {
     if count < 128 { work() } else { with_wide_vectors(work) }
+}
+
+/// Both must have the same length.
+#[inline(always)]
+pub fn convert_all<S: Copy, D>(source: &[S], destination: &mut [D], convert: impl Fn(S) -> D + Copy) {
+    #[inline(never)]
+    fn many<S: Copy, D>(source: &[S], destination: &mut [D], convert: impl Fn(S) -> D + Copy) {
+        over_bytes(source.len(), || destination.iter_mut().zip(source).for_each(|(to, &from)| *to = convert(from)));
+    }
+    if source.len() <= SHORT {
+        short::convert(source, destination, convert)
+    } else {
+        many(source, destination, convert)
+    }
 }
 
 /// How many elements at the start pass the test.
 #[inline(always)]
 pub fn prefix_length<T: Copy>(elements: &[T], passes: impl Fn(T) -> bool + Copy) -> usize {
+    let is_all = elements.len() <= SHORT && short::all_pass(elements, passes);
+    if is_all { elements.len() } else { search_prefix(elements, passes) }
+}
+
+#[inline(never)]
+fn search_prefix<T: Copy>(elements: &[T], passes: impl Fn(T) -> bool + Copy) -> usize {
     let mut done = 0;
     if size_of_val(elements) >= 256 {
         done = with_wide_vectors(
@@ -44,6 +66,12 @@ pub fn prefix_length<T: Copy>(elements: &[T], passes: impl Fn(T) -> bool + Copy)
         );
     }
     done += passing_groups::<16, T>(&elements[done..], passes);
+    // A last group, which overlaps the one before, spares the loop over what is left.
+    if elements.len() - done < 16
+        && elements.last_chunk::<16>().is_some_and(|last| passing_groups::<16, T>(last, passes) > 0)
+    {
+        return elements.len();
+    }
     done + elements[done..].iter().take_while(|&&element| passes(element)).count()
 }
 

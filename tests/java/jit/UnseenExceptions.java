@@ -1,5 +1,5 @@
 // Failed checks whose handlers ignore the exception, beside ones that only seem to.
-// flags: -Xbatch -XX:CompileThreshold=200 -XX:-OmitStackTraceInFastThrow
+// flags: -Xbatch -XX:CompileThreshold=200
 // compiled: quotient element nested locked rethrown
 public class UnseenExceptions {
     static int steps;

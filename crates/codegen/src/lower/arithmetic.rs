@@ -3,7 +3,7 @@
 //! Division by a constant follows Granlund and Montgomery, "Division by Invariant Integers using Multiplication".
 
 use classfile::{BasicType, BinaryOp};
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 use optimizer::ir::{Function, Range, Value};
@@ -11,6 +11,7 @@ use optimizer::ir::{Function, Range, Value};
 use super::Lowerer;
 use crate::abi;
 use crate::assembler::Assembler;
+use crate::support::Service;
 
 macro_rules! routines {
     ($($name:ident($($arg:ident),*) -> $ty:ty;)*) => {$(
@@ -28,8 +29,6 @@ routines! {
     log(x) -> f64;
     log10(x) -> f64;
     pow(x, y) -> f64;
-    rem_f32(x, y) -> f32;
-    rem_f64(x, y) -> f64;
 }
 
 /// What is one instruction, for scalars and vectors alike.
@@ -78,15 +77,45 @@ impl Lowerer<'_> {
             let value = self.get(value);
             return self.asm.ins().rotl_imm_u(value, distance);
         }
+        if let Some(load) = super::unsigned::masked_load(self.graph, node).filter(|load| self.unsigned.contains(load)) {
+            return self.get(load);
+        }
         let args = self.args(node);
         let (a, b, ty) = (args[0], args[1], self.asm.type_of(args[0]));
         match op {
-            BinaryOp::Rem if ty.is_float() => {
-                self.call_math(if ty == F32 { rem_f32 as _ } else { rem_f64 as _ }, &args)
-            }
+            BinaryOp::Rem if ty.is_float() => self.float_remainder(a, b),
             BinaryOp::Div | BinaryOp::Rem if ty.is_int() => self.divide(node, op == BinaryOp::Rem, a, b),
             _ => plain_binary(&mut self.asm, op, a, b),
         }
+    }
+
+    /// The common case of [`math::rem_f64`]. A quotient that has been rounded up leaves a negative difference.
+    fn float_remainder(&mut self, a: clif::Value, b: clif::Value) -> clif::Value {
+        let (ty, asm) = (self.asm.type_of(a), &mut self.asm);
+        let (unusual, done) = (asm.cold_block(), asm.next_block());
+        let [dividend, divisor] = [a, b].map(|value| asm.ins().fabs(value));
+        let quotient = asm.ins().fdiv(dividend, divisor);
+        let whole = asm.ins().trunc(quotient);
+        let negated = asm.ins().fneg(whole);
+        let remainder = asm.ins().fma(negated, divisor, dividend);
+        let [limit, zero] = match ty {
+            F32 => [1.0 / f32::EPSILON, 0.0].map(|value| asm.ins().f32const(value)),
+            _ => [1.0 / f64::EPSILON, 0.0].map(|value| asm.ins().f64const(value)),
+        };
+        for (larger, smaller) in [(limit, quotient), (remainder, zero)] {
+            let is_usual = asm.ins().fcmp(FloatCC::GreaterThanOrEqual, larger, smaller);
+            asm.leave_unless(is_usual, unusual);
+        }
+        let remainder = asm.ins().fcopysign(remainder, a);
+        asm.jump(done, &[remainder]);
+        asm.switch_to(unusual);
+        // Unlike a call, a service leaves the loop's numbers in their registers. Widening is exact.
+        let wide = [a, b].map(|value| if ty == F32 { asm.ins().fpromote(F64, value) } else { value });
+        self.request(Service::Remainder, &wide);
+        let remainder = self.service_result(F64);
+        let remainder = if ty == F32 { self.asm.ins().fdemote(F32, remainder) } else { remainder };
+        self.asm.jump(done, &[remainder]);
+        self.asm.join(done, ty)
     }
 
     fn divide(&mut self, node: Value, is_remainder: bool, a: clif::Value, b: clif::Value) -> clif::Value {

@@ -208,6 +208,9 @@ impl Lowerer<'_> {
 
     pub(super) fn leaf(&mut self, node: Value, routine: Intrinsic) -> Option<clif::Value> {
         let mut args = self.args(node);
+        if routine == Intrinsic::IsInstance {
+            return Some(self.is_instance(args[0], args[1]));
+        }
         args.insert(0, self.asm.thread());
         let address =
             runtime::intrinsics::leaf::address(routine).expect("the optimizer names only routines that exist");

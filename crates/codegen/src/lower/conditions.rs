@@ -9,8 +9,10 @@ use optimizer::ir::{Comparison, Constant, Op, Value};
 use runtime::Class;
 use runtime::meta::supertypes::{InterfaceEntry, SubtypeTest, Supertypes};
 use runtime::meta::{ClassFlags, ClassInfo};
+use runtime::objects::mirrors::MIRRORED;
 
 use super::Lowerer;
+use crate::assembler::Assembler;
 use crate::ids::Names;
 use crate::support::Service;
 
@@ -174,6 +176,43 @@ impl Lowerer<'_> {
         self.request(Service::IsSubtype, &[class, of]);
         let is_subtype = self.service_result(I32);
         self.asm.branch(is_subtype, yes, no);
+    }
+
+    /// `Class.isInstance`, as a `long`.
+    pub(super) fn is_instance(&mut self, mirror: clif::Value, object: clif::Value) -> clif::Value {
+        let [other, null, done] = [(); 3].map(|()| self.asm.next_block());
+        let (search, supertypes) = (self.asm.cold_block(), ClassInfo::SUPERTYPES_OFFSET);
+        self.asm.leave_unless(object, null);
+        let (class, of) = (self.class_of(object), self.asm.load_handle(mirror, MIRRORED.get().offset()));
+        let test = self.asm.load(I8, of, supertypes + Supertypes::TEST_OFFSET);
+        let answer = |asm: &mut Assembler, base, offset| {
+            let found = asm.load_handle(base, offset);
+            let is_it = asm.ins().icmp(IntCC::Equal, found, of);
+            let is_it = asm.ins().uextend(I64, is_it);
+            asm.jump(done, &[is_it]);
+        };
+        self.asm.leave_if(test, other);
+        let depth = self.asm.load(I8, of, supertypes + Supertypes::TEST_OFFSET + 1);
+        let depth = self.asm.ins().uextend(I64, depth);
+        let offset = self.asm.scale(depth, size_of::<u32>().ilog2());
+        let entry = self.asm.ins().iadd(class, offset);
+        answer(&mut self.asm, entry, supertypes + Supertypes::DISPLAY_OFFSET);
+
+        self.asm.switch_to(other);
+        let is_interface = self.asm.compare_with(IntCC::Equal, test, 1);
+        self.asm.leave_unless(is_interface, search);
+        let interface = self.asm.ins().ireduce(I32, of);
+        let entry = self.entry_for(class, interface);
+        answer(&mut self.asm, entry, InterfaceEntry::INTERFACE_OFFSET);
+
+        self.asm.switch_to(search);
+        self.request(Service::IsSubtype, &[class, of]);
+        let is_subtype = self.service_result(I64);
+        self.asm.jump(done, &[is_subtype]);
+        self.asm.switch_to(null);
+        let no = self.asm.int(I64, 0);
+        self.asm.jump(done, &[no]);
+        self.asm.join(done, I64)
     }
 
     pub(super) fn select(&mut self, node: Value) -> clif::Value {

@@ -13,6 +13,8 @@ use crate::assembler::Role;
 
 /// A block that runs less often than this for each round of its loop, or each call, is laid out of the way.
 const COLD_SHARE: f32 = 0.005;
+/// So is a side of a branch with less than this share. That costs it a jump, and spares the other side one.
+const ASIDE_SHARE: f32 = 0.2;
 
 #[derive(Clone, Default)]
 pub struct BlockInfo {
@@ -24,6 +26,8 @@ pub struct BlockInfo {
     /// The predecessors that have yet to jump to it: where the code of each has got to, and what is held there.
     waiting: Vec<(Block, clif::Block, Holdings)>,
     is_cold: bool,
+    /// It is laid out with the cold blocks, whether or not it is one.
+    is_aside: bool,
 }
 
 impl Lowerer<'_> {
@@ -37,9 +41,24 @@ impl Lowerer<'_> {
             }
             None => self.graph[block].frequency < COLD_SHARE,
         };
-        let label = if is_cold { self.asm.cold_block() } else { self.asm.block() };
-        (self.blocks[block].label, self.blocks[block].is_cold) = (Some(label), is_cold);
+        let is_aside = is_cold || self.is_aside(block);
+        let (label, info) = (if is_aside { self.asm.cold_block() } else { self.asm.block() }, &mut self.blocks[block]);
+        (info.label, info.is_cold, info.is_aside) = (Some(label), is_cold, is_aside);
         label
+    }
+
+    fn is_aside(&self, block: Block) -> bool {
+        let (frequency, sources) = (self.graph[block].frequency, self.cfg.predecessors(block));
+        let before = self.graph[sources[0]].frequency;
+        match *sources {
+            [preheader, _] if self.cfg.latch(block).is_some() => {
+                self.blocks[preheader].is_aside && frequency * ASIDE_SHARE < before
+            }
+            // What follows a loop goes on from what precedes it.
+            [from] if self.loops.innermost(from) != self.loops.innermost(block) => self.blocks[from].is_aside,
+            [from] if self.graph.end(from).op == Op::Branch && frequency < before * ASIDE_SHARE => true,
+            _ => sources.iter().all(|&from| self.blocks[from].is_aside),
+        }
     }
 
     pub(super) fn enter_block(&mut self, block: Block) {
@@ -84,10 +103,11 @@ impl Lowerer<'_> {
 
     /// Makes the jump of `last`, and of all the other predecessors.
     fn merge(&mut self, last: Block, to: Block) {
-        let (label, waiting) = (self.new_label(to), std::mem::take(&mut self.blocks[to].waiting));
+        self.new_label(to);
+        let waiting = std::mem::take(&mut self.blocks[to].waiting);
         let paths = waiting.iter().map(|(from, _, held)| (*from, held)).chain([(last, &self.held)]);
         let paths: SmallVec<[_; 4]> = paths.map(|(from, held)| (self.graph[from].frequency, held)).collect();
-        let (plan, held) = self.plan_merge(to, self.asm.is_cold(label), &paths);
+        let (plan, held) = self.plan_merge(to, self.blocks[to].is_cold, &paths);
         drop(paths);
         self.assign_params(last, to);
         self.jump(to, &plan);
@@ -130,7 +150,7 @@ impl Lowerer<'_> {
                 let labels = [0, 1].map(|side| self.new_label(successors[side]));
                 // Cranelift lays out a branch's second target next, unless that is cold.
                 let is_first_likelier = graph[successors[0]].frequency >= graph[successors[1]].frequency;
-                let has_cold_side = self.blocks[successors[0]].is_cold != self.blocks[successors[1]].is_cold;
+                let has_cold_side = self.blocks[successors[0]].is_aside != self.blocks[successors[1]].is_aside;
                 self.branch_on(node.args[0], labels, is_first_likelier == has_cold_side);
                 successors.iter().for_each(|&successor| self.hand_over(successor));
             }

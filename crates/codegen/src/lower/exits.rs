@@ -135,7 +135,9 @@ impl Lowerer<'_> {
         self.stress(node);
         let (condition, failed, next) =
             (self.graph[node].args[0], self.exit(node, Some(reason), false), self.asm.next_block());
-        self.branch_on(condition, if expected { [next, failed] } else { [failed, next] }, expected);
+        // Among cold blocks, the second target follows.
+        let is_first = expected != self.asm.is_in_cold_block();
+        self.branch_on(condition, if expected { [next, failed] } else { [failed, next] }, is_first);
         self.asm.switch_to(next);
     }
 

@@ -34,6 +34,11 @@ fn stored_type(ty: BasicType) -> clif::Type {
     }
 }
 
+/// The address at which the young objects begin.
+pub fn young_boundary() -> i64 {
+    i64::from(vm().heap.young_boundary()) << REFERENCE_SHIFT
+}
+
 impl Lowerer<'_> {
     pub(super) fn array_length(&mut self, node: Value) -> clif::Value {
         let array = self.get(self.graph[node].args[0]);
@@ -98,9 +103,7 @@ impl Lowerer<'_> {
         if self.asm.type_of(index) == I32 {
             index = self.asm.ins().uextend(I64, index);
         }
-        if scale != 0 {
-            index = self.asm.ins().ishl_imm_u(index, i64::from(scale));
-        }
+        let index = self.asm.scale(index, scale);
         Address { holder: Some(holder), base: self.asm.ins().iadd(index, holder), offset: start + (constant << scale) }
     }
 
@@ -154,6 +157,8 @@ impl Lowerer<'_> {
         }
         match access.ty {
             BasicType::Boolean => self.asm.ins().uload8(I32, FLAGS, base, offset),
+            BasicType::Byte if self.unsigned.contains(&node) => self.asm.ins().uload8(I32, FLAGS, base, offset),
+            BasicType::Short if self.unsigned.contains(&node) => self.asm.ins().uload16(I32, FLAGS, base, offset),
             BasicType::Byte => self.asm.ins().sload8(I32, FLAGS, base, offset),
             BasicType::Char => self.asm.ins().uload16(I32, FLAGS, base, offset),
             BasicType::Short => self.asm.ins().sload16(I32, FLAGS, base, offset),
@@ -173,7 +178,15 @@ impl Lowerer<'_> {
             stored = self.graph[stored].args[0];
         }
         let (address, value) = (self.address(node, access), self.get(stored));
+        if barrier {
+            self.write_barrier(access, address, value);
+        }
         let bits = match access.ty {
+            ty if ty.size() < 4
+                && let Some(constant) = self.graph.as_integer(stored) =>
+            {
+                self.asm.int(stored_type(ty), constant)
+            }
             BasicType::Reference if self.graph.is_null(stored) => self.asm.int(I32, 0),
             BasicType::Float | BasicType::Double if access.order < MemoryOrder::AcquireRelease => value,
             ty => self.stored_bits(ty, value),
@@ -184,15 +197,16 @@ impl Lowerer<'_> {
         } else {
             self.asm.ins().store(FLAGS, bits, address.base, address.offset);
         }
-        if barrier {
-            self.write_barrier(access, address, value);
-        }
     }
 
     pub(super) fn atomic(&mut self, node: Value, op: AtomicOp, access: Access) -> clif::Value {
         let address = self.address(node, access);
         let operands: super::Values =
             self.graph[node].args[access.location.arguments()..].iter().map(|&arg| self.get(arg)).collect();
+        if access.ty == BasicType::Reference {
+            // Remembering a slot that is not written after all does no harm.
+            self.write_barrier(access, address, operands[operands.len() - 1]);
+        }
         let bits: super::Values = operands.iter().map(|&operand| self.stored_bits(access.ty, operand)).collect();
         let (flat, ty, flags) = (self.flat(address), stored_type(access.ty), MemFlagsData::trusted());
         let old = match op {
@@ -200,19 +214,15 @@ impl Lowerer<'_> {
             AtomicOp::Add => self.asm.ins().atomic_rmw(ty, flags, AtomicRmwOp::Add, flat, bits[0]),
             AtomicOp::Exchange => self.asm.ins().atomic_rmw(ty, flags, AtomicRmwOp::Xchg, flat, bits[0]),
         };
-        if access.ty == BasicType::Reference {
-            // Remembering a slot that was not written after all does no harm.
-            self.write_barrier(access, address, operands[operands.len() - 1]);
-        }
         self.widen(access.ty, old)
     }
 
-    /// Remembers the slot if a young object has been stored into an old one.
+    /// Remembers the slot if a young object is about to be stored into an old one.
     fn write_barrier(&mut self, access: Access, address: Address, value: clif::Value) {
         let Some(holder) = address.holder else { return };
         let (remember, done) = (self.asm.cold_block(), self.asm.next_block());
         // One branch, which is rarely taken: on the signs of both distances from the boundary.
-        let boundary = self.asm.int(I64, -(i64::from(vm().heap.young_boundary()) << REFERENCE_SHIFT));
+        let boundary = self.asm.int(I64, -young_boundary());
         let [if_old, if_not_young] = [holder, value].map(|object| self.asm.ins().iadd(object, boundary));
         let both = self.asm.ins().band_not(if_old, if_not_young);
         let is_needed = self.asm.compare_with(IntCC::SignedLessThan, both, 0);
@@ -220,6 +230,13 @@ impl Lowerer<'_> {
         self.asm.switch_to(remember);
         if access.location == Location::Raw {
             self.asm.leave_unless(holder, done);
+        }
+        // Whoever has put a young object in a field remembers it. A copy of elements may not, if it loses a race.
+        if matches!(access.location, Location::Field { .. }) {
+            let previous = self.asm.ins().load(I32, FLAGS, address.base, address.offset);
+            let is_known =
+                self.asm.compare_with(IntCC::UnsignedGreaterThanOrEqual, previous, vm().heap.young_boundary().into());
+            self.asm.leave_if(is_known, done);
         }
         let slot = self.flat(address);
         self.remember(slot);

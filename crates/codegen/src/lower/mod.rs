@@ -20,6 +20,7 @@ mod references;
 mod services;
 mod switches;
 mod trail;
+mod unsigned;
 
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, StackSlot, StackSlotData, StackSlotKind};
@@ -30,7 +31,7 @@ use optimizer::analysis::{Cfg, Loops};
 use optimizer::ir::{Block, Constant, Entry, Graph, Op, Type, Value};
 use runtime::Slot;
 use runtime::threads::compiled::CallSite;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::Error;
@@ -79,6 +80,8 @@ struct Lowerer<'a> {
     kernel_results: FxHashMap<Value, Values>,
     /// The words in the frame that a kernel's node shares with its kernel, or that hold a parameter's lanes.
     kernel_words: FxHashMap<Value, StackSlot>,
+    /// The loads of signed numbers that are made [without their signs](unsigned).
+    unsigned: FxHashSet<Value>,
     lowered: Lowered,
 }
 
@@ -127,6 +130,7 @@ pub fn lower(
         exits: exits::Exits::default(),
         kernel_results: FxHashMap::default(),
         kernel_words: FxHashMap::default(),
+        unsigned: unsigned::find(graph, &cfg),
         lowered: Lowered {
             sites: Vec::new(),
             spill_area,
@@ -207,8 +211,11 @@ impl Lowerer<'_> {
 
     fn lower_node(&mut self, node: Value) {
         self.locate(node);
-        if let Some(result) = self.compute(node) {
-            self.define(node, result);
+        match self.compute(node) {
+            // No tool may take this for the node's value.
+            Some(bits) if self.unsigned.contains(&node) => self.values[node] = bits.into(),
+            Some(result) => self.define(node, result),
+            None => {}
         }
     }
 
@@ -226,7 +233,7 @@ impl Lowerer<'_> {
             Op::Atomic(op, access) => return Some(self.atomic(node, op, access)),
             Op::New { class, size } => return self.new_instance(node, class.handle(), size),
             Op::NewArray { class, element } => return self.new_array(node, class.handle(), element),
-            Op::Box { class, field } => return self.boxed(node, class.handle(), field),
+            Op::Box { class, field, cached } => return self.boxed(node, class.handle(), field, cached),
             Op::Leaf { routine, .. } => return self.leaf(node, routine),
             Op::Kernel { kernel, .. } => self.call_kernel(node, kernel),
             Op::KernelResult(number) => return Some(self.kernel_result(node, number)),

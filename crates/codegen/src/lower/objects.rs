@@ -3,7 +3,7 @@
 use classfile::BasicType;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
 use cranelift_module::FuncId;
 use heap::Mutator;
 use heap::layout::{
@@ -27,8 +27,7 @@ impl Lowerer<'_> {
         let thread = asm.thread();
         let object = asm.load(I64, thread, top);
         let (next, end) = (asm.ins().iadd(object, size), asm.load(I64, thread, end));
-        let fits = asm.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, end);
-        asm.leave_unless(fits, slow);
+        asm.require(IntCC::UnsignedLessThanOrEqual, next, end, slow);
         asm.store(next, thread, top);
         let class = asm.handle(I32, class);
         asm.store(class, object, CLASS_ID_OFFSET);
@@ -50,7 +49,7 @@ impl Lowerer<'_> {
             Some(count) => self.asm.address(array_size(shift, count as u32)),
             None => {
                 let count = self.asm.ins().uextend(I64, length);
-                let bytes = self.asm.ins().ishl_imm_u(count, i64::from(shift));
+                let bytes = self.asm.scale(count, shift);
                 let padded = self.asm.ins().iadd_imm_u(bytes, (ARRAY_ELEMENTS_OFFSET + OBJECT_ALIGNMENT - 1) as i64);
                 self.asm.ins().band_imm_s(padded, -(OBJECT_ALIGNMENT as i64))
             }
@@ -63,14 +62,15 @@ impl Lowerer<'_> {
         array
     }
 
-    pub(super) fn boxed(&mut self, node: Value, class: Class, field: Access) -> Option<clif::Value> {
+    pub(super) fn boxed(&mut self, node: Value, class: Class, field: Access, cached: u32) -> Option<clif::Value> {
         let Location::Field { offset, .. } = field.location else { unreachable!("a box has a field") };
-        let (args, [slow, shared, done]) =
-            (self.args(node), [self.asm.cold_block(), self.asm.next_block(), self.asm.next_block()]);
+        let cache = self.graph.as_constant(self.graph[node].args[1]).expect("the cache is a constant");
+        let (args, [slow, shared, done]) = (
+            [self.get(self.graph[node].args[0])],
+            [self.asm.cold_block(), self.asm.next_block(), self.asm.next_block()],
+        );
         let index = self.asm.ins().iadd_imm_s(args[0], -lowest_cached(field.ty));
-        let index = if field.ty == BasicType::Long { index } else { self.asm.ins().uextend(I64, index) };
-        let length = self.asm.ins().uload32(MemFlagsData::trusted(), args[1], ARRAY_LENGTH_OFFSET as i32);
-        let is_cached = self.asm.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        let is_cached = self.asm.compare_with(IntCC::UnsignedLessThan, index, cached.into());
         self.asm.leave_if(is_cached, shared);
         let size = self.asm.address(class.shape().instance_size());
         let (own, bits) = (self.bump(class, size, slow), self.stored_bits(field.ty, args[0]));
@@ -78,12 +78,13 @@ impl Lowerer<'_> {
         self.publish();
         self.asm.jump(done, &[own]);
         self.asm.switch_to(shared);
-        let offset = self.asm.ins().ishl_imm_u(index, i64::from(BasicType::Reference.size().ilog2()));
-        let element = self.asm.ins().iadd(args[1], offset);
+        let index = if field.ty == BasicType::Long { index } else { self.asm.ins().uextend(I64, index) };
+        let (cache, offset) = (self.constant(cache), self.asm.scale(index, BasicType::Reference.size().ilog2()));
+        let element = self.asm.ins().iadd(cache, offset);
         let cached = self.asm.load_reference(element, ARRAY_ELEMENTS_OFFSET);
         self.asm.jump(done, &[cached]);
         let boxed = self.asm.join(done, I64);
-        self.rejoin(node, slow, Service::Box(field.ty), &args[..1], Some(boxed))
+        self.rejoin(node, slow, Service::Box(field.ty), &args, Some(boxed))
     }
 
     /// The object, the address of its lock word, the word, and the thread's token.

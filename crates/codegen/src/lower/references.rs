@@ -7,6 +7,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use optimizer::analysis::LoopData;
 use optimizer::ir::{Block, Constant, Op, Value};
+use regcode::Intrinsic;
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -214,13 +215,12 @@ impl Lowerer<'_> {
             for node in graph.nodes_and_end(block) {
                 let op = graph[node].op;
                 has_safepoint |= op.is_safepoint();
-                calls += if matches!(
-                    op,
-                    Op::Call(..) | Op::Runtime(_) | Op::Leaf { .. } | Op::Kernel { .. } | Op::Fill(_)
-                ) {
-                    graph[block].frequency
-                } else {
-                    0.0
+                calls += match op {
+                    Op::Leaf { routine: Intrinsic::IsInstance, .. } => 0.0,
+                    Op::Call(..) | Op::Runtime(_) | Op::Leaf { .. } | Op::Kernel { .. } | Op::Fill(_) => {
+                        graph[block].frequency
+                    }
+                    _ => 0.0,
                 };
                 if graph[block].frequency >= rounds * CALLS_PER_ROUND && op != Op::Refine && !op.is_condition() {
                     for_each_operand(graph, node, &mut |operand| used.push(graph.base(operand)));

@@ -88,6 +88,8 @@ pub enum Service {
     Mirror,
     /// `[class, class]`. It never collects.
     IsSubtype,
+    /// `[double, double]`. It never collects.
+    Remainder,
     /// `[receiver, method]`: what a call of the method runs. It collects only if it throws.
     Select {
         named: Option<Class>,
@@ -203,6 +205,10 @@ impl Service {
                 // SAFETY: the caller's promise.
                 let [class, of] = [0, 1].map(|index| unsafe { Class::from_bits(int(index) as u32) });
                 return Ok(class.is_subtype_of(of).into());
+            }
+            Service::Remainder => {
+                let [x, y] = [0, 1].map(|index| f64::from_bits(thread.transfer()[index].get().0));
+                return Ok(math::rem_f64(x, y).to_bits());
             }
             Service::Select { named } => {
                 // SAFETY: the caller's promise.

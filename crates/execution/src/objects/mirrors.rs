@@ -9,7 +9,7 @@ use crate::prelude::*;
 use crate::{Env, Obj, vm};
 
 /// The bits of the `Class` that a mirror stands for.
-static MIRRORED: KnownField<i32> = CLASS.field("vmclass");
+pub static MIRRORED: KnownField<i32> = CLASS.field("vmclass");
 static LOADER: KnownField<Reference> = CLASS.field("classLoader");
 static MODULE: KnownField<Reference> = CLASS.field("module");
 static COMPONENT: KnownField<Reference> = CLASS.field("componentType");

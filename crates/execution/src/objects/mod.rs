@@ -10,7 +10,7 @@ pub(crate) mod handle;
 pub mod loaders;
 pub mod memory;
 pub mod mirrors;
-mod references;
+pub mod references;
 pub(crate) mod roots;
 pub mod strings;
 

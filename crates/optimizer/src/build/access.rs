@@ -109,7 +109,8 @@ impl Builder<'_> {
     /// Ends the path as the call of `valueOf` would. Inlining that would hide the box behind the test of the cache.
     pub(super) fn box_value(&mut self, Boxing { field, cache }: Boxing, value: Value) -> Step {
         let args = [self.emit().narrow(field.ty, value), self.emit().constant(Constant::Object(cache))];
-        let op = Op::Box { class: field.holder, field: field_access(&field, false) };
+        let cached = self.vm.array_length(cache).expect("the cache is an array") as u32;
+        let op = Op::Box { class: field.holder, field: field_access(&field, false), cached };
         let boxed = self.throwing(op, Type::Reference, &args)?;
         self.deliver(Some(boxed))
     }

@@ -1,7 +1,7 @@
 //! New objects and arrays, and clones.
 
 use classfile::BasicType;
-use regcode::{Element, Intrinsic};
+use regcode::Element;
 
 use super::access::field_access;
 use super::{Builder, Step};
@@ -89,17 +89,13 @@ impl Builder<'_> {
         let is_declared = self.emit().condition(Op::HasClass(class), &[original]);
         original = self.guard(is_declared, Reason::Intrinsic, None)?.unwrap_or(original);
         let copy = match self.elements_of(original) {
-            Some(elements) => {
+            Some(Memory::Elements(element)) => {
                 let (length, zero) = (self.emit().fold(Op::ArrayLength, Type::Int, &[original]), self.emit().int(0));
                 let copy = self.allocate_array(class, length)?;
-                let (op, ty) = match elements {
-                    Memory::Elements(ty) if ty != BasicType::Reference => (Op::Move(ty), Type::Void),
-                    _ => (Op::Leaf { routine: Intrinsic::ArrayCopy, reads: elements, writes: elements }, Type::Long),
-                };
-                self.effect(op, ty, &[original, zero, copy, zero, length]);
+                self.effect(Op::Move(element), Type::Void, &[original, zero, copy, zero, length]);
                 copy
             }
-            None => {
+            _ => {
                 let (size, vm) = (size.unwrap_or(0), self.vm);
                 let copy = self.throwing(Op::New { class, size }, Type::Reference, &[])?;
                 for field in (0..size).filter_map(|offset| vm.field_at(class, offset)) {

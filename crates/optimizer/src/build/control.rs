@@ -19,6 +19,10 @@ pub const MATURE_COUNT: u32 = 16;
 /// And this often, if it would cost next to nothing to compile both ways.
 const SETTLED_COUNT: u32 = 20_000;
 
+/// A path that has run only this often, beside one that has run that often, is taken for lazy initialisation.
+const SET_UP_COUNT: u32 = 2;
+const SET_UP_LONG_AGO: u32 = 5000;
+
 impl Builder<'_> {
     /// Builds all of the innermost frame that the current path reaches from `start`.
     pub(super) fn build_frame(&mut self, start: Position) -> Step {
@@ -230,17 +234,29 @@ impl Builder<'_> {
         if negate { emit.not(test) } else { test }
     }
 
+    /// Whether the current branch may be taken never to go its rarer way again.
+    fn is_one_sided(&self, counts: [u32; 2]) -> bool {
+        let (flow, position, rarely_jumps) = (&self.frame().flow, self.frame().position, counts[0] < counts[1]);
+        match (counts[0].min(counts[1]), counts[0].max(counts[1])) {
+            (0, MATURE_COUNT..) => {
+                counts[0].max(counts[1]) >= SETTLED_COUNT || !flow.is_cheap_detour(position, rarely_jumps)
+            }
+            // A call that only set something up would keep the loop around it from holding anything in registers.
+            (..=SET_UP_COUNT, SET_UP_LONG_AGO..) => {
+                self.settings.thorough
+                    && self.may_burden_loop()
+                    && !flow.is_in_loop(position)
+                    && flow.leads_to_call(position, rarely_jumps)
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn branch_to(&mut self, condition: Value, target: Position) -> Step {
         let (position, counts) = (self.frame().position, self.vm.branch_counts(self.site()));
         let mut outcome = truth(&self.graph, condition);
-        if outcome.is_none()
-            && counts.contains(&0)
-            && counts[0].max(counts[1]) >= MATURE_COUNT
-            && self.may_assume(Reason::UntakenBranch)
-            && (counts[0].max(counts[1]) >= SETTLED_COUNT
-                || !self.frame().flow.is_cheap_detour(position, counts[0] == 0))
-        {
-            let jumps = counts[0] != 0;
+        if outcome.is_none() && self.is_one_sided(counts) && self.may_assume(Reason::UntakenBranch) {
+            let jumps = counts[0] > counts[1];
             let condition = if jumps { condition } else { self.emit().not(condition) };
             self.guard(condition, Reason::UntakenBranch, None)?;
             outcome = Some(jumps);

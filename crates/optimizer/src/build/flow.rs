@@ -113,6 +113,16 @@ impl Flow {
         false
     }
 
+    /// Whether one side of a branch makes a call before it branches or joins another path.
+    pub fn leads_to_call(&self, position: Position, jumps: bool) -> bool {
+        let Instr::If { target, .. } = *self.body.instr(position) else { return false };
+        let start = if jumps { target } else { position + 1 };
+        let own = (start..self.body.positions().end).take_while(|&next| next == start || !self.joins[next as usize]);
+        let is_decisive =
+            |instr: &&Instr| matches!(instr, Instr::Invoke { .. } | Instr::If { .. }) || !instr.falls_through();
+        matches!(own.map(|next| self.body.instr(next)).find(is_decisive), Some(Instr::Invoke { .. }))
+    }
+
     /// Whether any of the branches in the range has been counted, if it has some.
     fn has_run(&self, vm: &dyn Vm, method: MethodId, positions: Range<Position>) -> Option<bool> {
         let mut branches =

@@ -115,12 +115,12 @@ impl Builder<'_> {
     fn may_inline_part(&self, info: &MethodInfo) -> bool {
         let is_allowed = self.settings.is_enabled("inlining") && info.inlining != Inlining::Never && info.code_size > 0;
         let has_room = self.graph.nodes.len() < HARD_BUDGET && self.frames.len() <= MAX_FORCED_DEPTH;
-        is_allowed && has_room && self.settings.speculate && self.settings.thorough && self.is_hot()
+        is_allowed && has_room && self.settings.speculate && self.settings.thorough && !self.is_rare()
     }
 
     /// Whether a rare call is on a path of an inlined method that a loop may never take, since the profile is that of
     /// all callers. The loop could then keep nothing in registers.
-    fn may_burden_loop(&self) -> bool {
+    pub(super) fn may_burden_loop(&self) -> bool {
         let callers = &self.frames[..self.frames.len() - 1];
         self.settings.speculate && callers.iter().any(|frame| frame.flow.is_in_loop(frame.position))
     }

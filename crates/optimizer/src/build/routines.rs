@@ -32,7 +32,7 @@ impl Builder<'_> {
     pub(super) fn routine(&mut self, routine: Intrinsic, args: &[Value]) -> Step {
         let Some([mut reads, mut writes]) = routine.effects().map(|effects| effects.map(memory)) else { return Ok(()) };
         match routine {
-            Intrinsic::ArrayCopy => self.copy_primitives(args)?,
+            Intrinsic::ArrayCopy => self.copy_elements(args)?,
             Intrinsic::BytesEqual => self.compare_short([args[0], args[1]])?,
             _ => {}
         }

@@ -9,12 +9,15 @@ use crate::layout::{ARRAY_ELEMENTS_OFFSET, WORD_BYTES};
 const MAX_INLINE_COPY: i64 = 12;
 
 impl Builder<'_> {
-    /// Ends the path if both arrays are known to hold the same primitives.
-    pub(super) fn copy_primitives(&mut self, args: &[Value]) -> Step {
+    /// Ends the path where the destination is sure to take the elements of the source.
+    pub(super) fn copy_elements(&mut self, args: &[Value]) -> Step {
         let &[source, from, destination, to, count] = args else { return Ok(()) };
         let Some(Memory::Elements(ty)) = self.elements_of(source) else { return Ok(()) };
+        if ty == BasicType::Reference {
+            return self.copy_references([source, from, destination, to, count]);
+        }
         let is_alike = self.graph.object(source).class == self.graph.object(destination).class;
-        if ty == BasicType::Reference || !is_alike || !self.may_assume(Reason::Intrinsic) {
+        if !is_alike || !self.may_assume(Reason::Intrinsic) {
             return Ok(());
         }
         if let Some(count @ 0..=MAX_INLINE_COPY) = self.graph.as_integer(count) {
@@ -24,6 +27,25 @@ impl Builder<'_> {
             return Ok(());
         }
         let (source, destination) = (self.guard_non_null(source)?, self.guard_non_null(destination)?);
+        self.move_elements(ty, [source, from, destination, to, count])
+    }
+
+    fn copy_references(&mut self, [source, from, destination, to, count]: [Value; 5]) -> Step {
+        if !self.is_hot() || !self.settings.thorough || !self.may_assume(Reason::Intrinsic) {
+            return Ok(());
+        }
+        let (source, destination) = (self.guard_non_null(source)?, self.guard_non_null(destination)?);
+        let copy =
+            |builder: &mut Self| builder.move_elements(BasicType::Reference, [source, from, destination, to, count]);
+        let takes_all = self.graph.object(destination).exact_class() == Some(self.vm.basic_array(BasicType::Reference));
+        if takes_all || self.graph.base(source) == self.graph.base(destination) {
+            return copy(self);
+        }
+        let is_alike = self.emit().condition(Op::SameClass, &[source, destination]);
+        self.when(is_alike, 0.75, copy)
+    }
+
+    fn move_elements(&mut self, ty: BasicType, [source, from, destination, to, count]: [Value; 5]) -> Step {
         // An end is negative if it overflows. If it does not, neither does the room after it.
         let (mut emit, mut signs) = (self.emit(), Vec::from([count]));
         for (array, first) in [(source, from), (destination, to)] {

@@ -16,11 +16,19 @@ impl Builder<'_> {
     /// Takes from the paths that arrive at a position those that are to go on by themselves, and builds on from them.
     pub(super) fn split_off(&mut self, paths: &mut Vec<Path>, position: Position) -> Step {
         let settings = self.settings;
-        if paths.len() < 2 || !settings.speculate || !settings.thorough || self.split_nodes > MAX_NODES {
+        if paths.len() < 2 || !settings.speculate || self.split_nodes > MAX_NODES {
             return Ok(());
         }
         let reg = self.frame().flow.liveness.before(position).iter().find(|&reg| self.would_allocate(paths, reg));
         let Some(reg) = reg.filter(|_| settings.is_enabled("escape")) else { return Ok(()) };
+        if !settings.thorough {
+            // The tick needs a path to stand on.
+            let at = paths.iter().position(|path| self.holds_new(path, reg)).unwrap_or(0);
+            std::mem::swap(&mut self.path, &mut paths[at]);
+            self.is_thorough();
+            std::mem::swap(&mut self.path, &mut paths[at]);
+            return Ok(());
+        }
         self.decide(None, "paths not merged: one has a new object where another has a constant");
         let (others, nodes) =
             (paths.extract_if(.., |path| !self.holds_new(path, reg)).collect(), self.graph.nodes.len());

@@ -190,7 +190,8 @@ pub enum Op {
     StoreLanes(Access),
     /// `[array, index, count, byte]`: sets every byte of so many elements.
     Fill(BasicType),
-    /// `[source, index, destination, index, count]`: copies primitives between ranges that exist, and may overlap.
+    /// `[source, index, destination, index, count]`: copies between ranges that exist, and may overlap. References
+    /// must be fit to store.
     Move(BasicType),
     /// `[..location, operands]`
     Atomic(AtomicOp, Access),
@@ -215,6 +216,8 @@ pub enum Op {
     Box {
         class: ClassId,
         field: Access,
+        /// The length of the cache.
+        cached: u32,
     },
     /// `[lanes]`, of type `ty`: a new array of them, which is never changed. A mask's has `boolean`s.
     Pack {

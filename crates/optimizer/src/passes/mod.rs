@@ -96,6 +96,7 @@ const PIPELINE: &[Stage] = &[
             ("polls", loops::polls::run),
             ("idioms", loops::idioms::run),
             ("vectorize", loops::vectorize::run),
+            ("reciprocals", loops::reciprocals::run),
             ("unroll", loops::unroll::run),
             ("widen", loops::widen::run),
             ("simplify", simplify::run),

@@ -34,6 +34,8 @@ struct Simplifier<'a> {
     facts: SecondaryMap<Value, Option<Fact>>,
     /// For a base reference its latest refinement, and for a refinement the one before.
     refinements: SecondaryMap<Value, Option<Value>>,
+    /// For a loaded integer, the latest condition that has been found to equate it with a constant.
+    equations: FxHashMap<Value, Value>,
 }
 
 pub fn run(graph: &mut Graph, context: &Context) {
@@ -47,6 +49,7 @@ pub fn run(graph: &mut Graph, context: &Context) {
         numbers: FxHashMap::with_capacity_and_hasher(capacity / 2, Default::default()),
         facts: SecondaryMap::with_capacity(capacity),
         refinements: SecondaryMap::with_capacity(capacity),
+        equations: FxHashMap::default(),
     };
     simplifier.is_reached[Graph::START] = true;
     for rank in 0..simplifier.cfg.order().len() {
@@ -157,7 +160,11 @@ impl Simplifier<'_> {
         {
             return self.replace(value, args[if fact.holds { 1 } else { 2 }]);
         }
-        if let Some(simpler) = self.emit(origin).simpler(op, ty, &args) {
+        let simpler = self.emit(origin).simpler(op, ty, &args).or_else(|| {
+            let known = self.with_known_values(op, &args)?;
+            self.emit(origin).simpler(op, ty, &known)
+        });
+        if let Some(simpler) = simpler {
             for new in self.graph[self.block].nodes.split_off(first_new) {
                 self.visit(new);
             }
@@ -181,6 +188,17 @@ impl Simplifier<'_> {
             *earlier = value;
         }
         self.graph.place(self.block, value);
+    }
+
+    /// The operands, if a guard has shown one to be a constant, as it does for a string's coder.
+    fn with_known_values(&self, op: Op, args: &Args) -> Option<Args> {
+        let is_arithmetic = matches!(op, Op::Binary(op) if op.is_shift()) || op == Op::Compare(Comparison::Equal);
+        let known = |&arg: &Value| {
+            let &equation = self.equations.get(&self.graph.base(arg))?;
+            self.fact(equation).filter(|fact| fact.holds).map(|_| self.graph[equation].args[1])
+        };
+        (is_arithmetic && !self.equations.is_empty() && args.iter().any(|arg| known(arg).is_some()))
+            .then(|| args.iter().map(|arg| known(arg).unwrap_or(*arg)).collect())
     }
 
     /// The most recent dominating refinement of a reference that says at least as much as it does.
@@ -271,6 +289,13 @@ impl Simplifier<'_> {
 
     fn establish(&mut self, guard: Value, condition: Value, holds: bool) {
         self.facts[condition] = Some(Fact { holds, block: self.block, witness: Some(guard) });
+        let test = &self.graph[condition];
+        if holds && test.op == Op::Compare(Comparison::Equal) && self.graph.as_integer(test.args[1]).is_some() {
+            let tested = self.graph.base(test.args[0]);
+            if matches!(self.graph[tested].op, Op::Load(_)) {
+                self.equations.insert(tested, condition);
+            }
+        }
         // Whatever replaces the guard must show all that it has been a witness of.
         if self.graph.subject(guard).is_some_and(|subject| self.graph.is_tested_by(subject, condition))
             && let Some(implied) = implied_stamp(self.graph, self.vm, condition, holds)

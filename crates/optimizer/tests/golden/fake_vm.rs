@@ -338,8 +338,9 @@ impl Vm for FakeVm {
         OBJECT
     }
 
+    /// The only constant array is the cache of boxes.
     fn array_length(&self, _: ObjectId) -> Option<i32> {
-        None
+        Some(256)
     }
 
     fn constant_field(&self, _: Option<ObjectId>, _: FieldId) -> Option<Constant> {

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::focus::{Focus, Order, for_each_loop};
+use super::unswitch;
 use crate::ir::{Args, Block, Graph, Location, Memory, Op, Origin, Reason, Type, Value};
 use crate::passes::Context;
 
@@ -77,9 +78,10 @@ impl<'a, 'b> Hoister<'a, 'b> {
         let focus = &*self.focus;
         let share = focus.graph[block].frequency / focus.graph[focus.header].frequency;
         let is_invariant = |condition: Value| focus.is_invariant(condition);
+        // A loop that is about to be split by such a test can wait for that.
         focus.always_runs(block)
-            || share >= NEARLY_ALWAYS
             || (share >= SELDOM && !focus.controlling_conditions(block).any(is_invariant))
+            || (share >= NEARLY_ALWAYS && !unswitch::may_split(focus))
     }
 
     fn hoist(&mut self, value: Value, block: Block, may_speculate: bool) -> bool {

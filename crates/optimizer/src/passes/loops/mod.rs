@@ -13,6 +13,7 @@ pub mod polls;
 pub mod predicate;
 pub mod ranges;
 pub mod reassociate;
+pub mod reciprocals;
 pub mod rotate;
 mod sum;
 pub mod unroll;

@@ -19,6 +19,8 @@ use crate::passes::copy::Substitution;
 const STRIP: i64 = 1 << 13;
 /// With fewer iterations, setting up a strip costs more than the polls.
 const MIN_TRIPS: f32 = 12.0;
+/// Bounds the search through merges for what is added to an index.
+const MAX_WAYS: usize = 48;
 
 pub fn run(graph: &mut Graph, context: &Context) {
     for_each_loop(graph, context, Order::Innermost, |focus| {
@@ -71,11 +73,35 @@ fn walks_array(focus: &mut Focus, counter: &Option<Counter>) -> bool {
         _ => focus.element_of(node).map(|[_, index]| index),
     };
     let indexes = nodes.filter_map(index).map(|index| Sum::wrapping(focus.graph, index));
-    let steps: Vec<Sum> = indexes.filter_map(|index| focus.step_of_sum(&index)).collect();
+    let indexes: Vec<Sum> = indexes.collect();
+    if indexes.iter().any(|index| matches!(index.terms[..], [(cursor, 1)] if always_advances(focus, cursor))) {
+        return true;
+    }
+    let steps: Vec<Sum> = indexes.iter().filter_map(|index| focus.step_of_sum(index)).collect();
     steps.iter().any(|step| step.as_constant().is_some_and(|step| step as i32 != 0))
         || counter.as_ref().is_some_and(|counter| {
             steps.contains(&counter.step) && focus.extent(counter, &focus.facts(), true).is_some()
         })
+}
+
+/// Whether each way round the loop adds some small positive constant to a parameter, as a decoder does to its index.
+fn always_advances(focus: &Focus, param: Value) -> bool {
+    let Some([_, next]) = focus.incoming(param) else { return false };
+    let (graph, mut work) = (&*focus.graph, vec![(next, 0)]);
+    for _ in 0..MAX_WAYS {
+        let Some((value, added)) = work.pop() else { return true };
+        let sum = Sum::wrapping(graph, value);
+        let ([(term, 1)], added) = (&sum.terms[..], added + sum.constant) else { return false };
+        if *term == param && (1..1 << 16).contains(&added) {
+            continue;
+        }
+        let merge = graph[*term].block.filter(|&block| block != focus.header && focus.contains(block));
+        let index = merge.and_then(|merge| graph[merge].params.iter().position(|other| other == term));
+        let Some((merge, index)) = merge.zip(index) else { return false };
+        let sources = focus.cfg.predecessors(merge).iter();
+        work.extend(sources.map(|&from| (graph.resolve(graph.end(from).args[index]), added)));
+    }
+    false
 }
 
 pub fn cut_into_strips(focus: &mut Focus, counter: &Counter, strip: i64) {

@@ -11,7 +11,7 @@ use crate::passes::copy::Substitution;
 use crate::passes::regions::{Region, find_escaping_values, seal};
 use crate::passes::{Context, simplify, straighten};
 
-const MAX_NODES: usize = 120;
+const MAX_NODES: usize = 160;
 const MIN_TRIPS: f32 = 12.0;
 /// The branch must run in this share of the iterations.
 const MIN_SHARE: f32 = 0.5;
@@ -42,16 +42,21 @@ pub fn run(graph: &mut Graph, context: &Context) {
     }
 }
 
+/// Whether the loop is split if it has an invariant branch.
+pub fn may_split(focus: &Focus) -> bool {
+    let is_worthwhile = focus.is_hot() && focus.trips() >= MIN_TRIPS && focus.nodes().nth(MAX_NODES).is_none();
+    let has_no_handler = || focus.blocks.iter().all(|&block| focus.graph.end(block).op.is_control());
+    focus.loops[focus.id].is_innermost && is_worthwhile && has_no_handler()
+}
+
 fn invariant_test(focus: &Focus) -> Option<Block> {
     let graph = &*focus.graph;
-    let is_worthwhile = focus.is_hot() && focus.trips() >= MIN_TRIPS && focus.nodes().nth(MAX_NODES).is_none();
     let is_invariant = |&block: &Block| {
         graph.end(block).op == Op::Branch
             && focus.is_invariant(graph.end(block).args[0])
             && graph[block].frequency >= graph[focus.header].frequency * MIN_SHARE
     };
-    let has_no_handler = focus.blocks.iter().all(|&block| graph.end(block).op.is_control());
-    focus.blocks.iter().copied().find(is_invariant).filter(|_| is_worthwhile && has_no_handler)
+    focus.blocks.iter().copied().find(is_invariant).filter(|_| may_split(focus))
 }
 
 fn split(graph: &mut Graph, &Switch { preheader, test }: &Switch, region: &Region) {
