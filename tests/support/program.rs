@@ -102,13 +102,17 @@ pub fn tests() -> Vec<Program> {
     topics.iter().flat_map(|topic| children(topic)).filter(is_program).map(|path| Program::at(&path)).collect()
 }
 
-/// The programs of `benches/`, at their small size.
+/// The programs of `benches/` that have a source file to themselves, at their small size.
 pub fn benchmarks() -> Vec<Program> {
     let mut programs = Vec::new();
     for suite in children(&repository().join("benches")).iter().filter(|suite| suite.join("workloads.tsv").exists()) {
         for row in fs::read_to_string(suite.join("workloads.tsv")).unwrap().lines().skip(1) {
             let [name, _group, small, ..] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("bad row: {row}") };
-            let mut program = Program::at(&suite.join(format!("{name}.java")));
+            let source = suite.join(format!("{name}.java"));
+            if !source.exists() {
+                continue;
+            }
+            let mut program = Program::at(&source);
             program.arguments.extend(small.split(' ').filter(|word| *word != "-").map(str::to_owned));
             programs.push(program);
         }
