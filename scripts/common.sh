@@ -20,9 +20,11 @@ in_repository() {
     (cd "$repository" && "$@")
 }
 
+# Builds the executables as `scripts/test` does, and prints their folder.
 # With the examples, the dependencies have the same features as under `cargo test`, so nothing is built twice.
 build_as_for_tests() {
-    in_repository cargo build --release --workspace --bins --examples
+    in_repository cargo build --profile tested --workspace --bins --examples &&
+        in_repository realpath "${CARGO_TARGET_DIR:-target}/tested"
 }
 
 package_manager() {

@@ -109,7 +109,7 @@ impl Backend {
 
 fn install_stub(heap: &CodeHeap, isa: &OwnedTargetIsa, function: Function) -> Result<Code, Error> {
     let stub = Relocatable::emit(&mut Context::for_function(function), isa, &Default::default())?;
-    Ok(Code { address: stub.place(heap, isa, 0)?.start, size: stub.bytes.len() })
+    Ok(Code { address: stub.place("stub", heap, isa, 0)?.start, size: stub.bytes.len() })
 }
 
 /// Says how to walk the code's frames. Each call was tagged with the number of its description.

@@ -50,7 +50,7 @@ impl Backend {
     pub fn install(&self, unit: Arc<Unit>, compiled: Relocatable) -> Result<Installed, Error> {
         let cell_count = compiled.descriptions.len();
         let cell_block = self.heap.cells.allocate(cell_count * size_of::<Cell>(), align_of::<Cell>())?;
-        let block = compiled.place(&self.heap, &self.isa, cell_block.start).inspect_err(|_| {
+        let block = compiled.place(&unit.to_string(), &self.heap, &self.isa, cell_block.start).inspect_err(|_| {
             // SAFETY: no code has got the address.
             unsafe { self.heap.cells.free(cell_block.clone()) }
         })?;

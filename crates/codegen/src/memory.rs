@@ -67,8 +67,10 @@ impl CodeHeap {
     }
 
     /// Copies instructions to a new block, patches them, and makes them fit to run on any thread.
+    /// Under `perf record`, Cranelift writes the name to perf's map.
     pub fn place(
         &self,
+        name: &str,
         isa: &OwnedTargetIsa,
         bytes: &[u8],
         alignment: u64,
@@ -82,7 +84,7 @@ impl CodeHeap {
         let mut module = JITModule::new(module);
         assert_eq!(module.declare_data("origin", Linkage::Import, false, false).map_err(Box::new)?, origin());
         // Calls go by address, so the module never looks at a signature.
-        let id = module.declare_anonymous_function(&module.make_signature()).map_err(Box::new)?;
+        let id = module.declare_function(name, Linkage::Local, &module.make_signature()).map_err(Box::new)?;
         module.define_function_bytes(id, alignment, bytes, relocations).map_err(Box::new)?;
         module.finalize_definitions().map_err(Box::new)?;
         let block = block.get().cloned().expect("the function has been defined");

@@ -158,9 +158,15 @@ impl Relocatable {
     }
 
     /// Puts the instructions in the heap, for cells that start at this address.
-    pub(crate) fn place(&self, heap: &CodeHeap, isa: &OwnedTargetIsa, cells: usize) -> Result<Range<usize>, Error> {
+    pub(crate) fn place(
+        &self,
+        name: &str,
+        heap: &CodeHeap,
+        isa: &OwnedTargetIsa,
+        cells: usize,
+    ) -> Result<Range<usize>, Error> {
         let relocations: Vec<_> = self.relocations.iter().map(|relocation| relocation.resolve(cells)).collect();
-        heap.place(isa, &self.bytes, self.alignment, &relocations)
+        heap.place(name, isa, &self.bytes, self.alignment, &relocations)
     }
 
     /// The bytes to store, and the addresses in them that a later run must find again. `None` if the code is bound to

@@ -54,9 +54,7 @@ pub fn run_with(options: Options, program: Program, main: impl Main) -> Result<i
     let main = move |env: &mut Env| exit::request(main_thread(env, &for_main, &program, main));
     lifecycle::spawn("main", vm().config.stack_size, main).map_err(Error::Thread)?;
     runtime::snapshot::populate();
-    if std::env::var_os("NOPOP").is_none() {
-        runtime::archive::populate();
-    }
+    runtime::archive::populate();
     Ok(conclude(&options, exit::wait()))
 }
 

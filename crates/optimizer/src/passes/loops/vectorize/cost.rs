@@ -9,10 +9,12 @@ use crate::passes::loops::focus::Focus;
 
 /// A processor starts fewer vector instructions in a cycle than scalar ones.
 const VECTOR: f32 = 1.5;
+/// A short array has often just been written, and a vector load waits until narrower stores have reached the cache.
+const RECENT_STORE: f32 = 30.0;
 /// For a call, for each word that it passes, and for the loads that must wait for its last, masked store.
-const CALL: f32 = 16.0;
+const CALL: f32 = 60.0;
 const WORD: f32 = 3.0;
-const MASKED_STORE: f32 = 24.0;
+const MASKED_STORE: f32 = 90.0;
 /// What unrolling would save of each iteration.
 const UNROLLING: f32 = 1.5;
 /// A round must cost at most this share of its iterations.
@@ -37,7 +39,7 @@ impl Estimate {
         let of_block = |block: Block| focus.graph.nodes_and_end(block).map(|node| of_node(focus, node)).sum::<f32>();
         let scalar = focus.blocks.iter().map(|&block| share(block) * of_block(block)).sum::<f32>() - UNROLLING;
         let (vector, kernel) = (written.round_cost / written.lanes as f32, &written.kernel);
-        let mut start = written.fixed_cost;
+        let mut start = written.fixed_cost + RECENT_STORE;
         if kernel.unit != VectorUnit::Baseline {
             let masks_stores = kernel.steps.iter().any(|step| matches!(step, Step::Store { mask: Some(_), .. }));
             start += CALL + WORD * (kernel.params.len() + kernel.results.len()) as f32;
