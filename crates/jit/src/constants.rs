@@ -56,6 +56,11 @@ fn is_handle_part(class: Class) -> bool {
         && (class.package() == "java/lang/invoke" || class.package().starts_with("jdk/internal/foreign"))
 }
 
+/// Whether no program sees an instance before its constructor ends, so that even a zero in a final field stays.
+fn is_seen_only_built(class: Class) -> bool {
+    is_handle_part(class) || matches!(class.name(), "java/lang/String" | "java/util/Optional")
+}
+
 impl Constants {
     pub fn new(roots: CodeRoots) -> Constants {
         Constants { roots, known: RefCell::default() }
@@ -113,15 +118,13 @@ impl Constants {
         }
         let dimensions =
             if is_stable { field.descriptor().bytes().take_while(|&letter| letter == b'[').count() } else { 0 };
-        // A zero may only mean that the constructor has yet to run, unless no program sees the object before that.
-        let is_built = is_handle_part(field.holder()) || field.holder().name() == "java/lang/String";
-        let is_final = field.is_final() && (field.is_static() || !is_stable && is_built);
+        let is_final = field.is_final() && (field.is_static() || !is_stable && is_seen_only_built(field.holder()));
         self.read_field(holder, field, is_final, dimensions)
     }
 
-    /// What an instance field holds now, unless that is its default.
+    /// What an instance field holds now, unless that is a default which a constructor may yet replace.
     pub fn current_value(&self, holder: ObjectId, field: Field) -> Option<Constant> {
-        self.read_field(Some(holder), field, false, 0)
+        self.read_field(Some(holder), field, field.is_final() && is_seen_only_built(field.holder()), 0)
     }
 
     fn read_field(

@@ -80,6 +80,17 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Leaves the path to the whole call if only early exits are being built, since a class loader or an initialiser
+    /// is about to run, and could change what has been read.
+    pub(super) fn leave_early_exits(&mut self) -> Step {
+        if self.frame().callers.is_none() {
+            return Ok(());
+        }
+        let path = self.take_path();
+        self.frame_mut().callers.get_or_insert_default().push(path);
+        Err(Stop::Ended)
+    }
+
     /// Whether only the early exits of the current method are being built, and the position is on none of them.
     pub(super) fn is_past_early_exits(&self, position: Position) -> bool {
         let frame = self.frame();

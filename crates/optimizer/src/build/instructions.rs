@@ -94,6 +94,7 @@ impl Builder<'_> {
         if self.may_assume(Reason::Unlinked) {
             return self.deoptimize(Reason::Unlinked);
         }
+        self.leave_early_exits()?;
         self.throwing(Op::Runtime(RuntimeCall::Unlinked(what, index)), ty, args)
     }
 
@@ -108,6 +109,7 @@ impl Builder<'_> {
             return self.deoptimize(Reason::Unlinked);
         }
         if !info.is_initialized && !self.frames.iter().any(is_running_in) {
+            self.leave_early_exits()?;
             self.throwing(Op::Initialize(class), Type::Void, &[])?;
         }
         Ok(())

@@ -35,14 +35,19 @@ impl Builder<'_> {
             return Ok(());
         }
         let (source, destination) = (self.guard_non_null(source)?, self.guard_non_null(destination)?);
-        let copy =
-            |builder: &mut Self| builder.move_elements(BasicType::Reference, [source, from, destination, to, count]);
+        let copy = |builder: &mut Self, destination| {
+            builder.move_elements(BasicType::Reference, [source, from, destination, to, count])
+        };
         let takes_all = self.graph.object(destination).exact_class() == Some(self.vm.basic_array(BasicType::Reference));
         if takes_all || self.graph.base(source) == self.graph.base(destination) {
-            return copy(self);
+            return copy(self, if takes_all { destination } else { source });
         }
         let is_alike = self.emit().condition(Op::SameClass, &[source, destination]);
-        self.when(is_alike, 0.75, copy)
+        self.when(is_alike, 0.75, |builder| {
+            // Only this branch shows that it is an array.
+            let destination = builder.as_cast(destination);
+            copy(builder, destination)
+        })
     }
 
     fn move_elements(&mut self, ty: BasicType, [source, from, destination, to, count]: [Value; 5]) -> Step {
