@@ -276,7 +276,8 @@ fn claim(object: ObjRef, header: u64, address: usize, is_shared: bool) -> Result
     Ok(unsafe { ObjRef::at(address) })
 }
 
-/// Moves may overlap, which saves branches on the size, but never leave the object: its neighbours are not this worker's.
+/// Moves may overlap, which saves branches on the size. They leave out the header, which other workers may still try to
+/// claim, and never leave the object: its neighbours are not this worker's.
 ///
 /// # Safety
 /// Both ranges must be mapped and apart.
@@ -288,10 +289,10 @@ unsafe fn copy_object(from: usize, to: usize, size: usize, header: u64) {
         let copy = |offset: usize, bytes| {
             std::ptr::copy_nonoverlapping((from + offset) as *const u8, (to + offset) as _, bytes)
         };
-        if size <= 4 * WORD {
+        if (2 * WORD..=4 * WORD).contains(&size) {
             let last = size - WORD;
             [last.min(WORD), last.min(2 * WORD), last].into_iter().for_each(|offset| copy(offset, WORD));
-        } else if size <= INLINE_COPY_LIMIT {
+        } else if (4 * WORD..=INLINE_COPY_LIMIT).contains(&size) {
             let (mut offset, last) = (HEADER_SIZE, size - 4 * WORD);
             while offset < last {
                 copy(offset, 4 * WORD);
@@ -299,7 +300,7 @@ unsafe fn copy_object(from: usize, to: usize, size: usize, header: u64) {
             }
             copy(last, 4 * WORD);
         } else {
-            copy(0, size);
+            copy(HEADER_SIZE, size - HEADER_SIZE);
         }
         *(to as *mut u64) = header;
     }

@@ -189,7 +189,8 @@ fn decode(
     let slice = |from: u32| &code[from as usize..bytes.end as usize];
     for instruction in disassembler.disasm_all(slice(next), next.into()).iter().flat_map(|all| all.iter()) {
         let (mnemonic, operands) = (instruction.mnemonic().unwrap_or(""), instruction.op_str().unwrap_or(""));
-        if is_last && !matches!(mnemonic, "ud2" | "udf") {
+        // Any small constant reads as `udf`, but Cranelift traps with only one of them.
+        if is_last && !matches!((mnemonic, operands), ("ud2", _) | ("udf", "#0xc11f")) {
             break;
         }
         let start = std::mem::replace(&mut next, instruction.address() as u32 + instruction.len() as u32);
