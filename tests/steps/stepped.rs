@@ -44,6 +44,8 @@ struct Run {
     /// It took over from the interpreter in a loop.
     is_osr: bool,
     observations: Vec<Observation>,
+    /// The numbers of those that are the first after a kernel, which has done any number of rounds unobserved.
+    leaps: Vec<usize>,
 }
 
 static RUNS: Mutex<Vec<Run>> = Mutex::new(Vec::new());
@@ -86,7 +88,7 @@ impl Watcher for Stepper {
         assert!(pane["title"].as_str().unwrap().contains(&format!("({} byte", compilation.code.size)), "{method}");
         let frames = self.0.get(&method.to_string()).into_iter().flatten().flat_map(|call| &call.frames);
         let examples = frames.map(|frame| (frame.offset, frame)).collect();
-        let (mut instructions, mut was_address) = (HashMap::new(), false);
+        let (mut instructions, mut kernel_calls, mut was_address) = (HashMap::new(), Vec::new(), false);
         // The wide kernels follow, each under a heading without an address. No variable has a place in them.
         for line in items(&pane["lines"]).iter().take_while(|line| line["label"] != "") {
             let (label, text) = (line["label"].as_str().unwrap(), line["text"].as_str().unwrap());
@@ -94,23 +96,27 @@ impl Watcher for Stepper {
             let is_address = !IS_X86 && text.contains("<address");
             let is_data = std::mem::replace(&mut was_address, is_address) || is_address || text.starts_with(".byte");
             let at = u64::from_str_radix(&label[2..], 16).unwrap();
+            kernel_calls.extend(text.contains("<kernel>").then_some(start + at as usize));
             instructions.extend(
                 (!is_data).then(|| (start + at as usize, claims_at(&report, at, text, &examples).map(Arc::new))),
             );
         }
         let (addresses, mut runs): (Vec<_>, _) = (instructions.keys().copied().collect(), HashMap::new());
-        let (mut steps, mut has_entered, is_osr) = (0, false, compilation.osr.is_some());
+        let (mut steps, mut has_entered, mut has_leapt, is_osr) = (0, false, false, compilation.osr.is_some());
         let observe = move |address: usize, registers: &Registers| {
             has_entered |= address == start;
             if let Some(claims) = &instructions[&address] {
                 let (mut all, frame) = (RUNS.lock().unwrap(), registers.get(if IS_X86 { "rbp" } else { "fp" }));
                 if std::mem::take(&mut has_entered) {
                     runs.insert(frame, all.len());
-                    all.push(Run { method, is_osr, observations: Vec::new() });
+                    all.push(Run { method, is_osr, observations: Vec::new(), leaps: Vec::new() });
                 }
                 let contents = claims.claims.iter().map(|claim| read(claim, registers)).collect();
-                all[runs[&frame]].observations.push((claims.clone(), contents));
+                let run: &mut Run = &mut all[runs[&frame]];
+                run.leaps.extend(std::mem::take(&mut has_leapt).then_some(run.observations.len()));
+                run.observations.push((claims.clone(), contents));
             }
+            has_leapt |= kernel_calls.contains(&address);
             steps += 1;
             steps < MAX_STEPS
         };
@@ -170,14 +176,16 @@ pub fn check(run: impl FnOnce(), calls: Calls) -> bool {
     journal::watch(Stepper(calls));
     run();
     let (mut checked, mut faults) = (0, HashMap::new());
-    for Run { method, is_osr, observations } in RUNS.lock().unwrap().iter() {
+    for Run { method, is_osr, observations, leaps } in RUNS.lock().unwrap().iter() {
         let outcomes = calls[&method.to_string()].iter().map(|call| (follow(call, observations), call));
         let ((count, reached), call) = outcomes.max_by_key(|&((count, _), call)| (count, call.is_cut)).unwrap();
         checked += observations[..count].iter().map(|(_, contents)| contents.len()).sum::<usize>();
-        // What was not recorded cannot be judged. Code gets there by the last rounds of a loop, or starts there.
-        let is_beyond_record = call.is_cut && (reached * 2 > call.frames.len() || *is_osr && count == 0);
-        if let Some((claims, contents)) = observations.get(count).filter(|_| !is_beyond_record) {
-            let next = call.frames[reached..].iter().find(|frame| frame.offset == claims.offset);
+        let Some((claims, contents)) = observations.get(count) else { continue };
+        let next = call.frames[reached..].iter().find(|frame| frame.offset == claims.offset);
+        // What was not recorded cannot be judged. Code gets there by the last rounds of a loop or by a kernel, starts
+        // there, or comes to an offset that the rest of the record does not have.
+        let may_be_beyond = reached * 2 > call.frames.len() || leaps.contains(&count) || *is_osr && count == 0;
+        if !(call.is_cut && (may_be_beyond || next.is_none())) {
             let line = |(claim, content): (&Claim, &Option<Datum>)| {
                 let expected = next.and_then(|frame| frame.get(&claim.register));
                 format!("\n  {} in {}: {content:?}, but the interpreter has {expected:?}", claim.register, claim.place)

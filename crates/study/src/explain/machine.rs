@@ -42,6 +42,8 @@ pub struct Instruction<'a> {
     pub ir: Option<&'a IrLine>,
     /// The registers that are moved into from here to the end of the span, each with the end of its move.
     refills: Vec<(String, u32)>,
+    /// Whether the epilogue has begun, which gives the caller its registers and stack pointer back.
+    pub is_in_epilogue: bool,
 }
 
 impl Instruction<'_> {
@@ -78,12 +80,20 @@ pub fn disassemble(listing: &Listing, target: Target) -> Result<Vec<Instruction<
         for (index, (bytes, text)) in decoded.iter().cloned().enumerate() {
             let rest = decoded[index..].iter().take_while(|_| index > 0 && span.is_some());
             let refills = rest.filter_map(|(bytes, text)| Some((destination(text)?, bytes.end))).collect();
+            let is_in_epilogue = decoded.last().is_some_and(|(_, text)| text == "ret")
+                && decoded[..index].iter().any(|(_, text)| text.contains("sp"));
             let text = match listing.relocations.iter().find(|(offset, _)| bytes.contains(offset)) {
                 Some((_, Some(stub))) => format!("{} <{stub}>", text.split(' ').next().unwrap_or("")),
                 Some((_, None)) => format!("{text} <address set at installation>"),
                 None => text,
             };
-            instructions.push(Instruction { bytes, text, ir: span.map(|span| &listing.ir[span.line]), refills });
+            instructions.push(Instruction {
+                bytes,
+                text,
+                ir: span.map(|span| &listing.ir[span.line]),
+                refills,
+                is_in_epilogue,
+            });
         }
     }
     Ok(instructions)

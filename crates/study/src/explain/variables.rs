@@ -75,7 +75,8 @@ impl<'a> Variables<'a> {
             });
             places.into_iter().map(move |place| (key, value, place))
         };
-        self.moment_at(instruction).into_iter().flat_map(|moment| self.frame(moment)).flat_map(places).collect()
+        let moment = self.moment_at(instruction).filter(|_| !instruction.is_in_epilogue);
+        moment.into_iter().flat_map(|moment| self.frame(moment)).flat_map(places).collect()
     }
 
     /// The instruction that writes the register, if the bytecode before the moment has one.
