@@ -138,6 +138,8 @@ public class Endings {
             case "SEGV", "KILL", "ABRT" -> {
                 String command = "kill -" + System.getProperty("ending") + " " + ProcessHandle.current().pid();
                 new ProcessBuilder("sh", "-c", command).start().waitFor();
+                // Another thread may be handling the signal, and this one must not end the run first.
+                Thread.sleep(60_000);
             }
             default -> System.out.println("well");
         }
